@@ -1,0 +1,35 @@
+// Compiles a model into standalone C and C++ source.
+#pragma once
+
+#include <string>
+
+#include "sapwood/codegen/description.hpp"
+#include "sapwood/data.hpp"
+#include "sapwood/model.hpp"
+
+namespace sapwood {
+
+enum class Layout { automatic, if_else, table, vector };
+
+struct GenerateOptions {
+  /// The prefix of every generated name. It must be a C identifier.
+  std::string name = "model";
+  Layout layout = Layout::automatic;
+  /// The type of the predictor's features: any Element but float64.
+  Element input = Element::float32;
+  /// Empty for one self-contained header. Otherwise the file name under which the source includes its small header.
+  std::string header_name;
+};
+
+struct GeneratedCode {
+  std::string header;
+  /// Empty for a self-contained header.
+  std::string source;
+  /// What Layout::automatic chose.
+  Layout layout = Layout::if_else;
+};
+
+/// Throws Error for options that cannot give the model's answers.
+GeneratedCode generate(const Model& model, const Description& description, const GenerateOptions& options);
+
+}  // namespace sapwood

@@ -1,0 +1,40 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+
+# A file named after an instruction set is compiled for that set, and only where the target can have it.
+set(instruction_sets "")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set(instruction_sets sse2 avx2 avx512)
+    set(kernel_macro SAPWOOD_X86_KERNELS)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    set(instruction_sets neon)
+    set(kernel_macro SAPWOOD_NEON_KERNEL)
+  endif()
+endif()
+set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+
+set(portable ${sources})
+list(FILTER portable EXCLUDE REGEX "/(sse2|avx2|avx512|neon)\\.cpp$")
+add_library(sapwood_runtime STATIC ${portable})
+add_library(sapwood::runtime ALIAS sapwood_runtime)
+set_source_files_properties(${portable} PROPERTIES COMPILE_OPTIONS -fno-exceptions)
+
+foreach(instruction_set IN LISTS instruction_sets)
+  set(files ${sources})
+  list(FILTER files INCLUDE REGEX "/${instruction_set}\\.cpp$")
+  target_sources(sapwood_runtime PRIVATE ${files})
+  # These keep exceptions on, although they throw none: clang rejects xsimd 8 without them.
+  set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${flags_${instruction_set}}")
+endforeach()
+if(instruction_sets)
+  find_path(SAPWOOD_XSIMD_DIR xsimd/xsimd.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  target_include_directories(sapwood_runtime SYSTEM PRIVATE ${SAPWOOD_XSIMD_DIR})
+  target_compile_definitions(sapwood_runtime PRIVATE ${kernel_macro})
+endif()
+
+target_compile_features(sapwood_runtime PUBLIC cxx_std_17)
+target_include_directories(sapwood_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+# A fused multiply-add rounds differently, and would give each CPU a model of its own.
+target_compile_options(sapwood_runtime PRIVATE -ffp-contract=off -fno-fast-math -fno-rtti -ffunction-sections
+                                               -fdata-sections)

@@ -1,0 +1,231 @@
+// Opens a model: nothing that passes these checks can make prediction read out of bounds or loop.
+#include "sapwood/model.hpp"
+
+namespace sapwood {
+namespace {
+
+using format::Header;
+using format::Split;
+using format::Word;
+
+bool is_finite(std::uint32_t float_bits) { return (float_bits & 0x7F800000) != 0x7F800000; }
+
+bool all_finite(const Word* words, std::uint32_t count) {
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (!is_finite(words[i])) return false;
+  }
+  return true;
+}
+
+bool link_suits(const Header& h) {
+  const bool bagged = h.kind == Kind::tree || h.kind == Kind::forest || h.kind == Kind::extra_trees;
+  const bool one_value = h.task == Task::regress && h.leaf_type == LeafType::value && h.n_outputs == 1;
+  const bool values = h.task == Task::regress && h.leaf_type == LeafType::values && h.n_outputs > 1;
+  const bool votes = h.task == Task::classify && h.leaf_type == LeafType::votes;
+  const bool scores = h.task == Task::classify && h.leaf_type == LeafType::score && h.kind == Kind::boost;
+  const bool no_target = h.task == Task::none && h.n_outputs == 1;
+  switch (h.link) {
+    case Link::identity: return one_value && h.kind == Kind::boost;
+    case Link::mean: return (one_value || values) && bagged;
+    case Link::median: return one_value && h.kind == Kind::adaboost;
+    case Link::share: return votes && bagged;
+    case Link::samme: return votes && h.kind == Kind::adaboost;
+    case Link::sigmoid:
+    case Link::sigmoid_twice: return scores && h.n_outputs == 2;
+    case Link::softmax: return scores;
+    case Link::anomaly: return no_target && h.leaf_type == LeafType::score && h.kind == Kind::isolation;
+    case Link::one_hot: return no_target && h.leaf_type == LeafType::index && h.kind == Kind::embedding;
+  }
+  return false;
+}
+
+bool valid_header(const Header& h) {
+  return h.n_features >= 1 && h.n_features <= format::max_features && h.n_outputs >= 1 &&
+         h.leaf_bits <= format::max_leaf_bits && h.has_offsets <= (h.task == Task::regress ? 1 : 0) &&
+         is_finite(bit_cast<std::uint32_t>(h.weight_unit)) && link_suits(h);
+}
+
+bool valid_base(const Model& model) {
+  const Header& h = model.header();
+  for (std::uint32_t i = 0; i < h.n_sums(); ++i) {
+    const std::uint32_t word = model.base()[i];
+    if (h.task == Task::regress ? !is_finite(word) : h.leaf_type != LeafType::score && word != 0) return false;
+    if (h.has_offsets != 0 && (model.base()[h.n_sums() + 2 * i + 1] & 0x7FF00000) == 0x7FF00000) return false;
+  }
+  return true;
+}
+
+bool in_pool(Tree tree, std::uint32_t index, std::uint32_t words) {
+  return index <= tree.header().pool_words && words <= tree.header().pool_words - index;
+}
+
+bool valid_votes(const Header& h, Tree tree, std::uint32_t word) {
+  if ((word & format::mixed_leaf) == 0) return word < h.n_outputs;
+  const std::uint32_t index = word & ~format::mixed_leaf;
+  if (h.link != Link::share || !in_pool(tree, index, 1)) return false;
+  const std::uint32_t count = tree.pool()[index];
+  if (count == 0 || !in_pool(tree, index + 1, count)) return false;
+  const auto* votes = reinterpret_cast<const format::Vote*>(tree.pool() + index + 1);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (votes[i].label >= h.n_outputs || votes[i].amount == 0) return false;
+    if (i > 0 && votes[i].label <= votes[i - 1].label) return false;
+  }
+  return true;
+}
+
+/// `number` counts the tree's leaves by rising node number.
+bool valid_leaf(const Header& h, Tree tree, std::uint32_t word, std::uint32_t number) {
+  switch (h.leaf_type) {
+    case LeafType::value: return is_finite(word);
+    case LeafType::values: return in_pool(tree, word, h.n_outputs) && all_finite(tree.pool() + word, h.n_outputs);
+    case LeafType::votes: return valid_votes(h, tree, word);
+    case LeafType::score: return h.link != Link::anomaly || word < 1U << 31;
+    case LeafType::index: return word == number;
+  }
+  return false;
+}
+
+bool valid_splits(const Header& h, Tree tree) {
+  std::uint32_t leaves = 0;
+  for (std::uint32_t at = 0; at < tree.n_splits(); ++at) {
+    const Split& split = tree.splits()[at];
+    if (split.feature() >= h.n_features || split.feature_and_flags >= 2 * Split::categorical) return false;
+    const bool nan_or_minus_zero = (split.threshold & 0x7FFFFFFF) > 0x7F800000 || split.threshold == 0x80000000;
+    if (split.has(Split::categorical) ? !in_pool(tree, split.threshold, format::category_words) : nan_or_minus_zero) {
+      return false;
+    }
+    for (unsigned side = 0; side < 2; ++side) {
+      const std::uint32_t child = split.child[side];
+      if (split.is_leaf(side) ? !valid_leaf(h, tree, child, leaves++) : child <= at || child >= tree.n_splits()) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+/// A split's children that are splits, in storage order. 0 stands for none, as the root is nobody's child.
+struct Below {
+  std::uint32_t first;
+  std::uint32_t last;
+};
+
+Below below(const Split& split) {
+  const std::uint32_t left = split.is_leaf(0) ? 0 : split.child[0];
+  const std::uint32_t right = split.is_leaf(1) ? 0 : split.child[1];
+  if (left == 0 || right == 0) return {left | right, left | right};
+  return left < right ? Below{left, right} : Below{right, left};
+}
+
+/// Whether each subtree is one run of splits, which proves without any memory that the splits form a tree.
+/// In a tree, the walks to the ends of the runs visit each split once, so `budget` keeps the check linear.
+bool is_depth_first(Tree tree) {
+  std::uint32_t budget = tree.n_splits();
+  const auto ends_before = [&](std::uint32_t at, std::uint32_t next) {
+    for (; budget > 0; --budget) {
+      const std::uint32_t last = below(tree.splits()[at]).last;
+      if (last == 0) return at + 1 == next;
+      at = last;
+    }
+    return false;
+  };
+  for (std::uint32_t at = 0; at < tree.n_splits(); ++at) {
+    const Split& split = tree.splits()[at];
+    const Below children = below(split);
+    if (children.first != 0 && children.first != at + 1) return false;
+    if (!split.is_leaf(0) && !split.is_leaf(1) && !ends_before(children.first, children.last)) return false;
+  }
+  return ends_before(0, tree.n_splits());
+}
+
+bool valid_trees(const Model& model) {
+  const Header& h = model.header();
+  std::uint64_t room = model.core().size - h.bytes();
+  std::uint32_t index = 0;
+  for (const Tree tree : model.trees()) {
+    if (room < sizeof(format::TreeHeader)) return false;
+    const format::TreeHeader& t = tree.header();
+    const std::uint64_t bytes = sizeof(t) + std::uint64_t{t.n_splits} * sizeof(Split) + std::uint64_t{t.pool_words} * 4;
+    if (bytes > room || t.weight == 0 || t.output != index++ % model.trees_per_stage()) return false;
+    if (t.n_splits == 0 ? !valid_leaf(h, tree, t.root_leaf, 0) : !valid_splits(h, tree) || !is_depth_first(tree)) {
+      return false;
+    }
+    room -= bytes;
+  }
+  return room == 0;
+}
+
+const Word* end_of(ConstBytes bytes) { return static_cast<const Word*>(bytes.data) + bytes.size / 4; }
+
+constexpr std::size_t section_header_words = sizeof(format::SectionHeader) / 4;
+
+std::size_t payload_words(const format::SectionHeader& section) {
+  return section.bytes / 4 + (section.bytes % 4 != 0 ? 1 : 0);
+}
+
+bool valid_sections(const Model& model) {
+  const Word* end = end_of(model.bytes());
+  for (const Word* at = end_of(model.core()); at != end;) {
+    const auto room = static_cast<std::size_t>(end - at);
+    if (room < section_header_words) return false;
+    const std::size_t words = payload_words(*reinterpret_cast<const format::SectionHeader*>(at));
+    if (words > room - section_header_words) return false;
+    at += section_header_words + words;
+  }
+  const ConstBytes statistics = model.section(format::statistics_section);
+  if (statistics.data == nullptr) return true;
+  std::uint64_t expected = 0;
+  for (const Tree tree : model.trees()) expected += statistics_bytes(tree.n_nodes());
+  return statistics.size == expected;
+}
+
+Status check_envelope(ConstBytes bytes) {
+  if (reinterpret_cast<std::uintptr_t>(bytes.data) % 4 != 0) return Code::misaligned_buffer;
+  const auto* preamble = static_cast<const format::Preamble*>(bytes.data);
+  if (bytes.size < 4 || *static_cast<const Word*>(bytes.data) != format::magic) return Code::not_a_model;
+  if (bytes.size < sizeof(*preamble)) return Code::truncated_model;
+  if (preamble->version == 0) return Code::corrupt_model;
+  if (preamble->version > format::version) return Code::newer_version;
+  if (std::uint64_t{preamble->core_bytes} + preamble->section_bytes > bytes.size - sizeof(*preamble)) {
+    return Code::truncated_model;
+  }
+  if ((preamble->core_bytes | preamble->section_bytes) % 4 != 0 || preamble->core_bytes < sizeof(Header)) {
+    return Code::corrupt_model;
+  }
+  const auto* core = reinterpret_cast<const Word*>(preamble + 1);
+  const std::size_t core_words = preamble->core_bytes / 4;
+  const bool intact = format::checksum(core, core_words) == preamble->core_checksum &&
+                      format::checksum(core + core_words, preamble->section_bytes / 4) == preamble->section_checksum;
+  return intact ? Code::ok : Code::bad_checksum;
+}
+
+}  // namespace
+
+Status Model::open(ConstBytes bytes) {
+  preamble_ = nullptr;
+  if (const Status status = check_envelope(bytes); !status.ok()) return status;
+  preamble_ = static_cast<const format::Preamble*>(bytes.data);
+  if (valid_header(header()) && header().bytes() <= core().size && valid_base(*this) && valid_trees(*this) &&
+      valid_sections(*this)) {
+    return Code::ok;
+  }
+  preamble_ = nullptr;
+  return Code::corrupt_model;
+}
+
+double Model::offset(std::uint32_t output) const {
+  double value = 0;
+  if (header().has_offsets != 0) __builtin_memcpy(&value, base() + header().n_sums() + std::size_t{2} * output, 8);
+  return value;
+}
+
+ConstBytes Model::section(std::uint32_t tag) const {
+  for (const Word* at = end_of(core()); at != end_of(bytes());) {
+    const auto& section = *reinterpret_cast<const format::SectionHeader*>(at);
+    if (section.tag == tag) return {at + section_header_words, section.bytes};
+    at += section_header_words + payload_words(section);
+  }
+  return {};
+}
+
+}  // namespace sapwood

@@ -1,0 +1,114 @@
+// Writes a model, keeping its sizes and checksums current.
+#include "sapwood/model_writer.hpp"
+
+namespace sapwood {
+namespace {
+
+constexpr std::uint32_t header_words = sizeof(format::Header) / 4;
+constexpr std::uint32_t n_trees_word = offsetof(format::Header, n_trees) / 4;
+
+}  // namespace
+
+Status ModelWriter::start(Bytes buffer, const format::Header& header) {
+  if (reinterpret_cast<std::uintptr_t>(buffer.data) % 4 != 0) return Code::misaligned_buffer;
+  const std::size_t needed = sizeof(format::Preamble) + header.bytes();
+  if (buffer.size < needed) return {Code::model_full, needed};
+  buffer_ = buffer;
+  __builtin_memset(buffer.data, 0, needed);
+  *reinterpret_cast<format::Header*>(core()) = header;
+  core()[n_trees_word] = 0;
+  preamble() = {format::magic, format::version, header.bytes(), format::checksum(core(), header.bytes() / 4), 0, 0};
+  return Code::ok;
+}
+
+Status ModelWriter::start_like(Bytes buffer, const Model& other) {
+  if (const Status status = start(buffer, other.header()); !status.ok()) return status;
+  for (std::uint32_t i = header_words; i < other.header().bytes() / 4; ++i) set_word(i, other.base()[i - header_words]);
+  return Code::ok;
+}
+
+Status ModelWriter::reopen(Bytes buffer) {
+  if (const Status status = Model().open(buffer); !status.ok()) return status;
+  buffer_ = buffer;
+  preamble().section_bytes = 0;
+  preamble().section_checksum = 0;
+  return Code::ok;
+}
+
+void ModelWriter::set_word(std::uint32_t index, std::uint32_t word) {
+  preamble().core_checksum -= format::checksum(core() + index, 1, index);
+  core()[index] = word;
+  preamble().core_checksum += format::checksum(core() + index, 1, index);
+}
+
+void ModelWriter::set_base(std::uint32_t sum, std::uint32_t word) { set_word(header_words + sum, word); }
+
+void ModelWriter::set_offset(std::uint32_t output, double offset) {
+  const auto bits = bit_cast<std::uint64_t>(offset);
+  const std::uint32_t index = header_words + model().header().n_sums() + 2 * output;
+  set_word(index, static_cast<std::uint32_t>(bits));
+  set_word(index + 1, static_cast<std::uint32_t>(bits >> 32));
+}
+
+Bytes ModelWriter::free_space() const {
+  // The format's sizes are 32-bit, so no more of a larger buffer than that can be used.
+  const std::size_t usable = (buffer_.size < UINT32_MAX ? buffer_.size : UINT32_MAX) & ~std::size_t{3};
+  const std::size_t used = model().bytes().size;
+  return {static_cast<unsigned char*>(buffer_.data) + used, usable - used};
+}
+
+Status ModelWriter::reserve(std::size_t bytes) const {
+  const std::size_t used = model().bytes().size;
+  if (bytes > UINT32_MAX - 3 - used) return Code::too_large;
+  return bytes <= free_space().size ? Status() : Status(Code::model_full, used + bytes);
+}
+
+void ModelWriter::commit_tree() {
+  const ConstBytes block = Tree(free_space().data).block();
+  preamble().core_checksum +=
+      format::checksum(static_cast<const format::Word*>(block.data), block.size / 4, preamble().core_bytes / 4);
+  preamble().core_bytes += static_cast<std::uint32_t>(block.size);
+  set_word(n_trees_word, core()[n_trees_word] + 1);
+}
+
+Status ModelWriter::append(Tree tree) {
+  const ConstBytes block = tree.block();
+  if (const Status status = reserve(block.size); !status.ok()) return status;
+  __builtin_memmove(free_space().data, block.data, block.size);
+  commit_tree();
+  return Code::ok;
+}
+
+void ModelWriter::keep_trees(std::uint32_t first, std::uint32_t count) {
+  Trees tree = model().trees();
+  for (std::uint32_t i = 0; i < first; ++i) ++tree;
+  const void* kept = (*tree).block().data;
+  std::size_t bytes = 0;
+  for (std::uint32_t i = 0; i < count; ++i, ++tree) bytes += (*tree).block().size;
+
+  const std::uint32_t start = model().header().bytes();
+  __builtin_memmove(core() + start / 4, kept, bytes);
+  core()[n_trees_word] = count;
+  const auto core_bytes = static_cast<std::uint32_t>(start + bytes);
+  preamble() = {format::magic, format::version, core_bytes, format::checksum(core(), core_bytes / 4), 0, 0};
+}
+
+Status ModelWriter::add_section(std::uint32_t tag, ConstBytes payload) {
+  const std::size_t words = sizeof(format::SectionHeader) / 4 + (payload.size + 3) / 4;
+  if (const Status status = reserve(4 * words); !status.ok()) return status;
+  auto* out = static_cast<format::Word*>(free_space().data);
+  out[words - 1] = 0;
+  *reinterpret_cast<format::SectionHeader*>(out) = {tag, static_cast<std::uint32_t>(payload.size)};
+  if (payload.size != 0) __builtin_memcpy(out + sizeof(format::SectionHeader) / 4, payload.data, payload.size);
+  preamble().section_checksum += format::checksum(out, words, preamble().section_bytes / 4);
+  preamble().section_bytes += static_cast<std::uint32_t>(4 * words);
+  return Code::ok;
+}
+
+Model ModelWriter::model() const {
+  Model view;
+  view.preamble_ = &preamble();
+  return view;
+}
+
+}  // namespace sapwood
