@@ -1,0 +1,39 @@
+// What a Prediction keeps in its scratch, and how each type of leaf adds to it.
+#pragma once
+
+#include "sapwood/model.hpp"
+
+namespace sapwood {
+
+/// A tree adds less than 2^32 in all, and a model has fewer than 2^28 trees, so sums and their total stay below 2^60.
+using IntegerSum [[gnu::may_alias]] = std::int64_t;
+using FloatSum [[gnu::may_alias]] = float;
+
+/// A median keeps one of these for each tree so far, by rising value.
+struct [[gnu::may_alias]] WeightedLeaf {
+  std::uint32_t word;
+  std::uint32_t weight;
+};
+
+inline void add_values(FloatSum* sums, std::uint32_t count, Tree tree, std::uint32_t word) {
+  for (std::uint32_t i = 0; i < count; ++i) sums[i] += bit_cast<float>(tree.pool()[word + i]);
+}
+
+inline void add_votes(IntegerSum* sums, Tree tree, std::uint32_t word) {
+  if ((word & format::mixed_leaf) == 0) {
+    sums[word] += tree.header().weight;
+    return;
+  }
+  const format::Word* list = tree.pool() + (word & ~format::mixed_leaf);
+  const auto* votes = reinterpret_cast<const format::Vote*>(list + 1);
+  for (std::uint32_t i = 0, count = list[0]; i < count; ++i) sums[votes[i].label] += votes[i].amount;
+}
+
+inline void insert_leaf(WeightedLeaf* sorted, std::uint32_t count, WeightedLeaf leaf) {
+  // Rises with the float32 whose bits it is given, and puts -0.0 before 0.0.
+  const auto rank = [](std::uint32_t bits) { return bits >> 31 != 0 ? ~bits : bits | 1U << 31; };
+  for (; count > 0 && rank(sorted[count - 1].word) > rank(leaf.word); --count) sorted[count] = sorted[count - 1];
+  sorted[count] = leaf;
+}
+
+}  // namespace sapwood
