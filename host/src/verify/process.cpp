@@ -1,0 +1,89 @@
+// Temporary directories and child processes, on POSIX.
+#include "sapwood/host/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "sapwood/codegen/error.hpp"
+
+namespace sapwood {
+namespace {
+
+constexpr const char* output_name = ".output";
+
+[[noreturn]] void fail(std::string_view action, std::string_view subject, int code) {
+  throw Error(fmt::format("cannot {} {}: {}", action, subject, std::generic_category().message(code)));
+}
+
+/// Returns 0 or an errno value.
+int spawn(pid_t& child, const Command& command, const std::filesystem::path& directory) {
+  std::vector<char*> arguments;
+  for (const std::string& argument : command) arguments.push_back(const_cast<char*>(argument.c_str()));
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output_name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  const int code = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return code;
+}
+
+}  // namespace
+
+ScratchDirectory::ScratchDirectory() {
+  std::error_code problem;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(problem);
+  if (problem) fail("use", "the temporary directory that TMPDIR names", problem.value());
+  std::string name = std::filesystem::absolute(parent / "sapwood-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) fail("create a directory in", parent.native(), errno);
+  path_ = name;
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+void ScratchDirectory::write(std::string_view name, std::string_view content) const {
+  std::ofstream file(path_ / name, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) fail("write", (path_ / name).native(), errno);
+}
+
+std::string ScratchDirectory::read(std::string_view name) const {
+  const std::ifstream file(path_ / name, std::ios::binary);
+  if (!file) fail("read", (path_ / name).native(), errno);
+  std::ostringstream content;
+  content << file.rdbuf();
+  return std::move(content).str();
+}
+
+ProcessResult ScratchDirectory::run(const Command& command, std::string_view packages) const {
+  pid_t child = 0;
+  const int code = spawn(child, command, path_);
+  if (code == ENOENT && !packages.empty()) {
+    throw Error(fmt::format("cannot find {}; on Debian or Ubuntu: apt install {}", command[0], packages));
+  }
+  if (code != 0) fail("run", command[0], code);
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) fail("wait for", command[0], errno);
+  }
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(output_name)};
+}
+
+}  // namespace sapwood
