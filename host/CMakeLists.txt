@@ -1,9 +1,8 @@
+include(src/verify/embed.cmake)
+sapwood_embed_toolchains(${CMAKE_CURRENT_BINARY_DIR}/embedded)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-if(NOT sources)
-  set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
-  file(CONFIGURE OUTPUT ${sources} CONTENT "")
-endif()
 add_library(sapwood_host STATIC ${sources})
 add_library(sapwood::host ALIAS sapwood_host)
-target_include_directories(sapwood_host PUBLIC include PRIVATE src)
+target_include_directories(sapwood_host PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(sapwood_host PUBLIC sapwood::codegen Threads::Threads PRIVATE nlohmann_json::nlohmann_json)

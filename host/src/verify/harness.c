@@ -1,0 +1,105 @@
+// The program that runs code under test. It reads rows.bin a block at a time, once for each call, and writes the
+// results to results.bin. On Cortex-M, the first call's total and greatest instructions and its stack follow them.
+#include "harness.h"
+
+#include <stdint.h>
+
+// Odd and large, so that a batch function meets both its whole blocks and its remainder.
+enum { most_rows = 1021 };
+enum { exit_input_output = 2, exit_no_memory = 3 };
+
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#include "board.h"
+#define ON_BOARD 1
+#define ALLOCATE __builtin_alloca
+#else
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+#define ON_BOARD 0
+#define ALLOCATE malloc
+static int board_open(const char* path) { return open(path, O_RDONLY); }
+static int board_create(const char* path) { return creat(path, 0600); }
+static void board_close(int file) { close(file); }
+static size_t board_read(int file, void* data, size_t bytes) { return (size_t)read(file, data, bytes); }
+static size_t board_write(int file, const void* data, size_t bytes) { return (size_t)write(file, data, bytes); }
+static size_t board_free_bytes(void) { return (size_t)1 << 28; }
+static void board_exit(int status) { exit(status); }
+#endif
+
+static void put(int file, const void* data, size_t bytes) {
+  if (board_write(file, data, bytes) != bytes) board_exit(exit_input_output);
+}
+
+#if ON_BOARD
+static struct {
+  uint64_t total_instructions;
+  uint32_t most_instructions;
+  uint32_t stack_bytes;
+} cost;
+
+__attribute__((naked)) static void one_instruction(void) { __asm__("bx lr"); }
+
+// The pointer is volatile so that the compiler keeps one copy of this, the same for every function.
+__attribute__((noinline)) static uint32_t count(HarnessFunction volatile function, const void* row, void* results) {
+  board_start_counting();
+  function(row, results);
+  return (uint32_t)board_stop_counting();
+}
+
+static void count_instructions(const char* rows, size_t n_rows, void* results) {
+  const uint32_t overhead = count((HarnessFunction)one_instruction, rows, results) - 1;
+  for (size_t i = 0; i < n_rows; ++i) {
+    const uint32_t instructions = count(harness_plan.measured, rows + i * harness_plan.row_bytes, results) - overhead;
+    cost.total_instructions += instructions;
+    if (instructions > cost.most_instructions) cost.most_instructions = instructions;
+  }
+}
+
+__attribute__((noinline)) static void gauge_stack(const char* rows, size_t n_rows, void* results) {
+  const size_t most = 512 * 1024;
+  const size_t painted = board_free_bytes() < most ? board_free_bytes() : most;
+  board_paint_stack(painted);
+  for (size_t i = 0; i < n_rows; ++i) harness_plan.measured(rows + i * harness_plan.row_bytes, results);
+  const size_t used = board_stack_used(painted);
+  if (used == painted) board_exit(exit_no_memory);
+  if (used > cost.stack_bytes) cost.stack_bytes = used;
+}
+#endif
+
+__attribute__((noinline)) static void run_call(const struct HarnessCall* call, int output) {
+  // Half of the memory is left for the stack of the code under test.
+  size_t block = board_free_bytes() / 2 / (harness_plan.row_bytes + call->result_bytes);
+  if (block == 0) board_exit(exit_no_memory);
+  if (block > most_rows) block = most_rows;
+  char* rows = ALLOCATE(block * harness_plan.row_bytes);
+  void* results = ALLOCATE(block * call->result_bytes);
+
+  const int input = board_open("rows.bin");
+  for (;;) {
+    const size_t n_rows = board_read(input, rows, block * harness_plan.row_bytes) / harness_plan.row_bytes;
+    if (n_rows == 0) break;
+    if (n_rows > block) board_exit(exit_input_output);
+#if ON_BOARD
+    if (call == harness_plan.calls) {
+      gauge_stack(rows, n_rows, results);
+      count_instructions(rows, n_rows, results);
+    }
+#endif
+    // A result that the call leaves unwritten must not pass for the one that an earlier call left here.
+    __builtin_memset(results, 0xA5, n_rows * call->result_bytes);
+    call->run(rows, n_rows, results);
+    put(output, results, n_rows * call->result_bytes);
+  }
+  board_close(input);
+}
+
+int main(void) {
+  const int output = board_create("results.bin");
+  for (size_t i = 0; i < harness_plan.n_calls; ++i) run_call(&harness_plan.calls[i], output);
+#if ON_BOARD
+  put(output, &cost, sizeof cost);
+#endif
+  board_close(output);
+  return 0;
+}

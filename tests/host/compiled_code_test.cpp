@@ -1,0 +1,153 @@
+// Compiling, measuring and running C on every CPU, against code whose answers and costs are known.
+#include "sapwood/host/compiled_code.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+#include "sapwood/codegen/error.hpp"
+
+namespace sapwood {
+namespace {
+
+using doctest::Contains;
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), sizeof(T) * values.size()};
+}
+
+Execution run(const CompiledCode& code, const std::vector<Call>& calls, const std::vector<std::int32_t>& cells,
+              std::size_t columns = 1) {
+  return code.run(calls, {cells.data(), 4 * cells.size()}, 4 * columns);
+}
+
+constexpr const char* arithmetic_header = R"(
+  #include <stddef.h>
+  #include <stdint.h>
+  double half(const int32_t* x);
+  void around(const int32_t* x, float* y);
+  void sums(const int32_t* x, size_t n, int32_t* y);
+)";
+constexpr const char* arithmetic_source = R"(
+  #include "predictor.h"
+  const unsigned char table[5000] = {1};
+  double half(const int32_t* x) { return x[0] / 2.0; }
+  void around(const int32_t* x, float* y) { y[0] = (float)x[1] - 1; y[1] = (float)x[1] + 1; }
+  void sums(const int32_t* x, size_t n, int32_t* y) { for (; n--; x += 2) *y++ = x[0] + x[1]; }
+  int look_up(const int32_t* x) { return table[x[0]]; }
+)";
+
+// 2x + 5 instructions, 24 bytes of stack, and 14 bytes of code with no padding.
+constexpr const char* spin_header = "int spin(const int* x);";
+constexpr const char* spin_source = R"c(
+  __attribute__((naked)) int spin(const int* x) {
+    __asm__(".syntax unified\n push {r0-r5}\n ldr r0, [r0]\n 1: subs r0, #1\n bne 1b\n movs r0, #7\n add sp, #24\n bx lr");
+  }
+)c";
+
+TEST_CASE("every CPU runs every form of call, over more rows than a block or a small board holds") {
+  std::vector<std::int32_t> cells(2 * std::size_t{2500});
+  std::iota(cells.begin(), cells.end(), -100);
+  std::vector<double> halves;
+  std::vector<float> neighbours;
+  std::vector<std::int32_t> sums;
+  for (std::size_t i = 0; i < cells.size(); i += 2) {
+    halves.push_back(cells[i] / 2.0);
+    neighbours.insert(neighbours.end(), {static_cast<float>(cells[i]), static_cast<float>(cells[i] + 2)});
+    sums.push_back(2 * cells[i] + 1);
+  }
+  const std::vector<Call> calls = {
+      {"half", Call::Form::returns, 8}, {"around", Call::Form::fills, 8}, {"sums", Call::Form::batch, 4}};
+
+  for (const Cpu cpu : all_cpus) {
+    INFO(std::string(name_of(cpu)));
+    const CompiledCode code(cpu, arithmetic_header, arithmetic_source);
+    const Footprint footprint = code.footprint("look_up");
+    CHECK(footprint.flash_bytes > 5000);
+    CHECK(footprint.flash_bytes < 5064);
+    CHECK(footprint.ram_bytes == 0);
+    if (!can_run(cpu)) {
+      MESSAGE("skipped: this machine cannot run the code");
+      CHECK_THROWS_WITH_AS((void)run(code, calls, cells, 2), Contains("AVX-512"), Error);
+      continue;
+    }
+    const Execution execution = run(code, calls, cells, 2);
+    CHECK(execution.results == std::vector{bytes_of(halves), bytes_of(neighbours), bytes_of(sums)});
+    CHECK(execution.cost.has_value() == is_cortex_m(cpu));
+  }
+}
+
+TEST_CASE("instructions, stack and flash are exact on every board, also past the counter's range") {
+  for (const Cpu cpu : {Cpu::cortex_m0, Cpu::cortex_m4, Cpu::cortex_m7, Cpu::cortex_m55}) {
+    INFO(std::string(name_of(cpu)));
+    const CompiledCode code(cpu, spin_header, spin_source);
+    const Cost cost = run(code, {{"spin"}}, {1, 5'000'000, 2, 997}).cost.value();
+    CHECK(cost.instructions_max == 10'000'005);
+    CHECK(cost.instructions_mean == 2 * 5'001'000 / 4 + 5);
+    CHECK(cost.stack_bytes == 24);
+    CHECK(code.footprint("spin").flash_bytes == 14);
+  }
+}
+
+TEST_CASE("a footprint counts library routines and variables") {
+  const CompiledCode code(Cpu::cortex_m0, "", "int calls; float twice(const float* x) { ++calls; return *x * 3; }");
+  const Footprint footprint = code.footprint("twice");
+  CHECK(std::ranges::count(footprint.symbols, "__aeabi_fmul") == 1);
+  CHECK(footprint.flash_bytes > 200);
+  CHECK(footprint.ram_bytes == 4);
+  CHECK_THROWS_WITH_AS((void)code.footprint("absent"), Contains("absent"), Error);
+  CHECK_THROWS_WITH_AS((void)code.footprint("twice,-o,x"), Contains("not the name of a C function"), Error);
+}
+
+TEST_CASE("Cortex-M0 code runs on a real ARMv6-M model unless it is too big for that board") {
+  const char* header = "int f(const int* x);";
+  const CompiledCode small(Cpu::cortex_m0, header, "int f(const int* x) { return *x; }");
+  CHECK(run(small, {{"f"}}, {1}).machine == "microbit");
+  CHECK(run(small, {{"f"}}, std::vector<std::int32_t>(5000), 5000).machine == "mps2-an385");
+
+  const CompiledCode big(Cpu::cortex_m0, header,
+                         "const int t[99999] = {[99998] = 5}; int f(const int* x) { return t[*x]; }");
+  const Execution execution = run(big, {{"f"}}, {99998});
+  CHECK(execution.machine == "mps2-an385");
+  CHECK(execution.results[0] == bytes_of<std::int32_t>({5}));
+
+  const CompiledCode divides(Cpu::cortex_m0, header, "int f(const int* x) { return x[0] / x[1]; }",
+                             {"-mcpu=cortex-m3"});
+  CHECK_THROWS_WITH_AS((void)run(divides, {{"f"}}, {6, 3}, 2), Contains("fault"), Error);
+}
+
+TEST_CASE("failures name their cause") {
+  CHECK_THROWS_WITH_AS(CompiledCode(Cpu::host, "", "#error no good"), Contains("no good"), Error);
+  CHECK_THROWS_WITH_AS(cpu_named("cortex-m3"), Contains("cortex-m4"), Error);
+
+  const std::string path = std::getenv("PATH");
+  const ScratchDirectory empty;
+  setenv("PATH", empty.path().c_str(), 1);
+  CHECK_THROWS_WITH_AS(CompiledCode(Cpu::cortex_m4, "", ""), Contains("apt install gcc-arm-none-eabi"), Error);
+  setenv("PATH", path.c_str(), 1);
+}
+
+TEST_CASE("CPUs have the names that users write") {
+  CHECK(cpu_named("host") == Cpu::host);
+  CHECK(cpu_named("x86-64-v3") == Cpu::x86_64_v3);
+  CHECK(cpu_named("armv7") == Cpu::armv7);
+  CHECK(cpu_named("cortex-m0") == Cpu::cortex_m0);
+  CHECK(cpu_named("cortex-m55") == Cpu::cortex_m55);
+}
+
+TEST_CASE("arguments reach a program as they are, and the scratch directory goes away") {
+  std::filesystem::path path;
+  {
+    const ScratchDirectory directory;
+    path = directory.path();
+    CHECK(directory.run({"echo", "$(echo a); 'b' *"}).output == "$(echo a); 'b' *\n");
+    CHECK(directory.run({"false"}).status == 1);
+  }
+  CHECK_FALSE(std::filesystem::exists(path));
+}
+
+}  // namespace
+}  // namespace sapwood
