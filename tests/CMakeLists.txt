@@ -23,6 +23,11 @@ function(sapwood_add_tests folder)
 endfunction()
 
 sapwood_add_tests(runtime sapwood::runtime)
+get_target_property(runtime_definitions sapwood_runtime COMPILE_DEFINITIONS)
+if(SAPWOOD_X86_KERNELS IN_LIST runtime_definitions)
+  add_test(NAME kernel_symbols COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:sapwood_runtime>
+                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+endif()
 if(SAPWOOD_HOST)
   sapwood_add_tests(codegen sapwood::host)
   sapwood_add_tests(host sapwood::host)

@@ -1,0 +1,62 @@
+"""Drives the `sapwood` command on a data set."""
+
+import argparse
+import io
+import json
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .datasets import SHIPPED, Array, Data
+
+
+def add_common_options(parser: argparse.ArgumentParser) -> None:
+    built = SHIPPED.parent / "build" / "host" / "sapwood"
+    parser.add_argument("--data", type=Path, default=SHIPPED, help="the folder that holds letter.csv and the others")
+    parser.add_argument("--sapwood", type=Path, default=os.environ.get("SAPWOOD", built), help="the command")
+
+
+class Sapwood:
+    """Keeps each data set's files, and the last model trained, in `scratch`."""
+
+    def __init__(self, program: Path, scratch: Path) -> None:
+        self._program = program.resolve()
+        self._scratch = scratch
+        self._model = scratch / "model.sapwood"
+
+    def version(self) -> str:
+        return self._run("--version").split()[-1]
+
+    def train(self, data: Data, options: Sequence[str], supervised: bool = True) -> dict[str, Any]:
+        task = ["--target", "y", "--task", "classify" if data.classify else "regress"]
+        columns = task if supervised else ["--ignore", "y"]
+        output = self._run("train", self._file(data, "train"), *columns, *options, "-o", self._model, "--json")
+        return dict(json.loads(output))
+
+    def score(self, data: Data) -> float:
+        """Test accuracy or R2."""
+        result = json.loads(self._run("eval", self._model, self._file(data, "test"), "--json"))
+        return float(result["accuracy" if data.classify else "r2"])
+
+    def predict(self, data: Data, part: str, option: str) -> Array:
+        output = self._run("predict", self._model, self._file(data, part), option)
+        return np.asarray(pd.read_csv(io.StringIO(output)))
+
+    def _file(self, data: Data, part: str) -> Path:
+        path = self._scratch / f"{data.name}-{part}.csv"
+        if not path.exists():
+            x, y = (data.x_train, data.y_train) if part == "train" else (data.x_test, data.y_test)
+            whole = x.astype(np.int32)
+            pd.DataFrame(whole if (whole == x).all() else x).add_prefix("x").assign(y=y).to_csv(path, index=False)
+        return path
+
+    def _run(self, *arguments: str | Path) -> str:
+        result = subprocess.run([self._program, *arguments], capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            raise SystemExit(f"sapwood {arguments[0]} failed: {result.stderr.strip()}")
+        return result.stdout
