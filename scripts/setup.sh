@@ -11,6 +11,13 @@ export SAPWOOD=$PWD/build/host/sapwood
 build_packages=(g++ cmake ninja-build libxsimd-dev libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev
   libcsv-dev zlib1g-dev)
 cortex_m_packages=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
+test_packages=("${build_packages[@]}" "${cortex_m_packages[@]}" libstdc++-arm-none-eabi-dev
+  libstdc++-arm-none-eabi-newlib g++-arm-linux-gnueabihf qemu-user clang doctest-dev)
+if [[ $(uname -m) == x86_64 ]]; then
+  test_packages+=(g++-aarch64-linux-gnu)
+else
+  test_packages+=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross)
+fi
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then

@@ -3,7 +3,7 @@ find_path(SAPWOOD_DOCTEST_DIR doctest/doctest.h REQUIRED NO_CMAKE_FIND_ROOT_PATH
 sapwood_library_headers(doctest_dir ${SAPWOOD_DOCTEST_DIR} doctest)
 
 # The time goes into compiling the tests and running the libraries, so only the libraries are fully optimised.
-add_compile_options(-Og -ffp-contract=off)
+add_compile_options(-Og -ffp-contract=off -Wno-psabi)
 
 add_library(sapwood_test_main OBJECT main.cpp)
 target_compile_options(sapwood_test_main PRIVATE -O0)
