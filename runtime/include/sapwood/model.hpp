@@ -13,6 +13,9 @@ struct Leaf {
   std::uint32_t word;  // see LeafType
 };
 
+/// A number that rises with the float32 whose bits it is given. -0.0 comes just before 0.0.
+constexpr std::uint32_t order_of(std::uint32_t bits) { return bits ^ ((0 - (bits >> 31)) | 1U << 31); }
+
 class Tree {
  public:
   explicit Tree(const void* block) : header_(static_cast<const format::TreeHeader*>(block)) {}
@@ -30,17 +33,18 @@ class Tree {
                          sizeof(format::Word) * header_->pool_words};
   }
 
-  /// The side, 0 for left and 1 for right, to which `split` sends the value `x`.
+  /// The side, 0 for left and 1 for right, to which `split` sends the value `x`. Working on the bits keeps this right
+  /// under the caller's -ffast-math, and quick without an FPU.
   [[nodiscard]] unsigned side(const format::Split& split, float x) const {
     const unsigned missing_side = split.has(format::Split::missing_left) ? 0 : 1;
+    const auto bits = bit_cast<std::uint32_t>(x);
     if (split.has(format::Split::categorical)) {
-      if (!(x >= 0 && x < static_cast<float>(format::max_categories))) return missing_side;
-      const auto category = static_cast<std::uint32_t>(x);
-      if (static_cast<float>(category) != x) return missing_side;
+      const std::uint32_t category = category_of(bits);
+      if (category >= format::max_categories) return missing_side;
       return (~pool()[split.threshold + category / 32] >> category % 32) & 1;
     }
-    if (__builtin_isnan(x)) return missing_side;
-    return x <= bit_cast<float>(split.threshold) ? 0 : 1;
+    if ((bits & 0x7FFFFFFF) > 0x7F800000) return missing_side;
+    return order_of(bits) > order_of(split.threshold) ? 1 : 0;
   }
 
   /// Walks the tree. `row[feature]` gives a feature's value, so `row` may be a pointer.
@@ -56,6 +60,14 @@ class Tree {
   }
 
  private:
+  /// The whole number, 0 to 255, that a float32's bits stand for; otherwise max_categories.
+  static constexpr std::uint32_t category_of(std::uint32_t bits) {
+    if (bits << 1 == 0) return 0;
+    const std::uint32_t exponent = (bits >> 23) - 127;
+    if (exponent > 7 || bits << (9 + exponent) != 0) return format::max_categories;
+    return (bits << 8 | 1U << 31) >> (31 - exponent);
+  }
+
   const format::TreeHeader* header_;
 };
 

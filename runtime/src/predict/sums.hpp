@@ -30,9 +30,8 @@ inline void add_votes(IntegerSum* sums, Tree tree, std::uint32_t word) {
 }
 
 inline void insert_leaf(WeightedLeaf* sorted, std::uint32_t count, WeightedLeaf leaf) {
-  // Rises with the float32 whose bits it is given, and puts -0.0 before 0.0.
-  const auto rank = [](std::uint32_t bits) { return bits >> 31 != 0 ? ~bits : bits | 1U << 31; };
-  for (; count > 0 && rank(sorted[count - 1].word) > rank(leaf.word); --count) sorted[count] = sorted[count - 1];
+  for (; count > 0 && order_of(sorted[count - 1].word) > order_of(leaf.word); --count)
+    sorted[count] = sorted[count - 1];
   sorted[count] = leaf;
 }
 
