@@ -51,6 +51,10 @@ struct ModelRecipe {
   std::uint32_t leaf_percent = 15;
   /// Link::share: mixed leaves, and not one vote a tree.
   bool soft_votes = true;
+  /// Each mixed leaf's votes add up to the tree's weight.
+  bool even_votes = false;
+  /// Regression: the base and the leaves are multiples of 1/8.
+  bool on_grid = false;
   /// Regression: a double offset.
   bool offsets = false;
   std::uint8_t leaf_bits = 16;
@@ -87,13 +91,15 @@ class RandomSketcher {
   }
 
   std::uint32_t base() {
-    if (recipe_.link == Link::identity) return value(dice_.real(100)).word;
+    if (recipe_.link == Link::identity) return value(leaf_value(100)).word;
     if (recipe_.link == Link::anomaly) return one();
     return header_.leaf_type == LeafType::score ? random_leaf().word : 0;
   }
 
  private:
   [[nodiscard]] std::uint32_t one() const { return 1U << recipe_.leaf_bits; }
+
+  float leaf_value(float size) { return recipe_.on_grid ? std::round(8 * dice_.real(size)) / 8 : dice_.real(size); }
 
   float threshold() {
     constexpr float infinity = std::numeric_limits<float>::infinity();
@@ -119,7 +125,7 @@ class RandomSketcher {
     std::uint32_t left = std::min(one(), 65536U) - 1;
     for (std::uint16_t label = 0; label < header_.n_outputs && left > 0; ++label) {
       if (label + 1 < header_.n_outputs && dice_.percent(40)) continue;
-      const std::uint32_t amount = 1 + dice_.below(left);
+      const std::uint32_t amount = recipe_.even_votes && label + 1 == header_.n_outputs ? left : 1 + dice_.below(left);
       votes.push_back({label, static_cast<std::uint16_t>(amount)});
       left -= amount;
     }
@@ -129,14 +135,14 @@ class RandomSketcher {
   Sketch random_leaf() {
     const auto unit = static_cast<std::int32_t>(one());
     switch (header_.leaf_type) {
-      case LeafType::value: return value(dice_.percent(20) ? 1.5F : dice_.real(10));
+      case LeafType::value: return value(dice_.percent(20) ? 1.5F : leaf_value(10));
       case LeafType::votes: return random_votes();
       case LeafType::score: return score(dice_.between(recipe_.link == Link::anomaly ? 0 : -2 * unit, 2 * unit));
       case LeafType::index: return numbered();
       case LeafType::values: break;
     }
     std::vector<float> numbers(header_.n_outputs);
-    for (float& number : numbers) number = dice_.real(10);
+    for (float& number : numbers) number = leaf_value(10);
     return values(numbers);
   }
 

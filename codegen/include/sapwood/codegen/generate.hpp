@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "sapwood/codegen/description.hpp"
 #include "sapwood/data.hpp"
@@ -18,7 +20,9 @@ struct GenerateOptions {
   /// The type of the predictor's features: any Element but float64.
   Element input = Element::float32;
   /// Empty for one self-contained header. Otherwise the file name under which the source includes its small header.
-  std::string header_name;
+  std::string header_name{};
+  /// If it has rows, a few of them go into a function NAME_self_test, with the runtime's answers.
+  Matrix test_rows{};
 };
 
 struct GeneratedCode {
@@ -31,5 +35,15 @@ struct GeneratedCode {
 
 /// Throws Error for options that cannot give the model's answers.
 GeneratedCode generate(const Model& model, const Description& description, const GenerateOptions& options);
+
+/// What NAME_predict returns for each class: its label if all labels are whole numbers, otherwise its number.
+std::vector<std::int32_t> class_values(const Description& description);
+
+/// A valid GenerateOptions::name that resembles `text`, such as a file's stem.
+std::string default_name(std::string_view text);
+
+/// The names that users write, such as "if-else" and "uint8".
+const char* name_of(Layout layout);
+const char* name_of(Element input);
 
 }  // namespace sapwood

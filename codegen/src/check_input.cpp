@@ -1,0 +1,42 @@
+// Compares each used feature's training range with the input type's.
+#include "check_input.hpp"
+
+#include <fmt/core.h>
+
+#include "lowered.hpp"
+#include "sapwood/codegen/error.hpp"
+
+namespace sapwood::codegen {
+namespace {
+
+/// Why the type cannot hold the feature, or nothing.
+std::string obstacle(const FeatureDescription& feature, InputRange type) {
+  if (static_cast<double>(feature.categories.size()) > type.greatest + 1) {
+    return fmt::format("it has {} categories; use a wider input type", feature.categories.size());
+  }
+  if (!feature.range) return "";
+  const FeatureRange& range = *feature.range;
+  if (range.has_missing) return "it has missing values; use the input type float";
+  if (!range.whole_numbers) return "it has fractions; use the input type float, or train on whole numbers";
+  if (range.least >= static_cast<float>(type.least) && range.greatest <= static_cast<float>(type.greatest)) return "";
+  return fmt::format("its values run from {} to {}; use a wider input type", range.least, range.greatest);
+}
+
+}  // namespace
+
+void check_input(const Model& model, const Description& description, Element input) {
+  if (input == Element::float32) return;
+  const InputRange type = range_of(input);
+  std::vector<bool> used(model.n_features());
+  for (const Tree tree : model.trees()) {
+    for (std::uint32_t at = 0; at < tree.n_splits(); ++at) used[tree.splits()[at].feature()] = true;
+  }
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    const FeatureDescription& feature = description.features[i];
+    if (const std::string reason = used[i] ? obstacle(feature, type) : ""; !reason.empty()) {
+      throw Error(fmt::format("the input type {} cannot hold column '{}': {}", name_of(input), feature.name, reason));
+    }
+  }
+}
+
+}  // namespace sapwood::codegen

@@ -1,0 +1,118 @@
+// The form that every layout prints from: plain trees whose leaves feed a few sums. It knows nothing of estimators.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <vector>
+
+#include "sapwood/data.hpp"
+#include "sapwood/model.hpp"
+
+namespace sapwood::codegen {
+
+/// What Node::leaf is, and what a row that reaches it does to the sums.
+enum class LeafForm {
+  real,    // the bits of a float, added to sum 0 in tree order
+  reals,   // the index in Lowered::reals of a float for each sum, added in tree order
+  amount,  // an unsigned integer, added to the sum that the tree's `output` names
+  label,   // a class, whose sum gains the tree's `weight`
+  votes,   // the index of a run in Lowered::votes
+  pick,    // stored as the tree's own sum: an embedding's column, or for a median an index into Lowered::reals
+};
+
+inline constexpr std::uint32_t no_set = UINT32_MAX;
+
+/// The categories that go to the side to which missing values do not.
+using CategorySet = std::bitset<format::max_categories>;
+
+struct Node {
+  std::uint32_t feature = 0;
+  /// For a categorical split, an index into Lowered::sets.
+  std::uint32_t set = no_set;
+  /// x <= threshold goes left. It is exactly a float32, or for integer input a value of that type.
+  double threshold = 0;
+  bool missing_left = false;
+  /// Left and right; 0 in a leaf.
+  std::array<std::uint32_t, 2> child{};
+  std::uint32_t leaf = 0;
+  /// The part of the tree's training weight that came here. Without statistics, half of the parent's.
+  float traffic = 1;
+
+  [[nodiscard]] bool is_leaf() const { return child[0] == 0; }
+  [[nodiscard]] bool is_categorical() const { return set != no_set; }
+  [[nodiscard]] unsigned missing_side() const { return missing_left ? 0 : 1; }
+};
+
+struct LoweredTree {
+  /// In preorder, left first: the root is node 0, and children follow their parent.
+  std::vector<Node> nodes;
+  std::uint32_t output = 0;
+  std::uint32_t weight = 1;
+
+  [[nodiscard]] std::size_t n_splits() const { return nodes.size() / 2; }
+  /// The most splits on a path from the root.
+  [[nodiscard]] std::uint32_t depth() const;
+  /// Restores the order of the nodes, and drops those that a pass has cut off from the root.
+  void compact();
+};
+
+/// One class's part of a leaf. A leaf's run ends with its largest part.
+struct Vote {
+  std::uint32_t label;
+  std::uint32_t amount;
+  bool last;
+
+  auto operator<=>(const Vote&) const = default;
+};
+
+struct Lowered {
+  /// The model's own header.
+  format::Header header{};
+  std::vector<double> offsets;
+  /// The width of an embedding's one-hot output.
+  std::uint32_t n_columns = 0;
+  Element input = Element::float32;
+
+  LeafForm form = LeafForm::real;
+  /// At least one. Where order does not matter to the sums, they may be in another order than the model's.
+  std::vector<LoweredTree> trees;
+  std::vector<CategorySet> sets;
+  std::vector<float> reals;
+  std::vector<Vote> votes;
+
+  /// Where each sum starts: an unsigned integer, or the bits of a float. One for each tree with LeafForm::pick.
+  std::vector<std::uint64_t> start;
+  /// No integer sum passes this.
+  std::uint64_t greatest_sum = 0;
+  /// An integer sum stands for the runtime's bias + unit * sum; in regression, for that many times 2^exponent.
+  std::int64_t bias = 0;
+  std::uint64_t unit = 1;
+  int exponent = 0;
+  /// Where one sum serves two classes' votes: the runtime's two sums add up to this, and ours is the second.
+  std::uint64_t pair_total = 0;
+  /// Where one integer sum decides, class 1 (or an inlier) is a sum of at least this, which is not 0.
+  std::uint64_t limit = 0;
+
+  [[nodiscard]] std::size_t n_sums() const { return start.size(); }
+  [[nodiscard]] std::size_t n_splits() const;
+  [[nodiscard]] bool has_float_input() const { return input == Element::float32; }
+  [[nodiscard]] bool has_float_sums() const { return form == LeafForm::real || form == LeafForm::reals; }
+  /// Whether NAME_predict gives a class, or an isolation forest's verdict.
+  [[nodiscard]] bool has_classes() const { return header.task == Task::classify || header.link == Link::anomaly; }
+  /// The size of NAME_sum_t.
+  [[nodiscard]] unsigned sum_bytes() const;
+  /// The most that a tree adds to all integer sums together.
+  [[nodiscard]] std::uint64_t reach(const LoweredTree& tree) const;
+};
+
+/// The values of an input type. Floats span the infinities.
+struct InputRange {
+  double least;
+  double greatest;
+};
+InputRange range_of(Element input);
+
+/// Lowers a model and runs all passes.
+Lowered lower(const Model& model, Element input);
+
+}  // namespace sapwood::codegen
