@@ -1,8 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-if(NOT sources)
-  set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
-  file(CONFIGURE OUTPUT ${sources} CONTENT "")
-endif()
 add_library(sapwood_codegen STATIC ${sources})
 add_library(sapwood::codegen ALIAS sapwood_codegen)
 target_compile_features(sapwood_codegen PUBLIC cxx_std_20)
