@@ -6,3 +6,5 @@ add_library(sapwood_host STATIC ${sources})
 add_library(sapwood::host ALIAS sapwood_host)
 target_include_directories(sapwood_host PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(sapwood_host PUBLIC sapwood::codegen Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+# It runs once a model, and is slow to optimise.
+set_source_files_properties(src/model/description_json.cpp PROPERTIES COMPILE_OPTIONS -Og)

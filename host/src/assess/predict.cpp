@@ -1,0 +1,70 @@
+#include "sapwood/host/predict.hpp"
+
+#include <algorithm>
+#include <system_error>
+#include <thread>
+
+#include "sapwood/codegen/error.hpp"
+
+namespace sapwood {
+namespace {
+
+/// Fewer walks of a tree than this take less time than starting a thread.
+constexpr std::uint64_t walks_a_thread = 50'000;
+
+BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, std::uint32_t stages) {
+  const auto skip = [row](auto*& results, std::size_t width) {
+    if (results != nullptr) results += row * width;
+  };
+  skip(output.labels, 1);
+  skip(output.probabilities, model.n_outputs());
+  skip(output.scores, std::max(n_scores(model.header()), 1U));
+  skip(output.values, model.n_outputs());
+  skip(output.leaves, trees_in(model, stages));
+  skip(output.columns, trees_in(model, stages));
+  return output;
+}
+
+}  // namespace
+
+Matrix slice_rows(const Matrix& matrix, std::uint32_t first, std::uint32_t count) {
+  Matrix slice = matrix;
+  slice.data = matrix.visit([&](const auto* values) -> const void* { return values + first * matrix.row_stride; });
+  slice.rows = count;
+  return slice;
+}
+
+std::uint32_t trees_in(const Model& model, std::uint32_t stages) {
+  return stages >= n_stages(model) ? model.n_trees() : stages * model.trees_per_stage();
+}
+
+void predict(const Model& model, const Matrix& rows, const BatchOutput& output, const PredictOptions& options) {
+  const std::uint64_t cores = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+  const std::uint64_t worthwhile = std::uint64_t{rows.rows} * model.n_trees() / walks_a_thread;
+  const std::size_t parts = std::max<std::uint64_t>(std::min({cores, worthwhile, std::uint64_t{rows.rows}}), 1);
+  const std::size_t words = batch_bytes(model) / 8 + 1;
+  std::vector<std::uint64_t> workspaces(parts * words);
+  std::vector<Status> statuses(parts);
+  const auto run = [&](std::size_t part) {
+    const auto first = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * part / parts);
+    const auto end = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * (part + 1) / parts);
+    statuses[part] =
+        predict_batch(model, slice_rows(rows, first, end - first), from_row(output, first, model, options.stages),
+                      {&workspaces[part * words], 8 * words}, options);
+  };
+  std::vector<std::jthread> threads;
+  for (std::size_t part = 1; part < parts; ++part) {
+    try {
+      threads.emplace_back(run, part);
+    } catch (const std::system_error&) {
+      run(part);  // the system allows no more threads
+    }
+  }
+  run(0);
+  threads.clear();
+  for (const Status status : statuses) {
+    if (!status.ok()) throw Error(describe(status.code));
+  }
+}
+
+}  // namespace sapwood
