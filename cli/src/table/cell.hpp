@@ -1,0 +1,34 @@
+// What the text of one cell means: a number, a missing value or a word.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sapwood::cli {
+
+struct NumberFormat {
+  char decimal = '.';
+  char thousands = 0;
+};
+
+/// Without the spaces, no-break spaces and NULs at its ends.
+std::string_view trim(std::string_view cell);
+/// Trimmed, and with plain spaces for no-break ones.
+std::string tidy(std::string_view cell);
+
+/// Whether a trimmed cell is empty, or one of the words for a missing number.
+bool is_missing(std::string_view cell);
+/// The number in a trimmed cell. Never NaN.
+std::optional<double> parse_number(std::string_view cell, NumberFormat format);
+/// Whether a trimmed cell is digits with only signs, marks, brackets or a currency about them, like (1,200) or 5%.
+bool is_dressed_number(std::string_view cell);
+/// Whether a trimmed cell is a number and then a short word, like 12.5 kg.
+bool is_number_with_unit(std::string_view cell);
+/// What to do about a word that stands among numbers, if its form shows that. Otherwise empty.
+std::string number_advice(std::string_view cell, NumberFormat format);
+
+/// In quotes, cut short if long, and safe to print on a terminal.
+std::string quote(std::string_view text);
+
+}  // namespace sapwood::cli
