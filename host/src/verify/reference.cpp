@@ -117,11 +117,9 @@ std::vector<Reference> references(const Model& model, const Description& descrip
   std::vector<Reference> all;
   all.reserve(functions.size() + 1);
   for (Function& each : functions) all.push_back(std::move(each.reference));
-  if (all[0].call.function == "predict") {
-    Call& batch = all.emplace_back(all[0]).call;
-    batch.function = "predict_batch";
-    batch.form = Form::batch;
-  }
+  Call& batch = all.emplace_back(all[0]).call;
+  batch.function = "predict_batch";
+  batch.form = Form::batch;
   for (Reference& each : all) each.call.function.insert(0, name + "_");
   return all;
 }
