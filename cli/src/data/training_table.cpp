@@ -113,7 +113,6 @@ bool is_identifier(const Column& column, const Vocabulary& values) {
 /// The categories of a text column; none if it is left out.
 std::vector<std::string> read_categories(Column& column, bool asked_for, const std::string& file,
                                          std::vector<std::string>& notes) {
-  if (!asked_for) refuse_stray_words(column);
   Vocabulary values = vocabulary_of(column);
   if (values.names.empty()) {
     if (!column.name().empty()) notes.push_back(fmt::format("left out {}: it has no values", quote(column.name())));
@@ -155,11 +154,13 @@ void read_features(Table& table, const Selection& selection, const std::vector<b
                       "--skip-rows",
                       file, index + 1));
     }
+    const bool asked_for = selection.readings[index] == Reading::texts;
+    if (!asked_for) refuse_stray_words(column);
     require_finite(column, table.lines, keep);
     if (result.rows.count != table.rows) column.keep_rows(keep);
     FeatureDescription feature{selection.names[index], {}, {}};
     if (column.is_text()) {
-      feature.categories = read_categories(column, selection.readings[index] == Reading::texts, file, notes);
+      feature.categories = read_categories(column, asked_for, file, notes);
       if (feature.categories.empty()) continue;
     } else if (column.merges_values()) {
       notes.push_back(fmt::format("{} has values that float32 cannot tell apart; subtract an offset to keep them",

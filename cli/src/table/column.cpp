@@ -1,6 +1,5 @@
 #include "table/column.hpp"
 
-#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,6 +15,28 @@ namespace {
 /// Float32 keeps numbers of up to 7 characters apart.
 constexpr std::size_t short_number = 7;
 constexpr std::size_t long_numbers_judged = 4096;
+
+/// Reads the commonest cells, like -12.5, with no branch on the sign. Up to 15 digits and a power of ten are both exact
+/// doubles, so their quotient is the nearest double, as fast_float's is.
+inline bool read_short_decimal(std::string_view cell, char decimal, double& value) {
+  static constexpr double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  static constexpr double signs[] = {1, -1};
+  if (cell.empty() || cell.size() > std::size(powers)) return false;
+  const std::size_t negative = cell[0] == '-' ? 1 : 0;
+  const char* const first = cell.data() + negative;
+  const char* const end = cell.data() + cell.size();
+  const char* at = first;
+  std::int64_t digits = 0;
+  const auto read_digits = [&] {
+    for (; at != end && *at >= '0' && *at <= '9'; ++at) digits = 10 * digits + (*at - '0');
+  };
+  read_digits();
+  if (at == first || (at != end && *at++ != decimal)) return false;
+  const double divisor = signs[negative] * powers[end - at];
+  read_digits();
+  value = static_cast<double>(digits) / divisor;
+  return at == end;
+}
 
 template <class T>
 std::size_t compact(std::span<T> values, const std::vector<bool>& keep) {
@@ -74,14 +95,12 @@ double Column::number(std::string_view cell, std::size_t line) const {
 
 template <class T>
 void Column::append_numbers(const Batch& batch, std::size_t index, T* out) {
-  const fast_float::parse_options options(fast_float::general, format().decimal);
+  const char decimal = format().decimal;
   for (std::size_t row = 0; row < batch.rows(); ++row) {
     const std::string_view cell = batch.cell(row, index);
-    const char* end = cell.data() + cell.size();
     // Through double, so that a table gives the float32s that it would by way of pandas and NumPy.
     double value = 0;
-    const auto result = fast_float::from_chars_advanced(cell.data(), end, value, options);
-    if (result.ptr != end || result.ec != std::errc() || std::isnan(value)) value = number(cell, batch.lines[row]);
+    if (!read_short_decimal(cell, decimal, value)) value = number(cell, batch.lines[row]);
     out[row] = static_cast<T>(value);
     if (is_feature_ && long_numbers_.size() < long_numbers_judged && cell.size() > short_number && !std::isnan(value)) {
       long_numbers_.push_back(value);

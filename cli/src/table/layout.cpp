@@ -81,8 +81,9 @@ bool has_headless_index(const Rows& rows) {
 std::size_t merit(const Rows& rows, Separator separator) {
   if (rows.empty()) return 0;
   const auto count = [&](auto test) { return static_cast<std::size_t>(std::ranges::count_if(rows, test)); };
-  const std::size_t fitting =
-      has_headless_index(rows) ? rows.size() : count([&](const auto& row) { return fits(row.cells, rows[0].cells); });
+  const std::size_t fitting = has_headless_index(rows)
+                                  ? rows.size() - 1
+                                  : count([&](const auto& row) { return fits(row.cells, rows[0].cells); });
   const bool regular = rows[0].cells.size() > 1 && 2 * fitting > rows.size();
   if (separator.mark == ' ') return regular ? fitting : 0;
   if (regular) return 2 * sample_rows + fitting;

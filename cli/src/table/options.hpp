@@ -21,7 +21,8 @@ struct TableOptions {
   std::string encoding;
 };
 
-inline constexpr std::size_t max_rows = 2'000'000'000;
+/// As many as can be trained on.
+inline constexpr std::size_t max_rows = std::size_t{1} << 27;
 inline constexpr std::size_t max_columns = 1'000'000;
 inline constexpr std::size_t max_row_bytes = std::size_t{64} << 20;
 /// The different texts of one column.

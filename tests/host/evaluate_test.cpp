@@ -1,0 +1,57 @@
+#include "sapwood/host/evaluate.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "support/random_model.hpp"
+
+using namespace sapwood;
+using namespace sapwood::testing;
+using doctest::Approx;
+
+TEST_CASE("a classifier's metrics") {
+  const OwnedModel model =
+      ModelBuilder(Link::share, 1, 2).add(split(0, 0.5F, mixed({{0, 3}, {1, 1}}), label(1)), 4).build();
+  const float x[] = {0, 0, 1, 1};
+  const double y[] = {0, 1, 1, 2};
+  const double weights[] = {3, 1, 1, 0};
+  Dataset data{column(x, 4), column(y, 4), 2};
+  CHECK(evaluate(model, data).accuracy == 0.5);
+  CHECK(evaluate(model, data).log_loss == Approx(-(std::log(0.75) + std::log(0.25) - 52 * std::log(2)) / 4));
+  data.weights = column(weights, 4);
+  CHECK(evaluate(model, data).accuracy == Approx(0.8));
+}
+
+TEST_CASE("a regressor's metrics, at a large offset and by stage") {
+  ModelBuilder builder(Link::identity, 1);
+  builder.offsets = {1e12};
+  const OwnedModel model =
+      builder.add(split(0, 0.5F, value(1), value(3))).add(split(0, 0.5F, value(-1), value(0))).build();
+  const float x[] = {0, 1};
+  const double y[] = {1e12, 1e12 + 4};
+  const Dataset data{column(x, 2), column(y, 2)};
+  const std::vector<Metrics> stages = evaluate_stages(model, data);
+  REQUIRE(stages.size() == 2);
+  CHECK(stages[0].r2 == 0.75);
+  CHECK(stages[0].mae == 1);
+  CHECK(stages[1].rmse == Approx(std::sqrt(0.5)));
+  CHECK(evaluate(model, data).r2 == 0.875);
+  CHECK(evaluate(model, {column(x, 1), column(y, 1)}).r2 == 1);
+}
+
+TEST_CASE("threads share the rows out without changing a result") {
+  ModelRecipe recipe;
+  recipe.link = Link::softmax;
+  const OwnedModel model = random_model(recipe);
+  constexpr std::uint32_t rows = 20001;
+  std::vector<float> x(std::size_t{rows} * recipe.n_features);
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] = static_cast<float>(i * i % 61) - 20;
+  const auto results = [&](unsigned threads) {
+    std::pair<std::vector<float>, std::vector<std::uint32_t>> out(3 * rows, 6 * rows);
+    predict(model, column_major(x.data(), rows, recipe.n_features),
+            {.scores = out.first.data(), .leaves = out.second.data()}, {{2}, threads});
+    return out;
+  };
+  CHECK((results(1) == results(3)));
+}

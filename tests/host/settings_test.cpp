@@ -1,0 +1,62 @@
+#include "sapwood/host/settings.hpp"
+
+#include "support/refusal.hpp"
+
+using namespace sapwood;
+using testing::check_refused;
+
+namespace {
+
+const Description names{{{"a", {}, {}}, {"b,c=d", {}, {}}}, {"y"}, {"1", "<=50K"}};
+
+OwnedParameters forest(const Settings& settings) {
+  return make_parameters(Kind::forest, Task::classify, settings, names);
+}
+
+}  // namespace
+
+TEST_CASE("settings are read by scikit-learn's rules") {
+  CHECK(forest({{"max_features", "1"}}).max_features.rule == Amount::Rule::count);
+  CHECK(forest({{"max_features", "1.0"}}).max_features.rule == Amount::Rule::fraction);
+  CHECK(forest({{"max_depth", "None"}}).max_depth == unlimited);
+  CHECK(forest({{"criterion", "log_loss"}}).criterion == Impurity::entropy);
+  CHECK(forest({{"seed", "18446744073709551615"}}).seed == UINT64_MAX);
+  CHECK(!forest({{"bootstrap", "false"}}).bootstrap);
+  const OwnedParameters p = forest({{"class_weight", "<=50K=2.5,1.0=3"}, {"monotonic_cst", "b,c=d=-1"}});
+  CHECK(std::vector(p.class_weights, p.class_weights + 2) == std::vector{3.0, 2.5});
+  CHECK(std::vector<int>(p.monotonic_cst, p.monotonic_cst + 2) == std::vector{0, -1});
+  CHECK(settings_of(p, names).at("monotonic_cst") == "b,c=d=-1");
+  CHECK(settings_of(forest(settings_of(p, names)), names) == settings_of(p, names));
+}
+
+TEST_CASE("the defaults of every kind read back") {
+  for (const Kind kind : all_kinds) {
+    CHECK(kind_named(name_of(kind)) == kind);
+    for (const Task task : {Task::classify, Task::regress}) {
+      const Settings written = settings_of(defaults(kind, task), names);
+      CHECK(settings_of(make_parameters(kind, task, written, names), names) == written);
+    }
+  }
+}
+
+TEST_CASE("bad settings are refused by name") {
+  check_refused([] { forest({{"depth", "3"}}); }, "no parameter named 'depth'");
+  check_refused([] { forest({{"max_depth", "-1"}}); }, "max_depth: '-1' is not");
+  check_refused([] { forest({{"ccp_alpha", "nan"}}); }, "ccp_alpha: 'nan' is not");
+  check_refused([] { forest({{"subsample", "0.5"}}); }, "only to: boost");
+  check_refused([] { forest({{"class_weight", "2=1"}}); }, "'2' is not one of the classes");
+  check_refused([] { forest({{"monotonic_cst", "1,0,1"}}); }, "3 directions, for 2 features");
+  check_refused(
+      [] {
+        check_settings(Kind::forest, Task::regress, {{"voting", "hard"}});
+      },
+      "when its task is to regress");
+}
+
+TEST_CASE("a loss or a criterion implies the task") {
+  CHECK(implied_task(Kind::forest, {}) == std::nullopt);
+  CHECK(implied_task(Kind::forest, {{"criterion", "poisson"}}) == Task::regress);
+  CHECK(implied_task(Kind::boost, {{"criterion", "friedman_mse"}}) == std::nullopt);
+  CHECK(implied_task(Kind::boost, {{"loss", "exponential"}}) == Task::classify);
+  CHECK(implied_task(Kind::adaboost, {{"loss", "exponential"}}) == Task::regress);
+}
