@@ -12,7 +12,7 @@ build_packages=(g++ cmake ninja-build libxsimd-dev libfmt-dev nlohmann-json3-dev
   libcsv-dev zlib1g-dev)
 cortex_m_packages=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
 test_packages=("${build_packages[@]}" "${cortex_m_packages[@]}" libstdc++-arm-none-eabi-dev
-  libstdc++-arm-none-eabi-newlib g++-arm-linux-gnueabihf qemu-user clang doctest-dev)
+  libstdc++-arm-none-eabi-newlib g++-arm-linux-gnueabihf qemu-user clang doctest-dev libsimde-dev)
 if [[ $(uname -m) == x86_64 ]]; then
   test_packages+=(g++-aarch64-linux-gnu)
 else

@@ -66,7 +66,7 @@ Layout choose_layout(const Lowered& model) {
 LayoutCode print_layout(const Job& job, Layout layout) {
   if (layout == Layout::if_else) return print_if_else(job);
   if (layout == Layout::table) return print_table(job);
-  throw Error("this build has no vector layout");
+  return print_vector(job);
 }
 
 /// The prototypes of the public functions, and all definitions.

@@ -167,7 +167,7 @@ std::size_t PredictorSuite::add(const Entry& entry) {
   return expected_.size() - 1;
 }
 
-std::vector<std::vector<double>> PredictorSuite::run(const Command& compiler) const {
+std::vector<std::vector<double>> PredictorSuite::run(const Command& compiler, const Command& start) const {
   INFO(compiler[0]);
   const ScratchDirectory directory;
   directory.write("in.bin", inputs_);
@@ -179,7 +179,7 @@ std::vector<std::vector<double>> PredictorSuite::run(const Command& compiler) co
           calls_ + "  return fclose(output_file);\n}\n");
   Command compile = compiler;
   compile.insert(compile.end(), {"suite.c", "-o", "suite"});
-  for (const Command& command : {compile, Command{"./suite"}}) {
+  for (const Command& command : {compile, start}) {
     const ProcessResult result = directory.run(command);
     REQUIRE_MESSAGE(result.status == 0, result.output.substr(0, 3000));
   }

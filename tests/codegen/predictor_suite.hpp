@@ -7,7 +7,7 @@
 
 namespace sapwood::testing {
 
-inline constexpr Layout all_layouts[] = {Layout::if_else, Layout::table};
+inline constexpr Layout all_layouts[] = {Layout::if_else, Layout::table, Layout::vector};
 
 /// Features x0, x1, ... and classes c0, c1, ...
 Description plain_description(const Model& model);
@@ -39,7 +39,7 @@ class PredictorSuite {
   std::size_t add(const Entry& entry);
 
   /// Checks that all compile and agree with the runtime. Returns, for each entry, what NAME_predict gave row after row.
-  [[nodiscard]] std::vector<std::vector<double>> run(const Command& compiler) const;
+  [[nodiscard]] std::vector<std::vector<double>> run(const Command& compiler, const Command& start = {"./suite"}) const;
 
  private:
   struct Expected {

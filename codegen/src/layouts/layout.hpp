@@ -35,5 +35,6 @@ struct LayoutCode {
 
 LayoutCode print_if_else(const Job& job);
 LayoutCode print_table(const Job& job);
+LayoutCode print_vector(const Job& job);
 
 }  // namespace sapwood::codegen

@@ -1,0 +1,244 @@
+// The vector layout's prediction of 64 rows at a time: crowns on vectors of bytes, and walks for what lies below.
+#include <algorithm>
+
+#include "api/api.hpp"
+#include "layouts/vector/crown_plan.hpp"
+#include "layouts/vector/vector.hpp"
+
+namespace sapwood::codegen {
+namespace {
+
+constexpr std::size_t block_rows = 64;
+/// Half of the smallest stack that a common C library gives a thread (musl's).
+constexpr std::size_t most_stack_bytes = std::size_t{64} * 1024;
+
+constexpr std::string_view blocks_text = R"(
+#ifdef @@_PARTS
+#define @@_EACH_OF_FOUR(statement) \
+  { const size_t i = 0; statement; } { const size_t i = 1; statement; } \
+  { const size_t i = 2; statement; } { const size_t i = 3; statement; }
+
+/* A block of 64 rows passes the top ${levels} levels of a tree, its crown, with one byte for each row: a feature's rank
+ * among the crowns' thresholds, less 128. A ruler gives those ranks. It is rows of 8 marks: the thresholds that part
+ * 8 groups, each group's first rank, and then in each round a threshold of each group. */
+${tables}
+
+@@_INLINE @_bytes_t @_rank(const int32_t *keys, const int32_t *ruler, size_t rounds) {
+  @_ints_t key[4], group[4], rank[4];
+  @@_EACH_OF_FOUR(key[i] = @_load(keys + i * (16 / @@_PARTS)); group[i] = @_splat(0))
+  for (size_t k = 0; k < 7; ++k) {
+    @@_EACH_OF_FOUR(group[i] = @_count(group[i], key[i], @_splat(ruler[k])))
+  }
+  @@_EACH_OF_FOUR(rank[i] = @_pick(ruler + 8, group[i]))
+  for (size_t k = 0; k < rounds; ++k) {
+    @@_EACH_OF_FOUR(rank[i] = @_count(rank[i], key[i], @_pick(ruler + 16 + 8 * k, group[i])))
+  }
+  return @_narrow(rank[0], rank[1], rank[2], rank[3]);
+}
+
+@@_OUTLINE void @_load_block(const @_input_t *rows, @_bytes_t *ranks${keys_parameter}) {
+  const int32_t *ruler = @_marks;
+  for (size_t f = 0, at = 0; f < ${n_numeric}; ++f) {
+    int32_t column[64];
+    for (size_t r = 0; r < 64; r += ${lanes}) {
+      ${read}
+    }
+    ${convert}
+    for (const size_t end = at + @_rulers[f]; at < end; ruler += 16 + 8 * @_rounds[at++]) {
+      for (size_t i = 0; i < @@_PARTS; ++i) ranks[i] = @_rank(column + i * (64 / @@_PARTS), ruler, @_rounds[at]);
+      ranks += @@_PARTS;
+      ${low_ranks}
+    }
+  }
+  ${other_keys}
+}
+
+/* Each of these gives, for the subtree of so many levels at node n, minus the number of exits to a row's right. */
+@@_INLINE void @_levels_1(const @_bytes_t *ranks, size_t crown, size_t n, @_bytes_t *out) {
+  const @_bytes_t *rank = ranks + (size_t)@_columns[crown + n] * @@_PARTS, limit = @_repeat(@_limits[crown + n]);
+  @@_EACH_PART(out[i] = @_above(limit, rank[i]))
+}
+${subtrees}
+
+@@_OUTLINE void @_find_exits(const @_bytes_t *ranks, size_t tree, @_bytes_t *exits) {
+  @_bytes_t found[@@_PARTS];
+  @_levels_${levels}(ranks, tree * ${crown_size}, 0, found);
+  @@_EACH_PART(exits[i] = @_plus(found[i], @_repeat(${last_exit})))
+}
+
+@@_OUTLINE void @_add_tree(size_t t, const unsigned char *taken, @_sum_t (*sums)[${n_sums}]${keys_parameter}) {
+  const ${exit_type} *exits = @_exits + t * (${crown_size} + 1);
+  for (size_t r = 0; r < 64; r += ${lanes}, taken += ${lanes}, sums += ${lanes}) {
+    ${finish}
+  }
+}
+
+@@_LOCAL size_t @_predict_blocks(const @_input_t *rows, size_t n_rows, ${result} *out) {
+  @_bytes_t ranks[${rank_columns} * @@_PARTS], exits[@@_PARTS];
+  @_sum_t sums[64][${n_sums}];
+  ${keys}
+  size_t done = 0;
+  for (; n_rows - done >= 64; done += 64) {
+    @_load_block(rows + done * @@_N_FEATURES, ranks${keys_argument});
+    for (size_t r = 0; r < 64; ++r) @_start_sums(sums[r]);
+    for (size_t t = 0; t < ${n_trees}; ++t) {
+      @_find_exits(ranks, t, exits);
+      @_add_tree(t, (const unsigned char *)exits, sums${keys_argument});
+    }
+    for (size_t r = 0; r < 64; ++r) @_answer(sums[r], out + (done + r)${out_stride});
+  }
+  return done;
+}
+
+#undef @@_PARTS
+#undef @@_EACH_PART
+#undef @@_EACH_OF_FOUR
+#else
+@@_INLINE size_t @_predict_blocks(const @_input_t *rows, size_t n_rows, ${result} *out) {
+  (void)rows, (void)n_rows, (void)out;
+  return 0;
+}
+#endif
+)";
+
+constexpr std::string_view subtree_text = R"(
+@@_INLINE void @_levels_${levels}(const @_bytes_t *ranks, size_t crown, size_t n, @_bytes_t *out) {
+  const @_bytes_t minus_half = @_repeat(${minus_half});
+  @_bytes_t left[@@_PARTS], right[@@_PARTS];
+  @_levels_${below}(ranks, crown, 2 * n + 1, left);
+  @_levels_${below}(ranks, crown, 2 * n + 2, right);
+  const @_bytes_t *rank = ranks + (size_t)@_columns[crown + n] * @@_PARTS, limit = @_repeat(@_limits[crown + n]);
+  @@_EACH_PART(out[i] = @_least(right[i], @_both(@_above(limit, rank[i]), @_plus(left[i], minus_half))))
+}
+)";
+
+constexpr std::string_view low_ranks_text =
+    R"(/* Only NaN passes the last mark. The second column has it below all the others. */
+const @_bytes_t last = @_repeat(0x01010101u * (@_sizes[at] ^ 0x80u)), *high = ranks - @@_PARTS;
+const @_bytes_t back = @_repeat(0x01010101u * (255u - @_sizes[at]));
+@@_EACH_PART(ranks[i] = @_plus(high[i], @_both(@_above(high[i], last), back)))
+ranks += @@_PARTS;
+)";
+
+constexpr std::string_view category_keys_text = R"(for (size_t f = 0; f < ${n}; ++f) {
+  for (size_t r = 0; r < 64; ++r) {
+    keys[(f + ${first}) * 64 + r] = @_category(@_read(rows + r * @@_N_FEATURES + @_categorical[f]));
+  }
+}
+)";
+
+/// A word with the byte in all four places, which a vector can be filled with straight from memory.
+std::string repeated(int byte) { return hex_literal(0x01010101U * static_cast<std::uint8_t>(byte)); }
+
+class BlockPrinter {
+ public:
+  BlockPrinter(const Job& job, const WalkPlan& walk)
+      : job_(job), print_(job.print), walk_(walk), plan_(walk), walks_on_(std::ranges::max(plan_.steps_left) > 0) {
+    for (const std::uint32_t at : plan_.exits) exits_.push_back(walks_on_ ? at : walk.nodes[at].key);
+  }
+
+  [[nodiscard]] bool is_worthwhile() const {
+    const std::size_t row_bytes = rank_columns() + job_.model.n_sums() * job_.model.sum_bytes() +
+                                  (walks_on_ ? sizeof(std::int32_t) * walk_.n_columns() : 0);
+    return block_rows * row_bytes <= most_stack_bytes && rank_columns() != 0;
+  }
+
+  [[nodiscard]] std::string print() const {
+    const ResultShape shape(job_.model);
+    const std::string keys = "uint32_t keys[" + std::to_string(walk_.n_columns()) + " * 64];";
+    const std::string_view read =
+        "column[r + ${lane}] = @_read(rows + (r + ${lane}) * @@_N_FEATURES + @_numeric[f]);\n";
+    return print_(vector_instructions()) +
+           print_(blocks_text, {{"levels", plan_.levels},
+                                {"tables", tables()},
+                                {"keys_parameter", walks_on_ ? ", uint32_t *keys" : ""},
+                                {"keys_argument", walks_on_ ? ", keys" : ""},
+                                {"keys", walks_on_ ? keys : ""},
+                                {"n_numeric", walk_.numeric.size()},
+                                {"lanes", n_lanes},
+                                {"read", for_lanes(job_, read)},
+                                {"convert", convert()},
+                                {"low_ranks", job_.model.has_float_input() ? print_(low_ranks_text) : ""},
+                                {"other_keys", other_keys()},
+                                {"subtrees", subtrees()},
+                                {"crown_size", n_exits() - 1},
+                                {"last_exit", repeated(n_exits() - 1)},
+                                {"result", print_(shape.type)},
+                                {"rank_columns", rank_columns()},
+                                {"n_sums", job_.model.n_sums()},
+                                {"n_trees", walk_.roots.size()},
+                                {"finish", finish()},
+                                {"exit_type", unsigned_type(unsigned_bytes(std::ranges::max(exits_)))},
+                                {"out_stride", shape.count.empty() ? "" : print_(" * " + shape.count)}});
+  }
+
+ private:
+  [[nodiscard]] std::size_t rank_columns() const { return plan_.rounds.size() * walk_.keys_per_feature; }
+  [[nodiscard]] int n_exits() const { return 1 << plan_.levels; }
+
+  [[nodiscard]] std::string tables() const {
+    std::vector<std::string> marks(plan_.marks.size());
+    std::ranges::transform(plan_.marks, marks.begin(), signed_literal);
+    std::vector<std::string> limits(plan_.limits.size());
+    std::ranges::transform(plan_.limits, limits.begin(), repeated);
+    return print_.array("@_rulers", plan_.rulers) + print_.array("@_rounds", plan_.rounds) +
+           (job_.model.has_float_input() ? print_.array("@_sizes", plan_.sizes) : "") +
+           print_.array("int32_t", "@_marks", marks) + print_.array("@_columns", plan_.columns) +
+           print_.array("uint32_t", "@_limits", limits) + print_.array("@_exits", exits_) +
+           (walks_on_ ? print_.array("@_steps_left", plan_.steps_left) : "");
+  }
+
+  [[nodiscard]] std::string convert() const {
+    const auto each_row = [&](const std::string& statement) {
+      return print_("for (size_t r = 0; r < 64; ++r) " + statement + "\n");
+    };
+    if (!job_.model.has_float_input())
+      return walks_on_ ? each_row("keys[(f + 1) * 64 + r] = @_unsigned(column[r]);") : "";
+    return each_row("column[r] = @_key(column[r]);") +
+           (walks_on_ ? each_row("{\n  keys[(2 * f + 1) * 64 + r] = @_unsigned(column[r]);\n"
+                                 "  keys[(2 * f + 2) * 64 + r] = @_low_key(@_unsigned(column[r]));\n}")
+                      : "");
+  }
+
+  [[nodiscard]] std::string other_keys() const {
+    if (!walks_on_) return "";
+    const std::string least = "for (size_t r = 0; r < 64; ++r) keys[r] = 0;\n";
+    if (walk_.categorical.empty()) return least;
+    return least +
+           print_(category_keys_text, {{"n", walk_.categorical.size()}, {"first", walk_.first_category_column()}});
+  }
+
+  [[nodiscard]] std::string subtrees() const {
+    std::string text;
+    for (std::uint32_t below = 1; below < plan_.levels; ++below) {
+      text += print_(subtree_text, {{"levels", below + 1}, {"below", below}, {"minus_half", repeated(-(1 << below))}});
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string finish() const {
+    const std::string exit = "exits[taken[${lane}]]";
+    if (!walks_on_) return for_lanes(job_, "@_add(sums[${lane}], t, " + exit + ");\n");
+    return for_lanes(job_, "size_t at${lane} = " + exit + ";\n") +
+           print_steps(job_, walk_, n_lanes, print_("@_steps_left[t]"), "keys + ${lane}, 64") +
+           for_lanes(job_, "@_add(sums[${lane}], t, @_nodes[at${lane}].key);\n") +
+           "keys += " + std::to_string(n_lanes) + ";";
+  }
+
+  const Job& job_;
+  const Printer& print_;
+  const WalkPlan& walk_;
+  CrownPlan plan_;
+  bool walks_on_;
+  /// Nodes or, if no tree goes on below its crown, the leaves' words.
+  std::vector<std::uint64_t> exits_;
+};
+
+}  // namespace
+
+std::string print_blocks(const Job& job, const WalkPlan& walk) {
+  const BlockPrinter printer(job, walk);
+  return printer.is_worthwhile() ? printer.print() : "";
+}
+
+}  // namespace sapwood::codegen

@@ -1,0 +1,17 @@
+/* Stands in for the compiler's header, so that generated AVX-512 code runs on any CPU, through SIMDe's plain C. */
+#pragma once
+
+#undef __AVX512BW__
+#define SIMDE_NO_NATIVE
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512/add.h>
+#include <simde/x86/avx512/and.h>
+#include <simde/x86/avx512/cast.h>
+#include <simde/x86/avx512/cmpgt.h>
+#include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/movm.h>
+#include <simde/x86/avx512/packs.h>
+#include <simde/x86/avx512/permutexvar.h>
+#include <simde/x86/avx512/set1.h>
+#define __AVX512BW__ 1

@@ -1,0 +1,84 @@
+// The vector layout's blocks of rows give the runtime's bits on each instruction set.
+#include <doctest/doctest.h>
+
+#include "predictor_suite.hpp"
+#include "sapwood/kernel.hpp"
+#include "support/random_model.hpp"
+
+using namespace sapwood;
+using namespace sapwood::testing;
+
+namespace {
+
+bool has_blocks(const Model& model, Element input) {
+  return source_for(model, Layout::vector, input).source.find("model_predict_blocks") != std::string::npos;
+}
+
+/// The rows are repeated until each has been in a whole block.
+void add_blocks(PredictorSuite& suite, const ModelRecipe& recipe, Element input) {
+  const OwnedModel model = random_model(recipe);
+  REQUIRE(has_blocks(model, input));
+  std::vector<float> rows = probing_rows(model, recipe.seed);
+  for (std::size_t i = 0; i < std::size_t{64} * model->n_features(); ++i) rows.push_back(rows[i]);
+  suite.add({model, rows, Layout::vector, input, {}, "seed " + std::to_string(recipe.seed)});
+}
+
+/// Between them: several rulers for a feature, crowns of every height, walks below them, and every form of leaf.
+PredictorSuite block_suite(std::size_t count) {
+  const std::pair<ModelRecipe, Element> cases[] = {
+      {{.link = Link::identity, .n_features = 1, .n_stages = 250, .max_depth = 3, .greatest = 9000}, Element::float32},
+      {{.link = Link::share, .seed = 1, .n_categorical = 1, .n_stages = 11, .max_depth = 8}, Element::float32},
+      {{.link = Link::softmax, .seed = 2, .n_stages = 3, .max_depth = 6}, Element::int16},
+      {{.link = Link::mean, .seed = 3, .n_features = 30, .max_depth = 16, .leaf_percent = 40}, Element::int32},
+      {{.link = Link::one_hot, .seed = 4, .max_depth = 5}, Element::uint8},
+      {{.link = Link::samme, .seed = 5, .n_stages = 9, .max_depth = 1}, Element::float32},
+      {{.link = Link::median, .seed = 6, .n_categorical = 2, .offsets = true}, Element::int8},
+      {{.link = Link::anomaly, .seed = 7, .max_depth = 2}, Element::uint16},
+      {{.link = Link::share, .seed = 8, .n_outputs = 40}, Element::float32},
+      {{.link = Link::sigmoid, .seed = 9, .max_depth = 7}, Element::float32},
+  };
+  PredictorSuite suite;
+  for (std::size_t i = 0; i < count; ++i) add_blocks(suite, cases[i].first, cases[i].second);
+  return suite;
+}
+
+constexpr bool on_x86 =
+#ifdef __x86_64__
+    true;
+#else
+    false;
+#endif
+
+}  // namespace
+
+TEST_CASE("blocks equal the runtime on AVX2" * doctest::skip(!on_x86 || !is_available(Kernel::avx2))) {
+  (void)block_suite(10).run(strict("gcc", {"-O1", "-mavx2", "-funsigned-char"}));
+  (void)block_suite(3).run(strict("clang++", {"-O1", "-mavx2", "-fsanitize=undefined", "-fsanitize-trap=undefined"}));
+}
+
+TEST_CASE("blocks equal the runtime on NEON" * doctest::skip(!on_x86)) {
+  (void)block_suite(4).run(strict("aarch64-linux-gnu-gcc", {"-O1", "-static"}), {"qemu-aarch64", "./suite"});
+}
+
+TEST_CASE("blocks equal the runtime on SIMDe's AVX-512") {
+  const std::string headers = SAPWOOD_SOURCE_DIR "/tests/codegen/simde";
+  (void)block_suite(3).run(strict("clang", {"-O0", "-D__AVX512BW__", "-isystem", headers, "-Wno-psabi"}));
+}
+
+TEST_CASE("blocks compile for AVX-512" * doctest::skip(!on_x86)) {
+  const ScratchDirectory directory;
+  const OwnedModel model = random_model({});
+  const GeneratedCode code = source_for(model, Layout::vector);
+  directory.write("predictor.h", code.header);
+  directory.write("model.c", code.source);
+  const ProcessResult result = directory.run(strict("g++", {"-O2", "-march=x86-64-v4", "-c", "model.c"}));
+  CHECK_MESSAGE(result.status == 0, result.output);
+}
+
+TEST_CASE("blocks equal the runtime on real AVX-512" * doctest::skip(!is_available(Kernel::avx512))) {
+  (void)block_suite(3).run(strict("gcc", {"-O2", "-march=x86-64-v4"}));
+}
+
+TEST_CASE("a model whose block would take too much stack goes row by row") {
+  CHECK(!has_blocks(random_model({.n_features = 400, .max_depth = 9}), Element::float32));
+}
