@@ -88,18 +88,26 @@ std::uint32_t RowBlock::pass_crown(Tree tree) {
 
 std::uint32_t RowBlock::descend(Tree tree, std::uint32_t n_walking) {
   const RowBlock block = *this;  // a copy, which no store can alias, stays in registers
-  std::uint32_t n_left = 0;
   for (std::uint32_t i = 0; i < n_walking; ++i) {
-    const std::uint32_t row = block.walking_[i];
+    const std::size_t row = block.walking_[i];
     const std::uint32_t at = block.leaves_[row].word;
     const Split& split = tree.splits()[at];
     const float x = block.column(split)[row];
-    const bool ordinary = !split.has(Split::categorical) && !__builtin_isnan(x);
-    const unsigned side = ordinary ? (x > bit_cast<float>(split.threshold) ? 1 : 0) : tree.side(split, x);
-    const Exit next = child_of(split, at, side);
-    block.leaves_[row] = next.place;
+    const auto threshold = bit_cast<float>(split.threshold);
+    unsigned side = x > threshold ? 1 : 0;
+    if (__builtin_expect(split.has(Split::categorical) || __builtin_isunordered(x, threshold), 0)) {
+      side = tree.side(split, x);
+    }
+    block.leaves_[row].word = split.child[side];
+    block.leaves_[row].node = 2 * at + 1 + side;
+    block.walking_[i] |= (split.feature_and_flags >> side) & Split::left_is_leaf;
+  }
+  // A loop of its own, because a store whose address waits for a comparison holds up the loads behind it.
+  std::uint32_t n_left = 0;
+  for (std::uint32_t i = 0; i < n_walking; ++i) {
+    const std::uint32_t row = block.walking_[i];
     block.walking_[n_left] = row;
-    n_left += next.is_split ? 1 : 0;
+    n_left += row < Split::left_is_leaf ? 1 : 0;
   }
   return n_left;
 }
