@@ -45,8 +45,7 @@ struct Evidence {
 
 char find_decimal_mark(const Batch& batch, const std::vector<std::size_t>& columns, char separator,
                        const std::string& file) {
-  const std::string_view text(batch.text + batch.cells.front().begin,
-                              batch.cells.back().end - batch.cells.front().begin);
+  const std::string_view text = batch.text;
   if (text.find('.') == std::string_view::npos && text.find(',') == std::string_view::npos) return 0;
   Evidence point{'.'};
   Evidence comma{','};

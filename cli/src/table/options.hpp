@@ -19,6 +19,8 @@ struct TableOptions {
   bool units_row = false;
   /// A name that iconv knows; empty for UTF-8.
   std::string encoding;
+  /// Reading takes two threads, unless this is 1.
+  unsigned threads = 0;
 };
 
 /// As many as can be trained on.

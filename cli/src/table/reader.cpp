@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "sapwood/codegen/error.hpp"
+#include "table/batch_queue.hpp"
 #include "table/decimal_mark.hpp"
 
 namespace sapwood::cli {
 namespace {
 
 constexpr std::size_t batch_rows = 256;
+constexpr std::size_t queued_cells = std::size_t{1} << 17;
 constexpr std::size_t batch_cells = std::size_t{1} << 20;
 
 /// The decimal mark that the options and the separator leave no doubt about, or 0.
@@ -93,8 +95,24 @@ bool TableReader::read_batch(Records& records, Batch& batch) {
     if (++rows_read_ > max_rows) throw Error(fmt::format("{} has more rows than the limit of {}", file(), max_rows));
     if (fit_row(batch.cells, first, line)) data_rows_ = rows_read_;
   }
-  batch.text = lines_.data();
-  return batch.rows() != 0;
+  if (batch.rows() == 0) return false;
+  batch.width = layout_.names.size();
+  batch.text = lines_.view({batch.cells.front().begin, batch.cells.back().end});
+  return true;
+}
+
+void TableReader::read_batches(std::function<void(const Batch&)> take) {
+  const bool threaded = options_.threads != 1 && std::thread::hardware_concurrency() > 1;
+  const std::size_t capacity = std::max<std::size_t>(queued_cells / batch_rows / layout_.names.size(), 2);
+  BatchQueue queue(std::move(take), threaded ? capacity : 0);
+  Records records(lines_, layout_.separator);
+  try {
+    for (Batch batch; read_batch(records, batch);) queue.push(batch);
+  } catch (const Error&) {
+    queue.finish();  // a fault in an earlier batch comes first, as it would on one thread
+    throw;
+  }
+  queue.finish();
 }
 
 Table TableReader::read(const std::vector<Reading>& readings) {
@@ -111,15 +129,12 @@ Table TableReader::read(const std::vector<Reading>& readings) {
   }
 
   char decimal = known_decimal_mark(options_, layout_.separator.mark);
-  Records records(lines_, layout_.separator);
-  Batch batch;
-  batch.width = layout_.names.size();
-  while (read_batch(records, batch)) {
+  read_batches([&](const Batch& batch) {
     if (decimal == 0) decimal = find_decimal_mark(batch, wanted, layout_.separator.mark, file());
     if (decimal != 0) context->format.decimal = decimal;
     for (const std::size_t i : wanted) table.columns[i].append(batch, i);
     for (const std::size_t line : batch.lines) table.lines.add(table.rows++, line);
-  }
+  });
   table.rows = data_rows_;
   const std::vector<bool> keep(table.rows, true);
   for (const std::size_t i : wanted) {

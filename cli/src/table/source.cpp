@@ -51,7 +51,7 @@ class Decoder {
       if (!pending_.empty() && !converter_.convert(pending_, into, room)) fail();
       if (room != size) return size - room;
       const std::size_t kept = pending_.size();
-      std::memmove(block_.data(), pending_.data(), kept);
+      if (kept != 0) std::memmove(block_.data(), pending_.data(), kept);
       const std::size_t fresh = source_.read(block_.data() + kept, block_.size() - kept);
       if (fresh == 0 && kept != 0) fail();
       if (fresh == 0) return 0;
@@ -70,7 +70,7 @@ class Decoder {
   std::string encoding_;
   Converter converter_;
   std::string block_ = std::string(std::size_t{1} << 16, '\0');
-  std::string_view pending_{block_.data(), 0};
+  std::string_view pending_;
   std::size_t bytes_read_ = 0;
 };
 

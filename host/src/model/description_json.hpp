@@ -8,6 +8,6 @@ namespace sapwood {
 /// Equal contents give equal text. Throws Error for a name that is not UTF-8.
 std::string write_description(const Description& description, const Provenance& provenance);
 /// Throws Error for text of another form.
-void read_description(std::string_view json, Description& description, Provenance& provenance);
+void read_description(std::string_view text, Description& description, Provenance& provenance);
 
 }  // namespace sapwood
