@@ -43,9 +43,15 @@ class Sapwood:
         result = json.loads(self._run("eval", self._model, self._file(data, "test"), "--json"))
         return float(result["accuracy" if data.classify else "r2"])
 
-    def predict(self, data: Data, part: str, option: str) -> Array:
-        output = self._run("predict", self._model, self._file(data, part), option)
+    def predict(self, data: Data, part: str, *options: str) -> Array:
+        output = self._run("predict", self._model, self._file(data, part), *options)
         return np.asarray(pd.read_csv(io.StringIO(output)))
+
+    def inspect(self) -> str:
+        return self._run("inspect", self._model, "--json")
+
+    def generate(self, output: Path, options: Sequence[str]) -> None:
+        self._run("generate", self._model, "-o", output, *options)
 
     def _file(self, data: Data, part: str) -> Path:
         path = self._scratch / f"{data.name}-{part}.csv"

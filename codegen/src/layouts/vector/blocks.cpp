@@ -202,7 +202,7 @@ class BlockPrinter {
 
   [[nodiscard]] std::string other_keys() const {
     if (!walks_on_) return "";
-    const std::string least = "for (size_t r = 0; r < 64; ++r) keys[r] = 0;\n";
+    std::string least = "for (size_t r = 0; r < 64; ++r) keys[r] = 0;\n";
     if (walk_.categorical.empty()) return least;
     return least +
            print_(category_keys_text, {{"n", walk_.categorical.size()}, {"first", walk_.first_category_column()}});
