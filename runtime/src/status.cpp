@@ -36,6 +36,7 @@ const char* describe(Code code) {
     case Code::bad_min_impurity_decrease: return "min_impurity_decrease must be at least 0";
     case Code::bad_max_features: return "max_features must be at least 1, a fraction in (0, 1], sqrt or log2";
     case Code::bad_max_samples: return "max_samples must be positive, and a forest needs bootstrap for it";
+    case Code::bad_max_bins: return "max_bins must be from 2 to 65535";
     case Code::bad_ccp_alpha: return "ccp_alpha must be at least 0";
     case Code::bad_class_weight:
       return "class weights need a classifier, and must be finite and at least 0; balanced_subsample needs a forest";
@@ -44,10 +45,13 @@ const char* describe(Code code) {
     case Code::bad_learning_rate: return "learning_rate must be positive and finite";
     case Code::bad_subsample: return "subsample must be in (0, 1]";
     case Code::bad_alpha: return "alpha must be in (0, 1)";
+    case Code::bad_l2_regularization:
+      return "l2_regularization must be at least 0, and needs boosting with the squared, log or exponential loss";
     case Code::bad_early_stopping:
       return "early stopping needs tol >= 0, and a validation_fraction that leaves rows on both sides";
     case Code::bad_contamination: return "contamination must be from 0 to 0.5";
-    case Code::bad_leaf_bits: return "leaf_bits must be at most 16 for class probabilities, and otherwise 24";
+    case Code::bad_leaf_bits:
+      return "leaf_bits must be at most 16 for class probabilities and AdaBoost's votes, and otherwise 24";
     case Code::several_outputs: return "only trees and forests take several outputs";
     case Code::kernel_unavailable: return "this CPU or this build lacks the kernel";
     case Code::not_started: return "training has not been started";

@@ -25,6 +25,7 @@ bool staged(Kind kind, Task /*task*/) { return kind == Kind::boost || kind == Ki
 bool with_loss(Kind kind, Task task) {
   return kind == Kind::boost || (kind == Kind::adaboost && task == Task::regress);
 }
+bool boosted_classifiers(Kind kind, Task task) { return kind == Kind::boost && task == Task::classify; }
 bool boosted_regressors(Kind kind, Task task) { return kind == Kind::boost && task == Task::regress; }
 template <Kind Which>
 bool only(Kind kind, Task /*task*/) {
@@ -80,6 +81,8 @@ constexpr Setting table[] = {
     field<&P::min_impurity_decrease>("min_impurity_decrease", "X", grown, "The least gain of a split (0)"),
     field<&P::max_features>("max_features", "N|FRACTION|sqrt|log2", supervised,
                             "Features tried in a node (all; sqrt in classifying forests)"),
+    optional_field<&P::max_bins, 0>("max_bins", "N", supervised,
+                                    "Cut only between at most N groups of a feature's values (none: every cut)"),
     field<&P::ccp_alpha>("ccp_alpha", "X", supervised, "Cost-complexity pruning (0)"),
     {"monotonic_cst", "COL=1|-1,...", "Columns with which the prediction may only rise (1) or fall (-1)", averaged,
      values::read_monotonic_cst, values::write_monotonic_cst},
@@ -93,6 +96,10 @@ constexpr Setting table[] = {
     field<&P::learning_rate>("learning_rate", "X", staged, "Shrinks each stage (0.1; AdaBoost 1)"),
     field<&P::subsample>("subsample", "FRACTION", boosted, "The part of the rows that a stage sees (1)"),
     field<&P::alpha>("alpha", "FRACTION", boosted_regressors, "The quantile of the huber and quantile losses (0.9)"),
+    field<&P::second_order>("second_order", nullptr, boosted_classifiers,
+                            "Score cuts with the loss's curvature, as LightGBM and XGBoost do (off)"),
+    field<&P::l2_regularization>("l2_regularization", "X", boosted,
+                                 "Added to each leaf's curvature; implies second-order gains (0)"),
     optional_field<&P::n_iter_no_change, 0>("n_iter_no_change", "N", boosted,
                                             "Stop after this many stages with no better validation loss (none)"),
     field<&P::validation_fraction>("validation_fraction", "FRACTION", boosted, "Rows held out for that (0.1)"),

@@ -13,6 +13,8 @@ class ModelWriter {
   Status start_like(Bytes buffer, const Model& other);
   /// Takes over the model that `buffer` holds, without its optional sections.
   Status reopen(Bytes buffer);
+  /// The same, for a model that has been opened there, and so needs no checking.
+  Status take_over(Bytes buffer);
   /// Carries on in a buffer to which the caller has copied the model.
   void move_to(Bytes buffer) { buffer_ = buffer; }
 

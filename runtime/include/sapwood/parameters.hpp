@@ -60,6 +60,8 @@ struct Parameters {
   double ccp_alpha = 0;
   /// Null, or -1, 0 or 1 for each feature. Trees and forests, with one output or two classes.
   const std::int8_t* monotonic_cst = nullptr;
+  /// Cuts only between at most this many groups of each numeric feature's values. 0 considers every cut.
+  std::uint32_t max_bins = 0;
 
   // Which rows a tree sees, and their weights.
   bool bootstrap = false;
@@ -73,6 +75,10 @@ struct Parameters {
   double learning_rate = 0.1;
   double subsample = 1;
   double alpha = 0.9;
+  /// Whether a boosted classifier's cuts are scored with the loss's curvature, as in LightGBM and XGBoost.
+  bool second_order = false;
+  /// Added to the curvature of every leaf, in its value and in the gains. It implies second_order.
+  double l2_regularization = 0;
   /// 0 turns early stopping off.
   std::uint32_t n_iter_no_change = 0;
   double validation_fraction = 0.1;

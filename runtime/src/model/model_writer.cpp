@@ -28,8 +28,13 @@ Status ModelWriter::start_like(Bytes buffer, const Model& other) {
 }
 
 Status ModelWriter::reopen(Bytes buffer) {
-  if (const Status status = Model().open(buffer); !status.ok()) return status;
+  const Status status = Model().open(buffer);
+  return status.ok() ? take_over(buffer) : status;
+}
+
+Status ModelWriter::take_over(Bytes buffer) {
   buffer_ = buffer;
+  if (buffer.size < model().bytes().size) return Code::truncated_model;
   preamble().section_bytes = 0;
   preamble().section_checksum = 0;
   return Code::ok;
@@ -97,9 +102,9 @@ Status ModelWriter::add_section(std::uint32_t tag, ConstBytes payload) {
   const std::size_t words = sizeof(format::SectionHeader) / 4 + (payload.size + 3) / 4;
   if (const Status status = reserve(4 * words); !status.ok()) return status;
   auto* out = static_cast<format::Word*>(free_space().data);
-  out[words - 1] = 0;
+  if (payload.size != 0) __builtin_memmove(out + sizeof(format::SectionHeader) / 4, payload.data, payload.size);
+  __builtin_memset(reinterpret_cast<char*>(out) + sizeof(format::SectionHeader) + payload.size, 0, -payload.size % 4);
   *reinterpret_cast<format::SectionHeader*>(out) = {tag, static_cast<std::uint32_t>(payload.size)};
-  if (payload.size != 0) __builtin_memcpy(out + sizeof(format::SectionHeader) / 4, payload.data, payload.size);
   preamble().section_checksum += format::checksum(out, words, preamble().section_bytes / 4);
   preamble().section_bytes += static_cast<std::uint32_t>(4 * words);
   return Code::ok;

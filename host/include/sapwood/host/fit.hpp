@@ -47,6 +47,9 @@ struct Fit {
   std::optional<OutOfBag> out_of_bag;
 };
 
+/// The cores that this process may run on.
+unsigned available_cores();
+
 /// Throws Error for bad data, bad parameters or too little memory. No option changes the model's core.
 Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& options = {});
 

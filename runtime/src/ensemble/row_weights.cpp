@@ -1,0 +1,109 @@
+// Sample weights and class weights.
+#include "ensemble/session.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+/// A positive weight is never less than this part of the greatest, so that scaling it back up cannot overflow.
+constexpr double least_weight = 1e-250;
+
+double* class_weights(const Session& session) { return session.array<double>(session.plan.layout.class_weights); }
+
+double sample_weight(const Session& session, const Dataset& data, u32 row) {
+  if (data.weights.data == nullptr) return 1;
+  const auto weight = data.weights.at<double>(row);
+  return weight > 0 ? clamp(weight / session.grower.weight_scale, least_weight, huge) : 0;
+}
+
+double of_row(const Session& session, const Dataset& data, u32 row) {
+  const double weight = sample_weight(session, data, row);
+  if (session.parameters.class_weight == ClassWeight::none) return weight;
+  const double factor = class_weights(session)[data.targets.at<u32>(row)];
+  return weight > 0 && factor > 0 ? greater(weight * factor, least_weight) : 0;
+}
+
+/// Gives each class that occurs the same total, where `amount(row)` is what a row counts for.
+template <class Amount>
+void balance(const Session& session, Amount amount) {
+  const Dataset& data = session.data;
+  double* weights = class_weights(session);
+  for (u32 label = 0; label < data.n_classes; ++label) weights[label] = 0;
+  for (u32 row = 0; row < data.targets.rows; ++row) weights[data.targets.at<u32>(row)] += amount(row);
+  double total = 0;
+  u32 present = 0;
+  for (u32 label = 0; label < data.n_classes; ++label) {
+    total += weights[label];
+    present += weights[label] > 0 ? 1 : 0;
+  }
+  for (u32 label = 0; label < data.n_classes; ++label) {
+    weights[label] = weights[label] > 0 ? total / (present * weights[label]) : 1;
+  }
+}
+
+Status check_weights(const Matrix& weights, double& greatest) {
+  for (u32 row = 0; weights.data != nullptr && row < weights.rows; ++row) {
+    const auto weight = weights.at<double>(row);
+    if (!within(weight, 0, __DBL_MAX__)) return {Code::bad_weight, row};
+    greatest = greater(greatest, weight);
+  }
+  return Code::ok;
+}
+
+Status set_class_weights(const Session& session) {
+  const Parameters& p = session.parameters;
+  if (p.class_weight == ClassWeight::given) {
+    for (u32 label = 0; label < session.data.n_classes; ++label) {
+      if (!within(p.class_weights[label], 0, huge)) return Code::bad_class_weight;
+      class_weights(session)[label] = p.class_weights[label];
+    }
+  } else if (p.class_weight != ClassWeight::none) {
+    // As in scikit-learn, a lone tree balances rows, and an ensemble their weights.
+    const bool by_rows = p.kind == Kind::tree;
+    balance(session, [&](u32 row) { return by_rows ? 1 : sample_weight(session, session.data, row); });
+  }
+  return Code::ok;
+}
+
+Status prepare(Session& session) {
+  double greatest = 0;
+  Status status = check_weights(session.data.weights, greatest);
+  // A power of two, so that dividing by it rounds nothing.
+  if (greatest > 0) session.grower.weight_scale = power_of_two(greater(exponent_of(greatest), -1022));
+  if (status.ok() && session.options.validation != nullptr) {
+    status = check_weights(session.options.validation->weights, greatest);
+  }
+  if (status.ok()) status = set_class_weights(session);
+  if (!status.ok()) return status;
+
+  const Parameters& p = session.parameters;
+  if (session.has_weights() || p.kind == Kind::adaboost || is_second_order(p)) {
+    Samples& samples = session.grower.samples;
+    samples.real_weights = session.array<double>(session.plan.layout.real_weights);
+    samples.weights = session.array<u32>(session.plan.layout.weights);
+    samples.refresh_weights = refresh_weights;
+  }
+  for (u32 row = 0; row < session.data.features.rows; ++row) {
+    if (of_row(session, session.data, row) > 0) return Code::ok;
+  }
+  return Code::no_weight;
+}
+
+bool weigh_draw(Session& session, u32* counts) {
+  if (session.parameters.class_weight == ClassWeight::balanced_subsample && session.parameters.bootstrap) {
+    balance(session, [=](u32 row) { return counts[row]; });
+  }
+  auto* weights = session.array<double>(session.plan.layout.real_weights);
+  bool any = false;
+  for (u32 row = 0; row < session.data.features.rows; ++row) {
+    weights[row] = counts[row] == 0 ? 0 : counts[row] * of_row(session, session.data, row);
+    if (weights[row] == 0) counts[row] = 0;
+    any = any || counts[row] != 0;
+  }
+  return any;
+}
+
+}  // namespace
+
+const WeightPart weight_part{prepare, of_row, weigh_draw};
+
+}  // namespace sapwood::detail

@@ -1,0 +1,53 @@
+// The criterion updates: adding up records of sums.
+#pragma once
+
+#include "kernels/vector_types.hpp"
+
+namespace sapwood::detail {
+
+/// Accumulates `Width` quads of each record, in registers. A quad is a whole record of up to four classes or of one
+/// output, so the prefix sums of a scan take one addition a cut and no shuffles.
+template <class Isa, u32 Width>
+[[gnu::always_inline]] inline void accumulate_quads(const Quad* records, const u32* index, u32 count, std::size_t quads,
+                                                    Quad* running) {
+  QuadLanes sums[Width];
+  for (u32 q = 0; q < Width; ++q) sums[q] = lanes(running[q]);
+#pragma GCC unroll 2
+  for (u32 i = 0; i < count; ++i) {
+    const Quad* record = records + index[i] * quads;
+    running += quads;
+    for (u32 q = 0; q < Width; ++q) lanes(running[q]) = sums[q] += lanes(record[q]);
+  }
+}
+
+template <class Isa>
+void accumulate(const Quad* records, const u32* index, u32 count, u32 quads, Quad* running) {
+  if (quads == 1) return accumulate_quads<Isa, 1>(records, index, count, 1, running);
+  if (quads == 2) return accumulate_quads<Isa, 2>(records, index, count, 2, running);
+  u32 q = 0;
+  for (; quads - q > 3; q += 4) accumulate_quads<Isa, 4>(records + q, index, count, quads, running + q);
+  if (quads - q == 3) accumulate_quads<Isa, 3>(records + q, index, count, quads, running + q);
+  if (quads - q == 2) accumulate_quads<Isa, 2>(records + q, index, count, quads, running + q);
+  if (quads - q == 1) accumulate_quads<Isa, 1>(records + q, index, count, quads, running + q);
+}
+
+template <class Isa>
+void add_up(const Quad* records, u32 count, Quad* sum) {
+  using Wide = xsimd::batch<u64, typename Isa::Arch>;
+  constexpr u32 per_vector = lanes_of<Isa> / 4;
+  Wide even(u64{0});
+  Wide odd(u64{0});
+  u32 i = 0;
+  for (; count - i >= 2 * per_vector; i += 2 * per_vector) {
+    even += Wide::load_unaligned(records[i].half);
+    odd += Wide::load_unaligned(records[i + per_vector].half);
+  }
+  Quad parts[per_vector];
+  (even + odd).store_unaligned(parts[0].half);
+  QuadLanes total = lanes(*sum);
+  for (const Quad& part : parts) total += lanes(part);
+  for (; i < count; ++i) total += lanes(records[i]);
+  lanes(*sum) = total;
+}
+
+}  // namespace sapwood::detail

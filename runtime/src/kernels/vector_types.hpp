@@ -1,0 +1,44 @@
+// What the kernel templates ask of an instruction set, beyond xsimd. Each set's file supplies a struct `Isa` with:
+//
+//   Arch                         the xsimd architecture
+//   columns(first, stride)       a quad for each lane, `stride` quads apart, transposed into four vectors of words
+//   reaching(floats, bar)        a bit for each lane that is at least `bar`
+//   marked(bytes)                a bit for each of 64 bytes that is 0xFF; the others are 0
+//   highest(floats)              the greatest lane
+//   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
+//   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
+//   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
+//   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
+//
+// `Isa` has internal linkage, and so has every template that is instantiated with it.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "kernels/kernels.hpp"
+#include "sapwood/detail/layout.hpp"
+
+namespace sapwood::detail {
+
+template <class Isa>
+using Ints = xsimd::batch<i32, typename Isa::Arch>;
+template <class Isa>
+using Floats = xsimd::batch<float, typename Isa::Arch>;
+template <class Isa>
+using Doubles = xsimd::batch<double, typename Isa::Arch>;
+
+template <class Arch>
+struct Columns {
+  xsimd::batch<i32, Arch> word[4];
+};
+
+template <class Isa>
+inline constexpr u32 lanes_of = static_cast<u32>(Ints<Isa>::size);
+
+template <class Isa>
+[[gnu::always_inline]] inline Floats<Isa> lane_numbers() {
+  static constexpr float numbers[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return Floats<Isa>::load_unaligned(numbers);
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,48 @@
+// One feature's rank codes.
+#pragma once
+
+#include "criterion/sums.hpp"
+#include "sapwood/detail/ranked_layout.hpp"
+
+namespace sapwood::detail {
+
+/// Codes count a column's distinct values, or its bins, in order. If any value is missing, code 0 is theirs.
+/// A categorical column always has that code, and then one for each category number.
+struct RankedColumn {
+  /// By row, each `width` bytes wide.
+  const void* codes;
+  /// By key - 1: the value, or for bins the least and the greatest value.
+  const float* values;
+  /// The rows in order of their codes; null unless presorting pays for this column.
+  const u32* order;
+  u32 n_codes;
+  u8 width;
+  /// A code's key is the code plus this: 0 if code 0 is for missing values, otherwise 1.
+  u8 key_of_first;
+  bool binned;
+  bool categorical;
+
+  [[nodiscard]] bool has_missing() const { return key_of_first == 0; }
+  [[nodiscard]] float least_of(u32 key) const { return values[binned ? 2 * (key - 1) : key - 1]; }
+  [[nodiscard]] float greatest_of(u32 key) const { return values[binned ? 2 * key - 1 : key - 1]; }
+};
+
+static_assert(sizeof(RankedColumn) <= column_bytes);
+
+/// Calls `visitor` with `codes` as a pointer of the type that is `width` bytes wide.
+template <class Visitor>
+auto visit_codes(const void* codes, u32 width, Visitor&& visitor) {
+  if (width == 1) return visitor(static_cast<const u8*>(codes));
+  if (width == 2) return visitor(static_cast<const u16*>(codes));
+  return visitor(static_cast<const u32*>(codes));
+}
+
+/// Subtraction keeps histograms only of columns with no more codes than this.
+inline constexpr u32 max_histogram_codes = 1U << 14;
+
+inline unsigned char* align_to_line(void* memory) {
+  const auto address = reinterpret_cast<std::uintptr_t>(memory);
+  return static_cast<unsigned char*>(memory) + (cache_line - address % cache_line) % cache_line;
+}
+
+}  // namespace sapwood::detail

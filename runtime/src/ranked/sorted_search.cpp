@@ -1,0 +1,83 @@
+// The two strategies that go through a node's rows in order: presorted lists, and sorting the node's keys.
+#include "math/float_order.hpp"
+#include "ranked/radix_sort.hpp"
+#include "ranked/searcher.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+/// Up to this many keys, comparing all with all in vectors is faster than a radix sort.
+constexpr u32 position_bits = 7;
+constexpr u32 most_compared = 96;
+
+/// A stretch of a longer run of groups.
+template <class Keys>
+struct KeysFrom {
+  const Keys& keys;
+  u32 start;
+
+  [[nodiscard]] u32 after(u32 i) const { return keys.after(start + i); }
+  [[nodiscard]] bool all_tied(u32 first, u32 last) const { return keys.all_tied(start + first, start + last); }
+};
+
+}  // namespace
+
+/// A class's row has no record of its own, so a chunk of them is spelt out in the bins.
+template <class Keys>
+void Searcher::feed_classes(const u32* positions, u32 count, const Keys& keys) {
+  const NodeSums sums = scan.search.sums;
+  const NodeRows rows = rows_;
+  Quad* bins = scan.scratch.bins;
+  for (u32 start = 0; start < count; start += scan.scratch.chunk) {
+    const u32 length = lesser(scan.scratch.chunk, count - start);
+    for (u32 i = 0; i < length; ++i) rows.add_to(bins + std::size_t{i} * sums.quads, positions[start + i], sums);
+    scan.feed(bins, counting_, length, KeysFrom<Keys>{keys, start});
+    clear_all(bins, std::size_t{length} * sums.quads);
+  }
+}
+
+void Searcher::scan_sorted(u32 feature, u32 order, const u32* positions) {
+  const NodeSums& sums = scan.search.sums;
+  const u32 key_of_first = ways_[feature].key_of_first;
+  u32 missing = 0;
+  if (key_of_first == missing_key) {
+    clear(scan.scratch.missing, sums.quads);
+    while (missing < rows_.count && rows_.code(positions[missing], feature) == 0) {
+      rows_.add_to(scan.scratch.missing, positions[missing++], sums);
+    }
+  }
+  positions += missing;
+  const u32 count = rows_.count - missing;
+  const RowKeys keys{[=](u32 i) { return rows_.code(positions[i], feature) + key_of_first; }, count};
+  // Only missing values can be on the right of a cut after the last row.
+  const u32 cuts = missing != 0 ? count : count - 1;
+  scan.passes(feature, order, missing != 0, [&] {
+    if (sums.of_classes) return feed_classes(positions, cuts, keys);
+    scan.feed(rows_.records, positions, cuts, keys);
+  });
+}
+
+void Searcher::sort_and_scan(u32 feature, u32 order) {
+  const u32 count = rows_.count;
+  const u32 bits = bit_width(ways_[feature].n_codes - 1);
+  if (vector_ != nullptr && count <= most_compared && bits + position_bits < 32) {
+    auto* keys = reinterpret_cast<SumWord*>(pairs_);
+    SumWord* smaller = keys + most_compared + max_lanes;
+    rows_.visit([&](const auto& row) {
+      for (u32 i = 0; i < count; ++i) keys[i] = u32{row(i)[feature]} << position_bits | i;
+    });
+    vector_->count_smaller(reinterpret_cast<const i32*>(keys), count, smaller);
+    for (u32 i = 0; i < count; ++i) order_[smaller[i]] = i;
+  } else {
+    Pair* pairs = pairs_;
+    rows_.visit([&](const auto& row) {
+      for (u32 i = 0; i < count; ++i) pairs[i] = make_pair(row(i)[feature], i);
+    });
+    const Pair* sorted =
+        radix_sort(pairs, pairs + count, count, bits, reinterpret_cast<SumWord*>(pairs + std::size_t{2} * count));
+    for (u32 i = 0; i < count; ++i) order_[i] = position_in(sorted[i]);
+  }
+  scan_sorted(feature, order, order_);
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,127 @@
+// Subset cuts of a categorical feature: the categories in the node are put in order of their mean target, and that
+// order is scanned like a numeric feature's. For one output, or two classes, the best subset is among those cuts.
+#include "sapwood/detail/parts.hpp"
+#include "split/node_splitter.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+/// A cut's key is the number of its order, then its place in that order.
+struct PlaceKeys {
+  u32 first_key;
+
+  [[nodiscard]] u32 after(u32 i) const { return first_key + i; }
+  [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
+};
+
+class Categories {
+ public:
+  /// The bins hold the sums for each key.
+  Categories(CutScan& scan, u32 feature, u32 order)
+      : scan_(scan), sums_(scan.search.sums), keys_(scan.scratch.index), feature_(feature), order_(order) {
+    for (u32 key = 1; key < byte_bins; ++key) {
+      if (rows_of(key) != 0) keys_[count_++] = key;
+    }
+    copy(scan.scratch.missing, bin(missing_key), sums_.quads);
+  }
+
+  Categories(const Categories&) = delete;
+  Categories& operator=(const Categories&) = delete;
+
+  ~Categories() {
+    clear(bin(missing_key), sums_.quads);
+    for (u32 i = 0; i < count_; ++i) clear(bin(keys_[i]), sums_.quads);
+  }
+
+  void search_best() {
+    u32 present = 0;
+    for (u32 value = 0; value < sums_.values; ++value) present += is_present(value) ? 1U : 0U;
+    // Two classes give one order and its reverse.
+    u32 orders = sums_.of_classes && present == 2 ? 1 : present;
+    for (u32 value = sums_.values; orders > 0;) {
+      if (!is_present(--value)) continue;
+      sort_by([&](u32 key) {
+        const i64 sum = sums_.of_classes ? words(bin(key))[value] : output_sum(bin(key), value);
+        return static_cast<double>(sum) / weight_of(sums_, bin(key));
+      });
+      const u32 first_key = 1 + --orders * format::max_categories;
+      scan_.passes(feature_, order_, has_missing(),
+                   [&] { scan_.feed(scan_.scratch.bins, keys_, count_, PlaceKeys{first_key}); });
+      record_subset();
+    }
+  }
+
+  /// One random subset, and the cut between all categories and the missing values.
+  void search_random() {
+    Random random(derive(derive(scan_.search.node->path, Use::thresholds), feature_));
+    const u64 shuffle = random.bits();
+    sort_by([&](u32 key) { return derive(shuffle, key); });
+    if (count_ > 1) {
+      const u32 taken = 1 + random.below(count_ - 1);
+      try_first(taken, !has_missing() ? Missing::none : random.below(2) == 0 ? Missing::right : Missing::left);
+    }
+    if (count_ > 0 && has_missing()) try_first(count_, Missing::right);
+    record_subset();
+  }
+
+ private:
+  [[nodiscard]] Quad* bin(u32 key) const { return scan_.scratch.bins + std::size_t{key} * sums_.quads; }
+  [[nodiscard]] u32 rows_of(u32 key) const { return words(bin(key))[sums_.rows_word]; }
+  [[nodiscard]] bool has_missing() const { return rows_of(missing_key) != 0; }
+  [[nodiscard]] bool is_present(u32 value) const { return !sums_.of_classes || words(sums_.total)[value] != 0; }
+
+  template <class Figure>
+  void sort_by(const Figure& figure) {
+    const auto less = [&](u32 i, u32 j) {
+      const auto a = figure(keys_[i]);
+      const auto b = figure(keys_[j]);
+      return a != b ? a < b : keys_[i] < keys_[j];
+    };
+    heap_sort(count_, less, [&](u32 i, u32 j) { exchange(keys_[i], keys_[j]); });
+  }
+
+  void try_first(u32 taken, Missing side) {
+    scan_.start_pass(feature_, order_, side);
+    for (u32 i = 0; i < taken; ++i) add(scan_.scratch.running, bin(keys_[i]), sums_.quads);
+    scan_.consider(scan_.scratch.running, taken);
+  }
+
+  /// If the best cut is a new one of this feature, turns its place in the current order into a set.
+  void record_subset() const {
+    Cut& cut = scan_.best;
+    if (!cut.found() || cut.feature != feature_ || cut.categorical) return;
+    const u32 taken = (cut.key - 1) % format::max_categories + 1;
+    u32 left_rows = 0;
+    for (u32 i = 0; i < taken; ++i) left_rows += rows_of(keys_[i]);
+    // Categories that the node lacks go with the missing values, and those, if it has none, with the most rows.
+    const bool others_left = has_missing() ? cut.missing == Missing::left : left_rows > sums_.rows - left_rows;
+    for (u32& word : cut.left_categories) word = others_left ? UINT32_MAX : 0;
+    for (u32 i = others_left ? taken : 0; i < (others_left ? count_ : taken); ++i) {
+      cut.left_categories[(keys_[i] - 1) / 32] ^= 1U << (keys_[i] - 1) % 32;
+    }
+    cut.categorical = true;
+  }
+
+  CutScan& scan_;
+  const NodeSums& sums_;
+  u32* keys_;
+  u32 count_ = 0;
+  u32 feature_;
+  u32 order_;
+};
+
+void search(const NodeSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
+  rows.fill_bins(scan, feature, [](u32 key, u32 /*i*/) { return key; });
+  Categories categories(scan, feature, order);
+  if (scan.search.random) {
+    categories.search_random();
+  } else {
+    categories.search_best();
+  }
+}
+
+}  // namespace
+
+const SearchPart category_search_part{search};
+
+}  // namespace sapwood::detail

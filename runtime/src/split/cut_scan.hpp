@@ -1,0 +1,159 @@
+// Finds the best cut among groups of rows that arrive in order. Every strategy ends here, so all get the same cut.
+//
+// A kernel bounds the scores of a chunk of cuts in float32. Only the cuts whose bound reaches the best score so far
+// are scored exactly, and the one with the highest bound goes first, since it mostly rules out the rest.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "tree/node.hpp"
+
+namespace sapwood::detail {
+
+struct Search;
+
+struct ConstraintPart {
+  /// Whether a cut of a constrained feature keeps the children's values in order and in bounds.
+  bool (*admits)(const Search& search, u32 feature, const Quad* left, u32 left_weight, double& middle);
+};
+
+/// What the search of one node needs to know. It does not change during the search, so threads share it.
+struct Search {
+  const Formulas* formulas = nullptr;
+  ScanKernels kernels{};
+  const ConstraintPart* constraint = nullptr;
+  const std::int8_t* monotonic = nullptr;
+  const Node* node = nullptr;
+  NodeSums sums;
+  /// For constraints: the target that level 0 stands for.
+  double centre = 0;
+  u32 min_leaf_rows = 1;
+  u32 min_leaf_weight = 1;
+  bool random = false;
+};
+
+/// The arrays of a ScanLayout. The bins are all zero between one feature's search and the next.
+struct Scratch {
+  Scratch(unsigned char* start, const ScanLayout& at, u32 record_quads);
+
+  Quad* running;
+  float* bounds;
+  u32* keys;
+  u32* index;
+  Quad* missing;
+  Quad* bins;
+  u32 chunk;
+  u32 bin_quads;
+};
+
+/// What `Keys::after(i)` returns where no cut can follow group i. Otherwise it returns the group's key.
+inline constexpr u32 no_cut = 0;
+
+class CutScan {
+ public:
+  CutScan(const Search& of, const Scratch& arrays) : search(of), scratch(arrays) {}
+
+  void start_node() {
+    best.score = -infinity;
+    bar_ = -__FLT_MAX__;
+  }
+
+  /// Starts a pass over a feature's values. With Missing::left, the left side starts out as scratch.missing.
+  void start_pass(u32 feature, u32 order, Missing side) {
+    feature_ = feature;
+    order_ = order;
+    side_ = side;
+    if (side == Missing::left) {
+      copy(scratch.running, scratch.missing, search.sums.quads);
+    } else {
+      clear(scratch.running, search.sums.quads);
+    }
+  }
+
+  /// Calls `pass()` once for a node that has no missing values, and otherwise once with them on either side.
+  template <class Pass>
+  void passes(u32 feature, u32 order, bool has_missing, const Pass& pass) {
+    for (Missing side = has_missing ? Missing::right : Missing::none;; side = Missing::left) {
+      start_pass(feature, order, side);
+      pass();
+      if (side != Missing::right) return;
+    }
+  }
+
+  /// Takes the pass's next groups, whose sums are records[index[i]], and tries the cut after each.
+  template <class Keys>
+  void feed(const Quad* records, const u32* index, u32 count, const Keys& keys) {
+    const u32 quads = search.sums.quads;
+    for (u32 start = 0; start < count; start += scratch.chunk) {
+      const u32 length = lesser(scratch.chunk, count - start);
+      search.kernels.accumulate(records, index + start, length, quads, scratch.running);
+      u32 first = 0;
+      u32 last = length;
+      if (search.min_leaf_rows > 1) trim(first, last);
+      if (first < last && !keys.all_tied(start + first, start + last)) screen(start + first, first, last - first, keys);
+      copy(scratch.running, scratch.running + std::size_t{length} * quads, quads);
+    }
+  }
+
+  /// Scores one cut of the current pass exactly. Returns whether it is the new best.
+  bool consider(const Quad* left, u32 key);
+
+  /// Takes over another thread's best cut, if it is better.
+  void merge(const Cut& other) {
+    if (other.found() && best.loses_to(other.score, other.order, other.missing, other.key)) best = other;
+  }
+
+  const Search& search;
+  const Scratch scratch;
+  Cut best;
+
+ private:
+  template <class Keys>
+  void screen(u32 group, u32 offset, u32 count, const Keys& keys) {
+    const std::size_t quads = search.sums.quads;
+    const Quad* left = scratch.running + (offset + 1) * quads;
+    const float highest = search.kernels.bound(search.sums, left, count, scratch.bounds);
+    if (highest < bar_) return;
+    u32 from = 0;
+    for (u32 i = search.kernels.find_reaching(scratch.bounds, 0, count, highest); i < count;
+         i = search.kernels.find_reaching(scratch.bounds, from, count, bar_), from = i) {
+      scratch.bounds[i] = no_bound;
+      if (const u32 key = keys.after(group + i); key != no_cut) consider(left + i * quads, key);
+    }
+  }
+
+  /// Narrows a chunk's cuts to those that leave enough rows on both sides.
+  void trim(u32& first, u32& last) const;
+
+  float bar_ = 0;
+  u32 feature_ = 0;
+  u32 order_ = 0;
+  Missing side_ = Missing::none;
+};
+
+/// For groups that each hold one key, or none: group i's key is first_key + index[i].
+struct BinKeys {
+  const Quad* bins;
+  const u32* index;
+  u32 quads;
+  u32 first_key;
+
+  [[nodiscard]] u32 after(u32 i) const {
+    return is_empty(bins + std::size_t{index[i]} * quads, quads) ? no_cut : first_key + index[i];
+  }
+  [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
+};
+
+/// For groups of one row each, of which there are `count`, and whose keys `key(i)` gives.
+template <class Key>
+struct RowKeys {
+  Key key;
+  u32 count;
+
+  [[nodiscard]] u32 after(u32 i) const { return i + 1 < count && key(i) == key(i + 1) ? no_cut : key(i); }
+  [[nodiscard]] bool all_tied(u32 first, u32 last) const { return last < count && key(first) == key(last); }
+};
+
+template <class Key>
+RowKeys(Key, u32) -> RowKeys<Key>;
+
+}  // namespace sapwood::detail

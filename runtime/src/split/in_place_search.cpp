@@ -1,0 +1,106 @@
+// Searches a numeric feature with no memory for each row: by counting a window of keys at a time, or else by sorting
+// the node's samples where they lie.
+#include "sapwood/detail/parts.hpp"
+#include "split/node_splitter.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+/// Sorting is the cheaper beyond this many windows, or keys for each row.
+constexpr u32 most_windows = 16;
+constexpr u32 most_keys_a_row = 16;
+
+void add_up_missing(const NodeSplitter& rows, CutScan& scan, u32 feature) {
+  const u32 quads = scan.search.sums.quads;
+  rows.fill_bins(scan, feature, [](u32 key, u32 /*i*/) { return key == missing_key ? 0U : 1U; });
+  copy(scan.scratch.missing, scan.scratch.bins, quads);
+  clear(scan.scratch.bins, 2 * quads);
+}
+
+void count_window(const NodeSplitter& rows, CutScan& scan, u32 feature, u32 first_key, u32 width) {
+  const NodeSums& sums = scan.search.sums;
+  Quad* bins = scan.scratch.bins;
+  u32* index = scan.scratch.index;
+  // Keys outside the window go to the bin after it.
+  rows.fill_bins(scan, feature, [=](u32 key, u32 /*i*/) { return lesser(key - first_key, width); });
+  u32 occupied = 0;
+  const SumWord* rows_in_bin = words(bins) + sums.rows_word;
+  for (u32 bin = 0; bin < width; ++bin, rows_in_bin += std::size_t{4} * sums.quads) {
+    if (*rows_in_bin != 0) index[occupied++] = bin;
+  }
+  scan.feed(bins, index, occupied, BinKeys{bins, index, sums.quads, first_key});
+  index[occupied] = width;
+  for (u32 i = 0; i <= occupied; ++i) clear(bins + std::size_t{index[i]} * sums.quads, sums.quads);
+}
+
+void sort_samples(const NodeSplitter& rows, const Samples& samples, const CutScan& scan, u32 feature) {
+  const Node& node = *scan.search.node;
+  u32* entries = samples.entries + node.begin;
+  // Where the keys fit in the bins, each is read from the features only once.
+  SumWord* keys = node.rows() <= 4 * scan.scratch.bin_quads ? words(scan.scratch.bins) : nullptr;
+  if (keys != nullptr) rows.load_keys(feature, node.begin, node.rows(), keys);
+  const auto key = [&](u32 i) {
+    if (keys != nullptr) return keys[i];
+    rows.load_keys(feature, node.begin + i, 1, scan.scratch.keys);
+    return scan.scratch.keys[0];
+  };
+  heap_sort(
+      node.rows(), [&](u32 i, u32 j) { return key(i) < key(j); },
+      [&](u32 i, u32 j) {
+        exchange(entries[i], entries[j]);
+        if (keys != nullptr) exchange(keys[i], keys[j]);
+      });
+  if (keys != nullptr) clear(scan.scratch.bins, (node.rows() + 3) / 4);
+}
+
+/// Rows with equal keys share a bin. The last run of a chunk may go on in the next, and then has no cut.
+struct ChunkKeys {
+  const u32* keys;
+
+  [[nodiscard]] u32 after(u32 i) const { return keys[i] == keys[i + 1] ? no_cut : keys[i]; }
+  [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
+};
+
+void scan_sorted(const NodeSplitter& rows, CutScan& scan, u32 feature, bool has_missing) {
+  const Node& node = *scan.search.node;
+  const NodeSums& sums = scan.search.sums;
+  const Scratch& scratch = scan.scratch;
+  const u32 missing_rows = has_missing ? words(scratch.missing)[sums.rows_word] : 0;
+  for (u32 first = node.begin + missing_rows; first < node.end; first += scratch.chunk) {
+    const u32 count = lesser(scratch.chunk, node.end - first);
+    scratch.keys[count] = missing_key;
+    rows.load_keys(feature, first, lesser(count + 1, node.end - first), scratch.keys);
+    u32 groups = 0;
+    for (u32 i = 0; i < count; ++i) {
+      if (i == 0 || scratch.keys[i] != scratch.keys[groups - 1]) scratch.keys[groups++] = scratch.keys[i];
+      scratch.index[i] = groups - 1;
+    }
+    scratch.keys[groups] = scratch.keys[count];
+    rows.add_rows(first, count, scratch.index, scratch.bins);
+    for (u32 i = 0; i < groups; ++i) scratch.index[i] = i;
+    scan.feed(scratch.bins, scratch.index, groups, ChunkKeys{scratch.keys});
+    clear(scratch.bins, groups * sums.quads);
+  }
+}
+
+void search(const NodeSplitter& rows, const Samples& samples, CutScan& scan, u32 feature, u32 order) {
+  const KeyRange range = rows.key_range(scan, feature);
+  if (range.is_constant()) return;
+  if (range.has_missing) add_up_missing(rows, scan, feature);
+  const u32 window = scan.scratch.bin_quads / scan.search.sums.quads - 1;
+  const u32 span = range.greatest - range.least;
+  const bool counts = span / most_windows < window && span / most_keys_a_row < scan.search.sums.rows;
+  if (!counts) sort_samples(rows, samples, scan, feature);
+  scan.passes(feature, order, range.has_missing, [&] {
+    if (!counts) return scan_sorted(rows, scan, feature, range.has_missing);
+    for (u32 done = 0; done <= span; done += window) {
+      count_window(rows, scan, feature, range.least + done, lesser(window, span - done + 1));
+    }
+  });
+}
+
+}  // namespace
+
+const SearchPart in_place_search_part{search};
+
+}  // namespace sapwood::detail

@@ -1,0 +1,58 @@
+// The rows that a tree is grown on, with their weights and targets as integers.
+#pragma once
+
+#include "sapwood/data.hpp"
+#include "tree/node.hpp"
+
+namespace sapwood::detail {
+
+struct Samples {
+  /// A row's number in the low bits, and how often it was drawn in the rest. Each node owns a run of them.
+  u32* entries = nullptr;
+  u32 row_bits = 0;
+  u32 row_mask = 0;
+
+  /// By row. Both are null if the counts are the weights. A node's integer weights add up to less than 2^31.
+  const double* real_weights = nullptr;
+  u32* weights = nullptr;
+  /// The function of that name below. Only code that sets real weights names it, so that only such code links it.
+  void (*refresh_weights)(const Samples&, Node&) = nullptr;
+
+  /// Labels, or the values to fit.
+  Matrix targets;
+  /// For values, by row and output: (target - a centre) / Node::target_unit, rounded, and at most 2^30 in size.
+  i32* levels = nullptr;
+  /// Whether that centre is 0, as Poisson's criterion and L2 regularisation need.
+  bool uncentred = false;
+
+  void set_rows(u32 rows) {
+    row_bits = bit_width(rows - 1);
+    row_mask = (u32{1} << row_bits) - 1;
+  }
+  [[nodiscard]] u32 row(u32 position) const { return entries[position] & row_mask; }
+  [[nodiscard]] u32 weight(u32 position) const {
+    return weights != nullptr ? weights[row(position)] : entries[position] >> row_bits;
+  }
+};
+
+/// Scales a node's real weights to integers if it is the root, or if little of their precision is left.
+void refresh_weights(const Samples& samples, Node& node);
+
+/// Likewise for its targets. Returns whether they differ at all.
+bool refresh_levels(const Samples& samples, Node& node);
+
+/// What a regression node's rows add up to, for one output.
+struct Moments {
+  double weight;
+  /// Of the targets, and of the levels.
+  double mean;
+  double mean_level;
+};
+
+Moments moments_of(const Samples& samples, const Node& node, u32 output);
+
+/// The impurity of a regression node, in units of Node::target_unit (squared, unless it is Poisson's).
+double squared_error_of(const Samples& samples, const Node& node);
+double poisson_deviance_of(const Samples& samples, const Node& node);
+
+}  // namespace sapwood::detail
