@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sapwood/codegen/description.hpp"
+#include "sapwood/host/budget_record.hpp"
 #include "sapwood/host/settings.hpp"
 #include "sapwood/model.hpp"
 
@@ -18,11 +19,12 @@ struct SeedRun {
   std::uint32_t trees = 0;
 };
 
-/// How a model was trained. Either part is empty where that is not known.
+/// How a model was trained. Each part is empty where that is not known.
 struct Provenance {
   Settings parameters;
   /// Covers all trees, in order.
   std::vector<SeedRun> seeds;
+  std::optional<BudgetRecord> budget{};
 
   void add_trees(std::uint64_t seed, std::uint32_t trees);
 };
