@@ -76,7 +76,7 @@ class AdaBoost final : public Ensemble {
   }
 
   void set_weight(DraftTree tree, double log_odds) {
-    tree.amend().weight = static_cast<u32>(greater(nearest_int(log_odds * one_), 1));
+    tree.amend().weight = static_cast<u32>(greater<i32>(nearest_int(log_odds * one_), 1));
     weight_so_far_ += tree.header().weight;
   }
 
