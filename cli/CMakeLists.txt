@@ -2,26 +2,22 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(SAPWOOD_FAST_FLOAT_DIR fast_float/fast_float.h REQUIRED)
 find_library(SAPWOOD_CSV_LIBRARY csv REQUIRED)
+find_library(SAPWOOD_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # Everything but main() is a library, so that the tests can call it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/main\\.cpp$")
-if(NOT sources)
-  set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
-  file(CONFIGURE OUTPUT ${sources} CONTENT "")
-endif()
 add_library(sapwood_commands STATIC ${sources})
 target_include_directories(sapwood_commands PUBLIC src)
 target_include_directories(sapwood_commands SYSTEM PRIVATE ${SAPWOOD_FAST_FLOAT_DIR})
 target_compile_definitions(sapwood_commands PUBLIC SAPWOOD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sapwood_commands PUBLIC sapwood::host CLI11::CLI11 nlohmann_json::nlohmann_json
-                                       PRIVATE ZLIB::ZLIB ${SAPWOOD_CSV_LIBRARY})
+                                       PRIVATE ZLIB::ZLIB ${SAPWOOD_CSV_LIBRARY} ${SAPWOOD_UTF8PROC_LIBRARY})
 
-file(GLOB main CONFIGURE_DEPENDS src/main.cpp)
-if(NOT main)
-  set(main ${CMAKE_BINARY_DIR}/empty_main.cpp)
-  file(CONFIGURE OUTPUT ${main} CONTENT "int main() { return 2; }\n")
-endif()
-add_executable(sapwood_cli ${main})
+# Only reading tables and writing predictions take time. The rest compiles much sooner with less optimisation.
+file(GLOB seldom_run src/command.cpp src/commands/*.cpp src/options/*.cpp src/output/json.cpp)
+set_source_files_properties(${seldom_run} PROPERTIES COMPILE_OPTIONS -Og)
+
+add_executable(sapwood_cli src/main.cpp)
 set_target_properties(sapwood_cli PROPERTIES OUTPUT_NAME sapwood RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(sapwood_cli PRIVATE sapwood_commands)

@@ -85,6 +85,14 @@ Selection select(const TableReader& reader, const ColumnRoles& roles, std::optio
   return selection;
 }
 
+/// They are not joined, since a and A may well be two classes.
+void note_look_alikes(const Column& column, const std::vector<std::string>& names, std::vector<std::string>& notes) {
+  if (const auto pair = NameIndex(names).look_alikes()) {
+    notes.push_back(fmt::format("{} and {} in {} are taken as different; if they are not, spell them alike",
+                                quote(names[pair->first]), quote(names[pair->second]), quote(column.name())));
+  }
+}
+
 void read_targets(Table& table, const Selection& selection, TrainingTable& result) {
   for (const std::size_t index : selection.targets) {
     Column& column = table.columns[index];
@@ -96,6 +104,7 @@ void read_targets(Table& table, const Selection& selection, TrainingTable& resul
     const std::vector<std::string>& classes = result.description.classes = vocabulary_of(column).names;
     result.rows.n_classes = static_cast<std::uint32_t>(classes.size());
     recode(column, classes, NAN);
+    note_look_alikes(column, classes, result.rows.notes);
     for (const std::string& label : classes) {
       if (!is_missing(label)) continue;
       result.rows.notes.push_back(
@@ -131,6 +140,7 @@ std::vector<std::string> read_categories(Column& column, bool asked_for, const s
   }
   std::ranges::sort(values.names);
   recode(column, values.names, NAN);
+  note_look_alikes(column, values.names, notes);
   return std::move(values.names);
 }
 

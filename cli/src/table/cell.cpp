@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 
-#include "table/source.hpp"
+#include "table/unicode.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -68,17 +68,19 @@ std::string_view trim(std::string_view cell) {
 }
 
 std::string tidy(std::string_view cell) {
-  std::string text(trim(cell));
+  std::string text = composed(trim(cell));
   replace_all(text, no_break_space, " ");
   replace_all(text, narrow_space, " ");
   return text;
 }
 
-bool is_missing(std::string_view cell) {
-  static constexpr std::array words = {""sv,  "na"sv,   "n/a"sv,  "nan"sv,  "-nan"sv, "null"sv,
-                                       "?"sv, "#n/a"sv, "<na>"sv, "none"sv, "\\n"sv};
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
   const auto same = [](char a, char lower) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == lower; };
   return std::ranges::any_of(words, [&](std::string_view word) { return std::ranges::equal(cell, word, same); });
+}
+
+bool is_missing(std::string_view cell) {
+  return is_one_of(cell, {"", "na", "n/a", "nan", "-nan", "null", "?", "#n/a", "<na>", "none", "\\n"});
 }
 
 std::optional<double> parse_number(std::string_view cell, NumberFormat format) {
@@ -128,7 +130,7 @@ std::string number_advice(std::string_view cell, NumberFormat format) {
 std::string quote(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length < text.size() && length < 64 && (text[length] & 0xC0) == 0x80) ++length;
-  const bool valid = code_points(text.substr(0, length)).has_value();
+  const bool valid = is_utf8(text.substr(0, length));
   std::string shown = "'";
   for (const char c : text.substr(0, length)) {
     const auto byte = static_cast<unsigned char>(c);

@@ -14,9 +14,11 @@ struct NumberFormat {
 
 /// Without the spaces, no-break spaces and NULs at its ends.
 std::string_view trim(std::string_view cell);
-/// Trimmed, and with plain spaces for no-break ones.
+/// Trimmed, composed, and with plain spaces for no-break ones.
 std::string tidy(std::string_view cell);
 
+/// In any case. `words` are in lower case.
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
 /// Whether a trimmed cell is empty, or one of the words for a missing number.
 bool is_missing(std::string_view cell);
 /// The number in a trimmed cell. Never NaN.

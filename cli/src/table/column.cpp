@@ -8,6 +8,7 @@
 #include "sapwood/codegen/error.hpp"
 #include "table/layout.hpp"
 #include "table/options.hpp"
+#include "table/unicode.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -116,7 +117,7 @@ void Column::append_texts(const Batch& batch, std::size_t index) {
     if (cell.empty()) continue;
     auto entry = codes_.find(cell);
     if (entry == codes_.end()) {
-      if (!code_points(cell)) require_utf8(cell, place(batch.lines[row]));
+      if (!is_utf8(cell)) require_utf8(cell, place(batch.lines[row]));
       entry = codes_.emplace(cell, static_cast<std::uint32_t>(texts_.size())).first;
       texts_.push_back({tidy(cell), 0, batch.lines[row]});
     }
@@ -182,10 +183,12 @@ std::string Column::place(std::size_t line) const {
 void Column::refuse_word(std::string_view word, std::size_t line) const {
   require_utf8(word, place(line));
   std::string advice = number_advice(word, format());
-  if (advice.empty() && line == context_->first_line) {
-    advice = fmt::format("If the line holds units, use --units-row; if it is the header, --skip-rows {}", line - 1);
-  } else if (advice.empty()) {
+  if (advice.empty()) {
     advice = word == name_ ? "The header is repeated here; remove the line" : "Correct the cell, or empty it";
+    if (line == context_->first_line && word != name_) {
+      advice +=
+          fmt::format(". If the line holds units, use --units-row; if it is the header, --skip-rows {}", line - 1);
+    }
   }
   if (is_feature_) advice += ". If the column holds categories, use --categorical; to leave it out, --ignore";
   if (reading_ == Reading::target) advice += ". If the column holds class labels, use --task classify";

@@ -7,6 +7,7 @@
 
 #include "sapwood/codegen/error.hpp"
 #include "table/cell.hpp"
+#include "table/unicode.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -199,7 +200,7 @@ void read_header(Lines& lines, const TableOptions& options, const std::string& c
 }  // namespace
 
 void require_utf8(std::string_view text, const std::string& place) {
-  if (code_points(text)) return;
+  if (is_utf8(text)) return;
   throw Error(fmt::format("{}: {} is not UTF-8 text; name the file's encoding, as in --encoding windows-1252", place,
                           quote(text)));
 }

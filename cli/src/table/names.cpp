@@ -1,37 +1,28 @@
 #include "table/names.hpp"
 
 #include <algorithm>
-#include <clocale>
-#include <cwctype>
 #include <numeric>
 
-#include "table/source.hpp"
+#include "table/unicode.hpp"
 
 namespace sapwood::cli {
 namespace {
 
-char32_t lower(char32_t c) {
-  if (c < 0x80) return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  return unicode == nullptr ? c : static_cast<char32_t>(towlower_l(static_cast<wint_t>(c), unicode));
-}
-
-std::array<std::u32string, 3> keys_of(std::string_view name) {
-  std::array<std::u32string, 3> keys;
-  keys[0] = code_points(name).value_or(U"");
-  for (const char32_t c : keys[0]) {
-    keys[1] += lower(c);
-    // Punctuation is replaced and not dropped, and a hyphen at either end stays, lest "A-" or "-1" lose its meaning.
-    const bool inner = keys[1].size() > 1 && keys[1].size() < keys[0].size();
-    keys[2] += inner && (c == ' ' || c == '.' || c == '-') ? U'_' : lower(c);
+std::array<std::string, 3> keys_of(std::string_view name) {
+  std::array<std::string, 3> keys = {composed(name), folded(name)};
+  std::string& loose = keys[2] = keys[1];
+  if (loose.ends_with('.')) loose.pop_back();
+  // Punctuation is replaced and not dropped, and a hyphen at either end stays, lest "A-" or "-1" lose its meaning.
+  for (std::size_t i = 1; i + 1 < loose.size(); ++i) {
+    if (loose[i] == ' ' || loose[i] == '.' || loose[i] == '-') loose[i] = '_';
   }
   return keys;
 }
 
-std::size_t edit_distance(std::u32string_view a, std::u32string_view b) {
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char32_t c : a) {
+  for (const char c : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
       const std::size_t replace = diagonal + (c == b[j - 1] ? 0 : 1);
@@ -50,7 +41,9 @@ NameIndex::NameIndex(std::vector<std::string> names) : names_(std::move(names)) 
     const auto keys = keys_of(names_[i]);
     for (std::size_t degree = 0; degree < keys.size(); ++degree) {
       const auto [entry, fresh] = positions_[degree].emplace(keys[degree], i);
-      if (!fresh) entry->second.reset();
+      if (fresh) continue;
+      if (entry->second && !look_alikes_) look_alikes_.emplace(*entry->second, i);
+      entry->second.reset();
     }
   }
 }
@@ -66,7 +59,7 @@ std::optional<std::size_t> NameIndex::find(std::string_view name) const {
 
 std::string NameIndex::nearest(std::string_view name) const {
   constexpr std::size_t compared = 100;
-  const std::u32string wanted = keys_of(name)[2].substr(0, compared);
+  const std::string wanted = keys_of(name)[2].substr(0, compared);
   std::string best;
   std::size_t least = SIZE_MAX;
   for (const std::string& candidate : names_) {

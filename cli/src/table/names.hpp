@@ -18,11 +18,14 @@ class NameIndex {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   /// The name that takes the fewest edits to reach.
   [[nodiscard]] std::string nearest(std::string_view name) const;
+  /// The positions of the first two names that only an exact match tells apart.
+  [[nodiscard]] auto look_alikes() const { return look_alikes_; }
 
  private:
   std::vector<std::string> names_;
   /// One for each degree of likeness. A key that two names share has no position.
-  std::array<std::unordered_map<std::u32string, std::optional<std::size_t>>, 3> positions_;
+  std::array<std::unordered_map<std::string, std::optional<std::size_t>>, 3> positions_;
+  std::optional<std::pair<std::size_t, std::size_t>> look_alikes_;
 };
 
 }  // namespace sapwood::cli

@@ -22,6 +22,12 @@ char known_decimal_mark(const TableOptions& options, char separator) {
   return options.thousands == ',' || separator == ',' ? '.' : 0;
 }
 
+bool is_total(std::string_view cell) {
+  if (cell.size() < 3 || cell.size() > 12 || cell[0] <= '9') return false;
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  return is_one_of(cell, {"total", "totals", "grand total", "sum"});
+}
+
 }  // namespace
 
 void RowLines::add(std::size_t row, std::size_t line) {
@@ -93,7 +99,11 @@ bool TableReader::read_batch(Records& records, Batch& batch) {
     if (line == 0) break;
     batch.lines.push_back(line);
     if (++rows_read_ > max_rows) throw Error(fmt::format("{} has more rows than the limit of {}", file(), max_rows));
-    if (fit_row(batch.cells, first, line)) data_rows_ = rows_read_;
+    if (!fit_row(batch.cells, first, line)) continue;
+    data_rows_ = rows_read_;
+    if (!is_total(trim(lines_.view(batch.cells[first])))) continue;
+    ++totals_;
+    total_row_ = rows_read_;
   }
   if (batch.rows() == 0) return false;
   batch.width = layout_.names.size();
@@ -136,6 +146,10 @@ Table TableReader::read(const std::vector<Reading>& readings) {
     for (const std::size_t line : batch.lines) table.lines.add(table.rows++, line);
   });
   table.rows = data_rows_;
+  if (totals_ == 1 && total_row_ == data_rows_ && data_rows_ > 2) {
+    throw Error(fmt::format("{}, line {}: the last row looks like a total, not like data; remove it", file(),
+                            table.lines.line_of(data_rows_ - 1)));
+  }
   const std::vector<bool> keep(table.rows, true);
   for (const std::size_t i : wanted) {
     if (data_rows_ != rows_read_) table.columns[i].keep_rows(keep);

@@ -61,6 +61,9 @@ class TableReader {
   std::size_t rows_read_ = 0;
   /// Up to the last row that is more than bare separators.
   std::size_t data_rows_ = 0;
+  /// The rows that start with a word like "Total", and the last of them, from 1.
+  std::size_t totals_ = 0;
+  std::size_t total_row_ = 0;
 };
 
 }  // namespace sapwood::cli

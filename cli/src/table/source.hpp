@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,8 +21,5 @@ Source open_file(const std::string& path);
 Source open_bytes(std::string_view bytes, std::string name = "table");
 /// The same text in UTF-8.
 Source decode(Source source, const std::string& encoding);
-
-/// Nothing if `text` is not UTF-8.
-std::optional<std::u32string> code_points(std::string_view text);
 
 }  // namespace sapwood::cli

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include "commands/commands.hpp"
+#include "options/model_options.hpp"
+#include "options/table_options.hpp"
+#include "options/values.hpp"
+#include "output/console.hpp"
+#include "output/training_summary.hpp"
+#include "sapwood/host/merge.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+class Train final : public Command {
+ public:
+  void declare(Syntax& syntax) override {
+    syntax.describe("Train a model on a table",
+                    "sapwood train readings.csv --target state --max-depth 8 -o fan.sapwood");
+    syntax.argument("DATA", "The table; - is standard input", data_);
+    syntax.option("-o,--output", "MODEL", "The model file to write", output_, Syntax::Times::required);
+    syntax.option("--target", "COL", "The column to predict; repeat it for several regression outputs", roles_.targets);
+    syntax.option("--weight", "COL", "The column of row weights", roles_.weight);
+    syntax.option("--ignore", "COL", "A column to leave out; may be repeated", roles_.ignored);
+    syntax.option("--categorical", "COL", "A column whose values are categories; may be repeated", roles_.categorical);
+    syntax.option("--validation", "FILE",
+                  "Rows by which boosting stops early (after 10 stages with no gain, unless "
+                  "--n-iter-no-change says otherwise)",
+                  validation_);
+    syntax.option("--continue", "MODEL", "Add --n-estimators trees or stages to this model, with its parameters",
+                  continued_);
+    syntax.flag("--oob-score", "Score a bootstrapped forest on the rows that its trees left out", fit_.oob_score);
+    syntax.option("--memory", "SIZE", "A cap on the workspace, like 64M; no result depends on it",
+                  [this](const std::string& text) { fit_.memory = parse_size(text); });
+    declare_threads(syntax, fit_.threads);
+    syntax.flag("--json", "Print the summary as JSON", json_);
+    model_.declare(syntax);
+    declare_table_options(syntax, table_options_);
+  }
+
+  void run() override {
+    fit_.kernel = kernel_from_environment();
+    table_options_.threads = fit_.threads;
+    if (!continued_.empty()) take_over(earlier_.emplace(ModelFile::load(continued_)));
+    const std::optional<Task> task = checked_task();
+    check_output(output_, {data_, validation_});
+
+    const TrainingTable table = read_table(task);
+    const OwnedParameters parameters = model_.parameters(table.task, table.description);
+    checked_plan(shape_of(table.rows.dataset()), parameters);
+    if (fit_.oob_score && !parameters.bootstrap) {
+      throw UsageError("--oob-score needs a forest, or extra-trees with --bootstrap");
+    }
+    if (earlier_) check_continuation(*earlier_, table.description, parameters);
+
+    const Fit result = train(table, parameters);
+    const ModelFile file = trained_model(result.model, table.description, parameters, earlier_ ? &*earlier_ : nullptr);
+    write_file(output_, file.bytes());
+    report(summarise_training(table, result, file));
+  }
+
+ private:
+  void take_over(const ModelFile& earlier) {
+    const format::Header& header = earlier.model().header();
+    if (model_.kind.value_or(header.kind) != header.kind || model_.task.value_or(header.task) != header.task) {
+      throw Error(fmt::format("{} is of the kind {}, with the task {}; --continue cannot change either", earlier.name(),
+                              name_of(header.kind), name_of(header.task)));
+    }
+    model_ = {header.kind, header.task, continued_settings(earlier, model_.settings)};
+    if (roles_.targets.empty()) roles_.targets = earlier.description().targets;
+    fit_.resume = &earlier.model();
+  }
+
+  std::optional<Task> checked_task() {
+    const Kind kind = model_.chosen_kind();
+    if (takes_target(kind) == roles_.targets.empty()) {
+      throw UsageError(takes_target(kind)
+                           ? "name the column to predict with --target"
+                           : fmt::format("{} takes no --target; use --ignore to leave a column out", name_of(kind)));
+    }
+    if (!validation_.empty()) {
+      if (kind != Kind::boost) throw UsageError("--validation is for the early stopping of --model boost");
+      std::string& patience = model_.settings["n_iter_no_change"];
+      if (patience.empty() || patience == "none") patience = "10";
+    }
+    const std::optional<Task> task = model_.checked_task();
+    if (roles_.targets.size() < 2) return task;
+    if (task == Task::classify) throw UsageError("a classifier takes one --target");
+    return Task::regress;
+  }
+
+  [[nodiscard]] TrainingTable read_table(std::optional<Task> task) const {
+    Progress progress;
+    progress.show("reading");
+    TableReader reader(open_file(data_), table_options_);
+    return read_training_table(reader, roles_, task, earlier_ ? &earlier_->description() : nullptr);
+  }
+
+  /// Its weights count if it has that column.
+  [[nodiscard]] Rows read_validation(const Description& description) const {
+    TableReader reader(open_file(validation_), table_options_);
+    const ColumnRoles roles{.weight = reader.find(roles_.weight) ? roles_.weight : ""};
+    Rows rows = read_model_table(reader, description, true, roles, Targets::known);
+    for (const std::string& note : rows.notes) notice(note);
+    return rows;
+  }
+
+  [[nodiscard]] Fit train(const TrainingTable& table, const Parameters& parameters) const {
+    FitOptions options = fit_;
+    const Rows validation_rows = validation_.empty() ? Rows() : read_validation(table.description);
+    const Dataset validation = validation_rows.dataset();
+    if (!validation_.empty()) options.validation = &validation;
+    Progress progress;
+    options.progress = [&](std::uint32_t done, std::uint32_t total) {
+      progress.show(fmt::format("training: {} of {} trees", done, total));
+    };
+    return fit(table.rows.dataset(), parameters, options);
+  }
+
+  void report(const TrainingSummary& summary) const {
+    const std::string text = json_ ? json_text(summary.fields) : summary.text;
+    if (output_ != "-") return print(text);
+    notice("the model is on standard output\n" + text.substr(0, text.size() - 1));
+  }
+
+  std::string data_;
+  std::string output_;
+  std::string validation_;
+  std::string continued_;
+  bool json_ = false;
+  ColumnRoles roles_;
+  TableOptions table_options_;
+  ModelOptions model_;
+  FitOptions fit_;
+  std::optional<ModelFile> earlier_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> train_command() { return std::make_unique<Train>(); }
+
+}  // namespace sapwood::cli

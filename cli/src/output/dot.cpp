@@ -1,0 +1,67 @@
+#include "output/dot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "sapwood/host/tree_arrays.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+/// Graphviz reads backslash escapes and HTML entities in a label.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c == '&' ? "&amp;" : c == '\n' ? "\\n" : std::string(1, static_cast<unsigned char>(c) < ' ' ? ' ' : c);
+  }
+  return result;
+}
+
+std::string question(const Description& description, const TreeArrays& arrays, std::size_t node) {
+  const FeatureDescription& feature = description.features[static_cast<std::size_t>(arrays.feature[node])];
+  const double threshold = arrays.threshold[node];
+  const char* missing = arrays.missing_go_to_left[node] != 0 ? ", or missing" : "";
+  if (threshold == INFINITY && *missing == 0) return feature.name + " is not missing";
+  if (!std::isnan(threshold)) return fmt::format("{} <= {}{}", feature.name, static_cast<float>(threshold), missing);
+  std::vector<std::string> names;
+  for (const std::uint8_t category : arrays.categories_left[node]) {
+    if (category < feature.categories.size()) names.push_back(feature.categories[category]);
+    if (feature.categories.empty()) names.push_back(std::to_string(category));
+  }
+  return fmt::format("{} in {{{}}}{}", feature.name, fmt::join(names, ", "), missing);
+}
+
+std::string answer(const ModelFile& file, const TreeArrays& arrays, std::size_t node) {
+  const auto value = std::span(arrays.value).subspan(node * arrays.value_width, arrays.value_width);
+  if (value.empty()) return fmt::format("node {}", node);
+  if (file.model().header().leaf_type != LeafType::votes) return fmt::format("value {:.6g}", fmt::join(value, ", "));
+  const auto top = std::ranges::max_element(value);
+  return fmt::format("{} ({:.3g}%)", file.description().classes[static_cast<std::size_t>(top - value.begin())],
+                     100 * *top);
+}
+
+}  // namespace
+
+std::string tree_dot(const ModelFile& file, std::uint32_t index) {
+  const TreeArrays arrays = tree_arrays(file.model(), annotated_trees(file.model())[index]);
+  std::string dot = "digraph tree {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n";
+  for (std::size_t node = 0; node < arrays.feature.size(); ++node) {
+    const bool is_leaf = arrays.children_left[node] < 0;
+    std::string label = is_leaf ? "" : question(file.description(), arrays, node) + "\n";
+    label += answer(file, arrays, node);
+    if (!arrays.impurity.empty()) {
+      label += fmt::format("\n{} rows, impurity {:.4g}", arrays.n_node_samples[node], arrays.impurity[node]);
+    }
+    dot += fmt::format("  {} [label=\"{}\"{}];\n", node, escaped(label), is_leaf ? ", style=rounded" : "");
+    if (is_leaf) continue;
+    dot += fmt::format("  {0} -> {1} [label=yes];\n  {0} -> {2} [label=no];\n", node, arrays.children_left[node],
+                       arrays.children_right[node]);
+  }
+  return dot + "}\n";
+}
+
+}  // namespace sapwood::cli

@@ -1,0 +1,76 @@
+#include "output/training_summary.hpp"
+
+#include <fmt/core.h>
+
+#include "output/console.hpp"
+#include "sapwood/host/tree_arrays.hpp"
+#include "sapwood/predict.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+std::uint64_t count_nodes(const Model& model) {
+  std::uint64_t nodes = 0;
+  for (const Tree tree : model.trees()) nodes += tree.n_nodes();
+  return nodes;
+}
+
+}  // namespace
+
+std::string task_text(Task task, const Description& description) {
+  const std::string text = fmt::format("{} {}", name_of(task), list_text(description.targets));
+  if (task == Task::regress) return text;
+  return fmt::format("{} into {} classes: {}", text, description.classes.size(), list_text(description.classes));
+}
+
+std::string model_text(const Model& model) {
+  std::uint32_t depth = 0;
+  for (const Tree tree : model.trees()) depth = std::max(depth, depth_of(tree));
+  return fmt::format("{}: {} tree{}{}, {} nodes, depth up to {}", name_of(model.header().kind), model.n_trees(),
+                     model.n_trees() == 1 ? "" : "s",
+                     model.trees_per_stage() > 1 ? fmt::format(" in {} stages", n_stages(model)) : "",
+                     count_nodes(model), depth);
+}
+
+TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, const ModelFile& file) {
+  std::vector<std::string> features;
+  std::vector<std::string> categorical;
+  for (const FeatureDescription& feature : table.description.features) {
+    features.push_back(feature.name);
+    if (!feature.categories.empty()) categorical.push_back(feature.name);
+  }
+  std::string text = summary_line("rows", std::to_string(table.rows.count));
+  text += summary_line("features", fmt::format("{}: {}", features.size(), list_text(features)));
+  if (!categorical.empty()) text += summary_line("categorical", list_text(categorical));
+  if (table.task != Task::none) text += summary_line("task", task_text(table.task, table.description));
+  for (const std::string& note : table.rows.notes) text += summary_line("note", note);
+  text += summary_line("model", model_text(file.model()));
+  text += summary_line("kernel", name_of(fit.kernel));
+  text += summary_line("time", fmt::format("{:.3f} s", fit.seconds));
+  text += summary_line("workspace", size_text(fit.workspace_bytes));
+  text += summary_line("file", size_text(file.bytes().size()));
+  JsonFields fields = {{"kind", name_of(file.model().header().kind)},
+                       {"task", name_of(table.task)},
+                       {"rows", std::uint64_t{table.rows.count}},
+                       {"features", features},
+                       {"categorical", categorical},
+                       {"classes", table.description.classes},
+                       {"notes", table.rows.notes},
+                       {"kernel", name_of(fit.kernel)},
+                       {"fit_seconds", fit.seconds},
+                       {"workspace_bytes", std::uint64_t{fit.workspace_bytes}},
+                       {"model_bytes", std::uint64_t{file.bytes().size()}},
+                       {"core_bytes", std::uint64_t{file.model().core().size}},
+                       {"trees", std::uint64_t{file.model().n_trees()}},
+                       {"nodes", count_nodes(file.model())}};
+  if (const auto& bag = fit.out_of_bag) {
+    text += summary_line(
+        "out of bag", fmt::format("{} {:.4f}, over {:.4g}% of the rows",
+                                  table.task == Task::classify ? "accuracy" : "r2", bag->score, 100 * bag->coverage));
+    fields.emplace_back("oob_score", bag->score);
+    fields.emplace_back("oob_coverage", bag->coverage);
+  }
+  return {text, fields};
+}
+
+}  // namespace sapwood::cli

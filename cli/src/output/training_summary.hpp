@@ -1,0 +1,22 @@
+// What `train` says when it is done, and the phrases of it that other commands use too.
+#pragma once
+
+#include "data/training_table.hpp"
+#include "output/json.hpp"
+#include "sapwood/host/fit.hpp"
+
+namespace sapwood::cli {
+
+struct TrainingSummary {
+  std::string text;
+  JsonFields fields;
+};
+
+TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, const ModelFile& file);
+
+/// Like "classify state into 2 classes: off, on".
+std::string task_text(Task task, const Description& description);
+/// Like "forest: 100 trees, 5312 nodes, depth up to 19".
+std::string model_text(const Model& model);
+
+}  // namespace sapwood::cli
