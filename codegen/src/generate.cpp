@@ -1,6 +1,7 @@
 // The whole pipeline: check the options, lower the model, print it in a layout, and wrap that in the API.
 #include "sapwood/codegen/generate.hpp"
 
+#include "api/answer.hpp"
 #include "api/api.hpp"
 #include "check_input.hpp"
 #include "sapwood/codegen/error.hpp"
@@ -75,9 +76,9 @@ struct Parts {
   std::string definitions;
 };
 
-Parts print_parts(const Job& job, Layout layout, const Model& model, const std::vector<std::int32_t>& values,
+Parts print_parts(const Job& job, const Model& model, const std::vector<std::int32_t>& values,
                   const GenerateOptions& options) {
-  const LayoutCode code = print_layout(job, layout);
+  const LayoutCode code = print_layout(job, job.layout);
   std::vector<PublicFunction> functions = public_functions(job, code);
   Parts parts{"", print_prelude(job) + print_answer(job, values) + code.definitions + print_links(job)};
   if (options.test_rows.rows != 0) {
@@ -103,18 +104,17 @@ GeneratedCode generate(const Model& model, const Description& description, const
   check_options(model, description, options);
   const Lowered lowered = lower(model, options.input);
   const Identifiers identifiers(options.name, description);
-  const Job job{lowered, identifiers, Printer(options.name)};
-  const std::vector<std::int32_t> values =
-      model.header().link == Link::anomaly ? std::vector{-1, 1} : class_values(description);
+  const Layout layout = options.layout == Layout::automatic ? choose_layout(lowered) : options.layout;
+  const Job job{lowered, identifiers, Printer(options.name), layout};
+  const std::vector<std::int32_t> values = predicted_values(model, description);
 
-  GeneratedCode result;
-  result.layout = options.layout == Layout::automatic ? choose_layout(lowered) : options.layout;
-  Parts parts = print_parts(job, result.layout, model, values, options);
+  GeneratedCode result{"", "", layout};
+  Parts parts = print_parts(job, model, values, options);
   if (!options.header_name.empty()) {
     result.source = job.print(source_text, {{"header", options.header_name}, {"definitions", parts.definitions}});
     parts = {job.print(linkage_text, {{"prototypes", parts.prototypes}}), ""};
   }
-  result.header = job.print(header_text, {{"banner", print_banner(job, result.layout)},
+  result.header = job.print(header_text, {{"banner", print_banner(job)},
                                           {"declarations", print_declarations(job, values)},
                                           {"prototypes", parts.prototypes},
                                           {"definitions", parts.definitions},

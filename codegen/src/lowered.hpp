@@ -99,6 +99,8 @@ struct Lowered {
   [[nodiscard]] bool has_float_sums() const { return form == LeafForm::real || form == LeafForm::reals; }
   /// Whether NAME_predict gives a class, or an isolation forest's verdict.
   [[nodiscard]] bool has_classes() const { return header.task == Task::classify || header.link == Link::anomaly; }
+  /// Whether the only tree's leaf is the class, so that a label needs no sums.
+  [[nodiscard]] bool is_one_label_tree() const { return form == LeafForm::label && trees.size() == 1; }
   /// The size of NAME_sum_t.
   [[nodiscard]] unsigned sum_bytes() const;
   /// The most that a tree adds to all integer sums together.

@@ -1,9 +1,9 @@
 // Prints @_answer, which turns a row's sums into what NAME_predict gives.
+#include "api/answer.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
-
-#include "api/api.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -57,18 +57,14 @@ volatile float divisor = ${divisor};
 )";
 
 std::string print_class_answer(const Job& job, const std::vector<std::int32_t>& values) {
-  bool consecutive = true;
-  std::vector<std::string> literals;
-  for (const std::int64_t value : values) {
-    consecutive = consecutive && value - values[0] == std::ssize(literals);
-    literals.push_back(signed_literal(value));
-  }
-  if (consecutive) {
+  std::vector<std::string> literals(values.size());
+  std::ranges::transform(values, literals.begin(), signed_literal);
+  if (label_bytes(values) == 0) {
     return job.print(class_text,
                      {{"table", ""}, {"label", "(int32_t)number" + (values[0] == 0 ? "" : " + " + literals[0])}});
   }
-  const auto [least, greatest] = std::ranges::minmax(values);
-  const std::string table = job.print.array(signed_type(signed_bytes(least, greatest)), "@_labels", literals);
+
+  const std::string table = job.print.array(signed_type(label_bytes(values)), "@_labels", literals);
   return job.print(class_text, {{"table", table + "\n"}, {"label", job.print("@_labels[number]")}});
 }
 
@@ -88,10 +84,7 @@ std::string print_value_answer(const Job& job) {
   const Lowered& model = job.model;
   std::string value = model.header.link == Link::median ? job.print("@_median(sums)") : "sums[k]";
   if (model.form == LeafForm::amount) value = "(float)((int32_t)sums[k] + " + signed_literal(model.bias) + ")";
-  // Scaling by a power of two is exact, so one operation applies the grid's step and takes the mean.
-  const std::uint32_t count = model.header.link == Link::mean ? std::max(model.header.n_trees, 1U) : 1;
-  const float divisor = std::ldexp(static_cast<float>(count), -model.exponent);
-  const bool divides = !std::has_single_bit(count);
+  const auto [divisor, divides] = final_scaling(model);
   if (divisor != 1) value += divides ? " / divisor" : " * " + float_literal(1 / divisor);
 
   std::vector<std::string> offsets(model.offsets.size());
@@ -104,6 +97,21 @@ std::string print_value_answer(const Job& job) {
 }
 
 }  // namespace
+
+unsigned label_bytes(const std::vector<std::int32_t>& values) {
+  const auto gap = std::ranges::adjacent_find(values, [](std::int64_t a, std::int64_t b) { return b != a + 1; });
+  return gap == values.end() ? 0 : signed_bytes(std::ranges::min(values), std::ranges::max(values));
+}
+
+Scaling final_scaling(const Lowered& model) {
+  // Scaling by a power of two is exact, so one operation applies the grid's step and takes the mean.
+  const std::uint32_t count = model.header.link == Link::mean ? std::max(model.header.n_trees, 1U) : 1;
+  return {std::ldexp(static_cast<float>(count), -model.exponent), !std::has_single_bit(count)};
+}
+
+std::vector<std::int32_t> predicted_values(const Model& model, const Description& description) {
+  return model.header().link == Link::anomaly ? std::vector{-1, 1} : class_values(description);
+}
 
 std::string print_answer(const Job& job, const std::vector<std::int32_t>& class_values) {
   const Link link = job.model.header.link;

@@ -33,7 +33,7 @@ struct FloatOutput {
 std::vector<FloatOutput> float_outputs(const format::Header& header);
 
 /// The comment that opens the file.
-std::string print_banner(const Job& job, Layout layout);
+std::string print_banner(const Job& job);
 /// The macros, types and enums that users see.
 std::string print_declarations(const Job& job, const std::vector<std::int32_t>& class_values);
 /// The C++ namespace.
@@ -42,8 +42,7 @@ std::string print_namespace(const Job& job);
 /// What layouts build on, as layout.hpp lists it, but for @_answer; and the undoing of its macros.
 std::string print_prelude(const Job& job);
 std::string print_epilogue(const Job& job);
-/// @_answer, and what it needs.
-std::string print_answer(const Job& job, const std::vector<std::int32_t>& class_values);
+
 /// The private functions that turn sums into probabilities and scores.
 std::string print_links(const Job& job);
 

@@ -119,7 +119,7 @@ std::string overloads(const Job& job) {
 
 std::string input_type(Element input) { return name_of(input) + std::string(input == Element::float32 ? "" : "_t"); }
 
-std::string print_banner(const Job& job, Layout layout) {
+std::string print_banner(const Job& job) {
   const format::Header& header = job.model.header;
   std::string features;
   for (std::size_t i = 0; i < header.n_features; ++i) {
@@ -136,7 +136,7 @@ std::string print_banner(const Job& job, Layout layout) {
                                           : header.task == Task::regress ? " regressor"
                                                                          : ""},
                                  {"trees", std::to_string(header.n_trees) + (header.n_trees == 1 ? " tree" : " trees")},
-                                 {"layout", name_of(layout)},
+                                 {"layout", name_of(job.layout)},
                                  {"call", job.print(call)},
                                  {"missing", job.model.has_float_input() ? " (NaN is a missing value)" : ""},
                                  {"features", features}});

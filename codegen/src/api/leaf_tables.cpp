@@ -15,7 +15,7 @@ constexpr std::string_view votes_text = R"(
 ${tables}
 
 /* Returns the class with the leaf's largest vote. */
-@@_LOCAL uint32_t @_add_leaf(@_sum_t *sums, uint32_t at) {
+@@_INLINE uint32_t @_add_leaf(@_sum_t *sums, uint32_t at) {
   for (;; ++at) {
     const uint32_t vote = @_votes[at];
     const uint32_t voted = ${label};
@@ -35,7 +35,7 @@ ${table}
 )";
 
 std::string print_votes(const Job& job) {
-  const VoteStorage storage(job.model);
+  const VoteStorage storage(job.model, job.layout);
   const bool apart = storage.amount_bytes != 0;
   std::vector<std::uint64_t> heads;
   std::vector<std::uint64_t> amounts;
@@ -70,12 +70,12 @@ std::string print_reals(const Job& job) {
 
 }  // namespace
 
-VoteStorage::VoteStorage(const Lowered& model)
+VoteStorage::VoteStorage(const Lowered& model, Layout layout)
     : head_bits(1 + static_cast<unsigned>(std::bit_width(model.n_sums() - 1))),
       head_bytes(unsigned_bytes((1U << head_bits) - 1)) {
   const std::uint64_t largest = std::ranges::max(model.votes, {}, &Vote::amount).amount;
   const unsigned together = unsigned_bytes(((largest + 1) << head_bits) - 1);
-  if (together <= std::min(head_bytes + unsigned_bytes(largest), 4U)) {
+  if (together <= 4 && (layout != Layout::table || together <= head_bytes + unsigned_bytes(largest))) {
     head_bytes = together;
   } else {
     amount_bytes = unsigned_bytes(largest);

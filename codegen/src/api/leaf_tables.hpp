@@ -7,10 +7,10 @@
 
 namespace sapwood::codegen {
 
-/// A vote's head is its class, above a bit that ends the run. Its amount lies above that, or in a second array if
-/// that takes fewer bytes.
+/// A vote's head is its class, above a bit that ends the run. Its amount lies above that, which is the quickest to
+/// add. The table layout keeps it in a second array if that takes fewer bytes.
 struct VoteStorage {
-  explicit VoteStorage(const Lowered& model);
+  VoteStorage(const Lowered& model, Layout layout);
 
   unsigned head_bits;
   unsigned head_bytes;

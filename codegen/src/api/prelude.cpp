@@ -104,7 +104,7 @@ std::string print_start(const Job& job) {
     return model.has_float_sums() ? float_literal(bit_cast<float>(static_cast<std::uint32_t>(start)))
                                   : unsigned_literal(start);
   });
-  const Start start = start_of(model);
+  const Start start = start_of(model, job.layout);
   std::string body = start == Start::none ? "(void)sums;" : "";
   for (std::size_t k = 0; start == Start::stores && k < values.size(); ++k) {
     body += "sums[" + std::to_string(k) + "] = " + values[k] + (k % 4 == 3 || k + 1 == values.size() ? ";\n" : "; ");
@@ -140,11 +140,11 @@ std::size_t set_bytes(const Lowered& model) {
   return bytes;
 }
 
-Start start_of(const Lowered& model) {
+Start start_of(const Lowered& model, Layout layout) {
   if (model.form == LeafForm::pick) return Start::none;
   if (model.n_sums() == 1) return Start::stores;
   if (std::ranges::max(model.start) != 0) return Start::copy;
-  return model.n_sums() * model.sum_bytes() <= 32 ? Start::stores : Start::clear;
+  return model.n_sums() * model.sum_bytes() <= (layout == Layout::table ? 32 : 128) ? Start::stores : Start::clear;
 }
 
 std::string print_prelude(const Job& job) {

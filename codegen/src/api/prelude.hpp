@@ -1,7 +1,7 @@
 // The choices in the prelude that decide its size.
 #pragma once
 
-#include "lowered.hpp"
+#include "layouts/layout.hpp"
 
 namespace sapwood::codegen {
 
@@ -14,6 +14,6 @@ enum class Start {
   clear,   // a loop that stores zeros
   copy,    // a loop over a table
 };
-Start start_of(const Lowered& model);
+Start start_of(const Lowered& model, Layout layout);
 
 }  // namespace sapwood::codegen

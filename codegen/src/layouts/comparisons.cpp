@@ -18,8 +18,13 @@ constexpr std::string_view is_missing_text = R"(
 )";
 
 constexpr std::string_view scanned_text = R"(
-@@_INLINE int @_has_missing(const @_cell_t *x) {
-  return ${tests};
+/* Bit 30 is set if the top two bits of the exponent are: in NaN, and otherwise only from 2^65 up. */
+@@_INLINE uint32_t @_huge(uint32_t word) { return word & word << 1; }
+
+@@_INLINE int @_may_have_missing(const @_cell_t *x) {
+  uint32_t any = 0;
+  ${tests}
+  return (any & 0x40000000u) != 0;
 }
 
 /* Copies the row twice: first with each NaN above all thresholds, and then with it below them. */
@@ -35,7 +40,7 @@ constexpr std::string_view scanned_prologue_text =
     R"(/* Splits that send a missing value right read `high`, and the others `low`. */
 const @_cell_t *high = (const @_cell_t *)x, *low = high;
 @_cell_t copies[2 * @@_N_FEATURES];
-if (@_has_missing(high)) {
+if (@_may_have_missing(high)) {
   @_fill_missing(high, copies);
   high = copies;
   low = copies + @@_N_FEATURES;
@@ -68,9 +73,8 @@ std::string Comparisons::definitions() const {
   if (numeric_.empty()) return "";
   std::string tests;
   for (const std::uint32_t feature : numeric_) {
-    tests += job_.print(
-        "${or}@_is_missing(x[${feature}].word)",
-        {{"or", tests.empty() ? "" : " ||\n         "}, {"feature", job_.identifiers.features.items[feature].in_c}});
+    tests += job_.print("any |= @_huge(x[${feature}].word);\n",
+                        {{"feature", job_.identifiers.features.items[feature].in_c}});
   }
   return job_.print(is_missing_text) +
          job_.print(mode_ == Mode::scanned ? scanned_text : checked_text, {{"tests", tests}});

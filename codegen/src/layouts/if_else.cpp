@@ -73,13 +73,21 @@ class TreePrinter {
 
   [[nodiscard]] bool ends_here(std::uint32_t at) const { return nodes_[at].is_leaf() || is_outlined_[at]; }
 
-  /// The likelier side comes first. Since it returns, the other side needs no `else` and no deeper nesting.
+  /// The likelier side. Between two leaves compilers select and do not branch, and with one order for all such splits
+  /// they can share that code.
+  [[nodiscard]] unsigned first_side(const Node& node) const {
+    const Node& left = nodes_[node.child[0]];
+    const Node& right = nodes_[node.child[1]];
+    return right.traffic > left.traffic && !(left.is_leaf() && right.is_leaf()) ? 1 : 0;
+  }
+
+  /// The first side returns, so the other needs no `else` and no deeper nesting.
   void statements(std::uint32_t at, std::size_t nesting) {
     const std::string indent(2 * nesting, ' ');
     do {
       const Node& node = nodes_[at];
       splits_.push_back(&node);
-      const unsigned side = nodes_[node.child[1]].traffic > nodes_[node.child[0]].traffic ? 1 : 0;
+      const unsigned side = first_side(node);
       const std::uint32_t first = node.child[side];
       const std::string remark = comparisons_.remark(node, side);
       body_ += indent + "if (" + comparisons_.condition(node, side) + ")";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lowered.hpp"
+#include "sapwood/codegen/generate.hpp"
 #include "text/c_text.hpp"
 #include "text/identifiers.hpp"
 
@@ -12,6 +13,8 @@ struct Job {
   const Lowered& model;
   const Identifiers& identifiers;
   Printer print;
+  /// Not Layout::automatic.
+  Layout layout;
 };
 
 /// Before a layout's code come these, where @ is the predictor's name (api/prelude.cpp):

@@ -20,10 +20,8 @@ constexpr std::string_view walk_text = R"(
     ${test}
     ${value}
     if ((shape & ${either}) == 0) {
-      uint32_t skip = ${skip};
-      p += ${no_leaf_bytes};
-      ${long_skip}
-      if (value > key) p += skip;
+      const uint32_t skip = ${skip};
+      ${jump}
     } else {
       if (value <= key) {
         if (shape & ${left}) break;
@@ -65,9 +63,16 @@ constexpr std::string_view category_text = R"(if (selector & ${flag}) {
 }
 )";
 
-constexpr std::string_view long_skip_text = R"(if (skip == 0) {
-  skip = ${skip};
+constexpr std::string_view jump_text = R"(p += ${bytes};
+if (value > key) p += skip;
+)";
+
+constexpr std::string_view long_jump_text = R"(if (skip != 0) {
+  if (value > key) p += skip;
   p += ${bytes};
+} else {
+  if (value > key) p += ${long_skip};
+  p += ${long_bytes};
 }
 )";
 
@@ -112,8 +117,10 @@ class WalkPrinter {
 
   [[nodiscard]] std::string print() const {
     const unsigned left = 1U << (plan_.flags_at() - shape_at_);
-    const std::string long_skip =
-        print_(long_skip_text, {{"skip", bytes_at(0, plan_.long_skip_bytes)}, {"bytes", plan_.long_skip_bytes}});
+    const std::string jump = print_(plan_.long_skip_bytes != 0 ? long_jump_text : jump_text,
+                                    {{"bytes", plan_.split_bytes[0]},
+                                     {"long_skip", bytes_at(plan_.split_bytes[0], plan_.long_skip_bytes)},
+                                     {"long_bytes", plan_.split_bytes[0] + plan_.long_skip_bytes}});
     return print_(walk_text, {{"shape", bytes_at(shape_at_ / 8, shape_bits() / 8)},
                               {"test", test()},
                               {"value", value()},
@@ -121,8 +128,7 @@ class WalkPrinter {
                               {"left", hex_literal(left)},
                               {"right", hex_literal(2 * left)},
                               {"skip", head_field(plan_.payload_at(), plan_.skip_bits)},
-                              {"long_skip", plan_.long_skip_bytes != 0 ? long_skip : ""},
-                              {"no_leaf_bytes", plan_.split_bytes[0]},
+                              {"jump", jump},
                               {"one_leaf_bytes", plan_.split_bytes[1]},
                               {"first_leaf", field(plan_.payload_at(), plan_.leaves.bits)},
                               {"second_leaf", field(plan_.payload_at() + plan_.leaves.bits, plan_.leaves.bits)},

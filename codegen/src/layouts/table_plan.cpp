@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "passes/passes.hpp"
 #include "sapwood/codegen/error.hpp"
@@ -64,12 +65,31 @@ std::vector<Coding> codings_of(std::vector<std::int64_t> values) {
   return codings;
 }
 
-/// Sets the sizes, given the bytes that a split with no leaf has beyond the least.
-void measure(const Lowered& model, unsigned spare_bytes, TablePlan& plan) {
+/// How many splits have no leaf, one and two.
+using SplitCounts = std::array<std::size_t, 3>;
+
+SplitCounts count_splits(const Lowered& model) {
+  SplitCounts counts{};
+  for (const LoweredTree& tree : model.trees) {
+    for (const Node& node : tree.nodes) {
+      if (!node.is_leaf()) ++counts[tree.nodes[node.child[0]].is_leaf() + tree.nodes[node.child[1]].is_leaf()];
+    }
+  }
+  return counts;
+}
+
+/// Sets the sizes as if every skip fitted. A split with no leaf gets `spare_bytes` more than it must have.
+void estimate(const SplitCounts& counts, unsigned spare_bytes, TablePlan& plan) {
   const unsigned head = plan.payload_at();
   plan.split_bytes = {bytes_for(head + 1) + spare_bytes, bytes_for(head + plan.leaves.bits),
                       bytes_for(head + 2 * plan.leaves.bits)};
   plan.skip_bits = 8 * plan.split_bytes[0] - head;
+  plan.long_skip_bytes = 0;
+  plan.node_bytes = std::inner_product(counts.begin(), counts.end(), plan.split_bytes.begin(), std::size_t{0});
+}
+
+/// Adds the long skips to an estimate.
+void measure(const Lowered& model, TablePlan& plan) {
   std::vector<std::size_t> sizes;
   for (plan.long_skip_bytes = 2;; ++plan.long_skip_bytes) {
     std::size_t longest = 0;
@@ -179,14 +199,15 @@ TablePlan plan_table(const Lowered& model) {
   std::vector<std::int64_t> leaves;
   for (const LoweredTree& tree : model.trees) for_each_leaf(tree, [&](std::uint32_t leaf) { leaves.push_back(leaf); });
   const std::vector<Coding> leaf_codings = codings_of(std::move(leaves));
+  const SplitCounts counts = count_splits(model);
   std::optional<TablePlan> best;
   for (TablePlan& plan : test_plans(model)) {
     for (const Coding& coding : leaf_codings) {
       plan.leaves = coding;
-      // More room for skips helps only while some do not fit.
-      for (unsigned spare_bytes = 0; spare_bytes == 0 || (spare_bytes < 3 && plan.long_skip_bytes != 0);
-           ++spare_bytes) {
-        measure(model, spare_bytes, plan);
+      for (unsigned spare_bytes = 0; spare_bytes < 3; ++spare_bytes) {
+        estimate(counts, spare_bytes, plan);
+        if (best && price(plan) >= price(*best)) break;
+        measure(model, plan);
         if (!best || price(plan) < price(*best)) best = plan;
       }
     }

@@ -66,7 +66,7 @@ constexpr std::string_view one_sum_trees_text = R"(
 
 constexpr std::string_view find_class_text = R"(
 /* Stops as soon as the remaining trees cannot change the label. */
-@@_LOCAL uint32_t @_find_class(const @_input_t *x) {
+@@_INLINE uint32_t @_find_class(const @_input_t *x) {
   @_sum_t sums[${n}];
   ${locals}
   ${prologue}
@@ -77,15 +77,13 @@ constexpr std::string_view find_class_text = R"(
 )";
 
 constexpr std::string_view direct_class_text = R"(
-@@_LOCAL uint32_t @_find_class(const @_input_t *x) {
+@@_INLINE uint32_t @_find_class(const @_input_t *x) {
   ${prologue}
   ${adds}
 }
 )";
 
 }  // namespace
-
-bool Tally::is_direct() const { return job_.model.form == LeafForm::label && job_.model.trees.size() == 1; }
 
 bool Tally::has_one_sum() const {
   return job_.model.n_sums() == 1 && (job_.model.form == LeafForm::real || job_.model.form == LeafForm::amount);
@@ -111,7 +109,7 @@ std::string Tally::add_for_class(const TreeTerms& tree, bool decisive) const {
   const auto print = [&](std::string_view text) {
     return job_.print(text, {{"leaf", tree.leaf}, {"weight", tree.weight}, {"all", unsigned_literal(exit_.majority)}});
   };
-  if (is_direct()) return print("return ${leaf};\n");
+  if (job_.model.is_one_label_tree()) return print("return ${leaf};\n");
   if (exit_.leader_bits != 0) {
     return print(decisive ? "voted = ${leaf};\nif (@_vote_and_lead(sums, voted, ${weight}, &leader) >= ${all}) return "
                             "voted;\n"
@@ -134,7 +132,8 @@ std::string Tally::support() const {
   if (model.form == LeafForm::label) {
     text += job_.print(vote_text, {{"count", model.sum_bytes() == 8 ? "uint64_t" : "uint32_t"}});
   }
-  if (exit_.leader_bits != 0 && !is_direct()) text += job_.print(leader_text, {{"bits", exit_.leader_bits}});
+  if (exit_.leader_bits != 0 && !job_.model.is_one_label_tree())
+    text += job_.print(leader_text, {{"bits", exit_.leader_bits}});
   if (exit_.n_checkpoints != 0) {
     text += job_.print(model.limit != 0 ? one_sum_decided_text : decided_text,
                        {{"remaining", job_.print.array("@_remaining", exit_.remaining)},
@@ -145,7 +144,7 @@ std::string Tally::support() const {
 }
 
 std::string Tally::find_class(const std::string& prologue, const std::string& adds) const {
-  if (is_direct()) return job_.print(direct_class_text, {{"prologue", prologue}, {"adds", adds}});
+  if (job_.model.is_one_label_tree()) return job_.print(direct_class_text, {{"prologue", prologue}, {"adds", adds}});
   std::string locals = exit_.majority != 0 ? "uint32_t voted;\n" : "";
   std::string best = job_.print("@_best(sums)");
   if (exit_.leader_bits != 0) {

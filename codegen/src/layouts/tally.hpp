@@ -28,8 +28,6 @@ class Tally {
 
   /// Whether @_find_class gains anything over @_sum_trees.
   [[nodiscard]] bool finds_class() const { return exit_.majority != 0 || exit_.n_checkpoints != 0; }
-  /// Whether the only tree's leaf is the class.
-  [[nodiscard]] bool is_direct() const;
 
   /// Defines the two functions around those statements. Both start with `prologue`.
   [[nodiscard]] LayoutCode functions(const std::string& prologue, const std::string& adds,
