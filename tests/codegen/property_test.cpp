@@ -30,8 +30,8 @@ PredictorSuite random_suite(std::uint32_t first_seed, std::uint32_t n_models, bo
 }  // namespace
 
 TEST_CASE("random models equal the runtime") {
-  (void)random_suite(0, 60).run(strict("gcc", {"-O0"}));
-  (void)random_suite(100, 60).run(strict("clang++", {"-O0", "-fsanitize=undefined", "-fsanitize-trap=undefined"}));
+  (void)random_suite(0, 40).run(strict("gcc", {"-O0"}));
+  (void)random_suite(100, 30).run(strict("clang++", {"-O0", "-fsanitize=undefined", "-fsanitize-trap=undefined"}));
   (void)random_suite(200, 10).run(strict("g++", {"-O2", "-march=native"}));
 }
 

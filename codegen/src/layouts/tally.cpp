@@ -46,7 +46,7 @@ ${remaining}
 )";
 
 constexpr std::string_view sum_trees_text = R"(
-@@_LOCAL void @_sum_trees(const @_input_t *x, @_sum_t *sums) {
+@@_INLINE void @_sum_trees(const @_input_t *x, @_sum_t *sums) {
   ${prologue}
   @_start_sums(sums);
   ${adds}
@@ -55,7 +55,7 @@ constexpr std::string_view sum_trees_text = R"(
 
 // A local sum can stay in a register.
 constexpr std::string_view one_sum_trees_text = R"(
-@@_LOCAL void @_sum_trees(const @_input_t *x, @_sum_t *total) {
+@@_INLINE void @_sum_trees(const @_input_t *x, @_sum_t *total) {
   @_sum_t sums[1];
   ${prologue}
   @_start_sums(sums);

@@ -103,7 +103,7 @@ constexpr std::string_view sum_trees_text = R"(
   keys[0] = 0;
   ${keys}
   @_start_sums(sums);
-  for (size_t t = 0; t < ${n}; t += ${lanes}) {
+  for (size_t t = 0, group = 0; t < ${n}; t += ${lanes}, ++group) {
     ${start}
     ${steps}
     ${adds}
@@ -202,7 +202,7 @@ std::string print_sum_trees(const Job& job, const WalkPlan& plan, std::size_t la
       adds += "if (t + " + std::to_string(lane) + " == " + std::to_string(n_trees) + ") break;\n";
     adds += job.print("@_add(sums, t + ${lane}, @_nodes[at${lane}].key);\n", {{"lane", lane}});
   }
-  const std::string depth = job.print("@_depths[t / ${lanes}]", {{"lanes", lanes}});
+  const std::string depth = job.print("@_depths[group]");
   return job.print(sum_trees_text, {{"lanes", lanes},
                                     {"columns", plan.n_columns()},
                                     {"keys", print_row_keys(job, plan)},

@@ -1,0 +1,55 @@
+// What a predictor must not bring into firmware.
+#include <doctest/doctest.h>
+
+#include "predictor_suite.hpp"
+#include "sapwood/host/compiled_code.hpp"
+#include "support/random_model.hpp"
+
+using namespace sapwood;
+using namespace sapwood::testing;
+
+namespace {
+
+OwnedModel stumps(Link link, std::uint32_t n_stages, std::uint16_t n_outputs = 3) {
+  ModelRecipe recipe;
+  recipe.link = link;
+  recipe.n_stages = n_stages;
+  recipe.n_outputs = n_outputs;
+  recipe.max_depth = 1;
+  recipe.leaf_percent = 0;
+  return random_model(recipe);
+}
+
+}  // namespace
+
+TEST_CASE("a boosted classifier's label links for Cortex-M0 with no library at all") {
+  for (const Layout layout : all_layouts) {
+    for (const OwnedModel& model : {stumps(Link::sigmoid, 20), stumps(Link::softmax, 2, 26)}) {
+      const GeneratedCode code = source_for(model, layout);
+      const ScratchDirectory directory;
+      directory.write(CompiledCode::header_name, code.header);
+      directory.write("predictor.c", code.source);
+      const ProcessResult linked = directory.run(
+          strict("arm-none-eabi-gcc", {"-mcpu=cortex-m0", "-mthumb", "-Os", "-ffunction-sections", "-nostdlib",
+                                       "-Wl,--gc-sections,-e,model_predict", "predictor.c"}));
+      CHECK_MESSAGE(linked.status == 0, std::string(name_of(layout)), ": ", linked.output);
+    }
+  }
+}
+
+TEST_CASE("500 stumps take no more stack than 10, no RAM and no double arithmetic") {
+  const std::vector<float> row(5);
+  for (const Layout layout : all_layouts) {
+    std::vector<std::uint32_t> stack;
+    for (const std::uint32_t n_stages : {10U, 500U}) {
+      const GeneratedCode code = source_for(stumps(Link::identity, n_stages), layout);
+      const CompiledCode compiled(Cpu::cortex_m4, code.header, code.source);
+      const Footprint footprint = compiled.footprint("model_predict");
+      CHECK(footprint.ram_bytes == 0);
+      for (const std::string& symbol : footprint.symbols) CHECK(!symbol.starts_with("__aeabi_"));
+      stack.push_back(compiled.run({{"model_predict"}}, {row.data(), 20}, 20).cost->stack_bytes);
+    }
+    // Only the registers that the compiler chooses to save may differ.
+    CHECK_MESSAGE(stack[1] <= stack[0] + 24, std::string(name_of(layout)));
+  }
+}

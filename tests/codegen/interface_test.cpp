@@ -1,0 +1,162 @@
+// The generated interface as users' programs meet it, and the options that generate() refuses.
+#include <doctest/doctest.h>
+
+#include "predictor_suite.hpp"
+#include "sapwood/codegen/error.hpp"
+#include "support/random_model.hpp"
+
+using namespace sapwood;
+using namespace sapwood::testing;
+
+namespace {
+
+OwnedModel stump(float threshold) {
+  return ModelBuilder(Link::share, 2, 2).add(split(0, threshold, label(0), label(1))).build();
+}
+
+/// Compiles and runs a program, and returns what it prints.
+std::string output_of(const ScratchDirectory& directory, Command command, const Command& files) {
+  command.insert(command.end(), files.begin(), files.end());
+  command.insert(command.end(), {"-o", "program"});
+  const ProcessResult compiled = directory.run(command);
+  REQUIRE_MESSAGE(compiled.status == 0, compiled.output.substr(0, 3000));
+  const ProcessResult ran = directory.run({"./program"});
+  CHECK(ran.status == 0);
+  return ran.output;
+}
+
+std::string refusal(const Model& model, const Description& description, const GenerateOptions& options) {
+  try {
+    (void)generate(model, description, options);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+}  // namespace
+
+TEST_CASE("two models, each included from two files, link and give their own answers") {
+  for (const Layout layout : all_layouts) {
+    const ScratchDirectory directory;
+    const Description description = plain_description(stump(0));
+    directory.write("low.h", generate(stump(1), description, {"low", layout}).header);
+    const GeneratedCode high = generate(stump(5), description, {"high", layout, Element::float32, "high.h"});
+    directory.write("high.h", high.header);
+    directory.write("high.c", high.source);
+    const std::string both = "#include \"low.h\"\n#include \"high.h\"\n#include \"low.h\"\n";
+    directory.write("other.cpp",
+                    both + "int other(const float *x) { return 10 * low_predict(x) + high_predict(x); }\n");
+    directory.write("main.cpp", both + R"(#include <stdio.h>
+      int other(const float *x);
+      int main() { const float x[2] = {3, 0}; printf("%d %d %d", low_predict(x), high_predict(x), other(x)); })");
+    REQUIRE(directory.run(strict("gcc", {"-c", "high.c"})).status == 0);
+    CHECK(output_of(directory, strict("g++"), {"main.cpp", "other.cpp", "-x", "none", "high.o"}) == "1 0 10");
+  }
+}
+
+TEST_CASE("awkward names become distinct identifiers, and come back as text") {
+  const std::vector<std::string> names = {"class",    "2nd",  "a b",  "a_b",  "a_b_2",       "größe", "*/",
+                                          "/*",       "\"",   "?\?/", "",     "NULL",        "end\\", "n",
+                                          "features", "a\nb", "@",    "${n}", "\xE2\x80\xAE"};
+  const auto count = static_cast<std::uint16_t>(names.size());
+  Description description{{}, {"y"}, names};
+  ModelBuilder builder(Link::share, count, count);
+  std::string expected;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    description.features.push_back({names[i], names, {}});
+    builder.add(category_split(i, {i}, label(i), split(i, 1, label(0), label(1))));
+    expected += names[i] + "|";
+  }
+  const ScratchDirectory directory;
+  std::string includes = "#include <stdio.h>\n";
+  for (const Layout layout : all_layouts) {
+    const std::string name = "odd" + std::to_string(static_cast<int>(layout));
+    directory.write(name + ".h", generate(builder.build(), description, {name, layout}).header);
+    includes += "#include \"" + name + ".h\"\n";
+  }
+  directory.write("main.c", includes + R"(int main(void) {
+    for (int32_t k = 0; k < ODD1_N_CLASSES; ++k) printf("%s|", odd1_class_name(k));
+    return ODD1_FEATURE_A_B + 1 != ODD1_FEATURE_A_B_2 || ODD1_CLASS_NULL != 11 || odd1_class_name(-1) != NULL;
+  })");
+  CHECK(output_of(directory, strict("gcc"), {"main.c"}) == expected);
+  CHECK(output_of(directory, strict("clang++"), {"main.c"}) == expected);
+}
+
+TEST_CASE("C++ gets scoped enums, and overloads that check lengths") {
+  const Description description = {{{"air temp", {}, {}}, {"mode", {"eco", "turbo"}, {}}}, {"y"}, {"off", "on"}};
+  const OwnedModel model = ModelBuilder(Link::share, 2, 2).add(category_split(1, {0}, label(0), label(1))).build();
+  const ScratchDirectory directory;
+  directory.write("fan.h", generate(model, description, {"fan", Layout::automatic, Element::uint8}).header);
+  directory.write("main.cpp", R"(#include <stdio.h>
+    #include "fan.h"
+    int main() {
+      const fan::input_t rows[2][LENGTH] = {{20, FAN_MODE_TURBO}, {20, static_cast<uint8_t>(fan::ModeCategory::kEco)}};
+      float p[2];
+      int32_t labels[2];
+      fan::predict_proba(rows[0], p);
+      fan::predict_batch(rows, labels);
+      printf("%s %g %d %d", fan::class_name(fan::predict(rows[0])), static_cast<double>(p[1]), labels[0], labels[1]);
+      return fan::predict(rows[1]) != fan::Label::kOff || static_cast<size_t>(fan::Feature::kAirTemp) != 0;
+    })");
+  CHECK(output_of(directory, strict("g++", {"-DLENGTH=2"}), {"main.cpp"}) == "on 1 1 0");
+  const ProcessResult longer = directory.run(strict("g++", {"-DLENGTH=3", "-fsyntax-only", "main.cpp"}));
+  CHECK(longer.output.find("[3]") != std::string::npos);
+}
+
+TEST_CASE("the self-test notices a predictor that is wrong") {
+  const std::vector<float> rows = {1, 0, 3, 0, 4, 0, 9, 0};
+  const GenerateOptions options{"fan", Layout::if_else, Element::uint8, "", row_major(rows.data(), 4, 2)};
+  std::string header = generate(stump(5), plain_description(stump(5)), options).header;
+  header.replace(header.find("] <= 5"), 6, "] <= 2");
+  const ScratchDirectory directory;
+  directory.write("fan.h", header);
+  directory.write("main.c",
+                  "#include <stdio.h>\n#include \"fan.h\"\nint main(void) { printf(\"%d\", fan_self_test()); }");
+  CHECK(output_of(directory, strict("gcc"), {"main.c"}) == "2");
+}
+
+TEST_CASE("an integer input that cannot hold a used column is refused") {
+  const auto outcome = [](FeatureRange range, std::size_t column = 0) {
+    Description description = plain_description(stump(0));
+    description.features[column].range = range;
+    return refusal(stump(0), description, {"fan", Layout::automatic, Element::int16});
+  };
+  const std::string start = "the input type int16 cannot hold column 'x0': ";
+  CHECK(outcome({0.2F, 0.6F, false, false}).starts_with(start + "it has fractions"));
+  CHECK(outcome({40000, 50000, true, false}).starts_with(start + "its values run from 40000 to 50000"));
+  CHECK(outcome({0, 1, true, true}).starts_with(start + "it has missing values"));
+  CHECK(outcome({-32768, 32767, true, false}) == "accepted");
+  CHECK(outcome({0.2F, 0.6F, false, true}, 1) == "accepted");
+}
+
+TEST_CASE("names that C or C++ cannot use are refused") {
+  const Description description = plain_description(stump(0));
+  for (const char* name : {"", "2fan", "my-fan", "class", "_fan", "fan;"}) {
+    CHECK(refusal(stump(0), description, {name}).ends_with("try " + default_name(name)));
+    CHECK(refusal(stump(0), description, {default_name(name)}) == "accepted");
+  }
+  CHECK(refusal(stump(0), description, {"fan", Layout::table, Element::float32, "a\"b.h"}).starts_with("C cannot"));
+  CHECK(refusal(stump(0), description, {"fan", Layout::table, Element::float64}).starts_with("a predictor cannot"));
+}
+
+TEST_CASE("labels are returned only if all are distinct whole numbers") {
+  using Values = std::vector<std::int32_t>;
+  CHECK(class_values({{}, {}, {"-7", "+10", "300.0"}}) == Values{-7, 10, 300});
+  CHECK(class_values({{}, {}, {"5", "5.5"}}) == Values{0, 1});
+  CHECK(class_values({{}, {}, {"007", "7"}}) == Values{0, 1});
+  CHECK(class_values({{}, {}, {"5", "3000000000"}}) == Values{0, 1});
+}
+
+TEST_CASE("auto takes if-else, or the table where that would take long to compile") {
+  ModelRecipe recipe;
+  recipe.soft_votes = false;
+  recipe.n_features = 100;
+  recipe.max_depth = 10;
+  recipe.leaf_percent = 0;
+  for (const std::uint32_t n_trees : {5U, 60U}) {
+    recipe.n_stages = n_trees;
+    CHECK(source_for(random_model(recipe), Layout::automatic).layout ==
+          (n_trees == 5 ? Layout::if_else : Layout::table));
+  }
+}
