@@ -1,9 +1,6 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT sources)
-  return()
-endif()
 add_executable(sapwood_bench ${sources})
 target_include_directories(sapwood_bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_compile_definitions(sapwood_bench PRIVATE SAPWOOD_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
