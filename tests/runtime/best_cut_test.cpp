@@ -1,13 +1,10 @@
 // Every chosen cut is as good as the best that a brute-force search finds, and every leaf is a leaf for a reason.
-#include <numeric>
 #include <set>
 
-#include "support/training.hpp"
+#include "support/impurity.hpp"
 
 namespace sapwood::testing {
 namespace {
-
-using Rows = std::vector<std::uint32_t>;
 
 class BruteForce {
  public:
@@ -24,32 +21,8 @@ class BruteForce {
   }
 
  private:
-  [[nodiscard]] double weight(const Rows& rows) const {
-    return std::accumulate(rows.begin(), rows.end(), 0.0,
-                           [&](double sum, std::uint32_t row) { return sum + table_.weight(row); });
-  }
-
-  /// Weight x impurity, from its definition.
-  [[nodiscard]] double loss(const Rows& rows) const {
-    const double total = weight(rows);
-    const std::uint32_t outputs = table_.outputs();
-    double sum = 0;
-    for (std::uint32_t k = 0; k < std::max(table_.classes, outputs); ++k) {
-      const auto target = [&](std::uint32_t row) {
-        return table_.classes != 0 ? (table_.targets[row] == k ? 1.0 : 0.0) : table_.targets[row * outputs + k];
-      };
-      double mean = 0;
-      for (const std::uint32_t row : rows) mean += table_.weight(row) * target(row) / total;
-      for (const std::uint32_t row : rows) {
-        const double y = target(row);
-        double term = (y - mean) * (y - mean);
-        if (p_.criterion == Impurity::entropy) term = y > 0 ? -std::log2(mean) : 0;
-        if (p_.criterion == Impurity::poisson) term = y * std::log(y / mean);
-        sum += table_.weight(row) * term;
-      }
-    }
-    return sum / outputs;
-  }
+  [[nodiscard]] double weight(const Rows& rows) const { return weight_of(table_, rows); }
+  [[nodiscard]] double loss(const Rows& rows) const { return loss_of(table_, rows, p_.criterion); }
 
   template <class GoesLeft>
   [[nodiscard]] double loss_of_cut(const Rows& rows, GoesLeft goes_left) const {

@@ -127,6 +127,20 @@ Moments moments_of(const Samples& samples, const Node& node, u32 output) {
           first_level + from_first};
 }
 
+double mean_of(const Samples& samples, const Node& node, u32 output) {
+  const Range range = range_of(samples, node, output);
+  if (range.least == range.greatest) return range.least;
+  const int exponent = greater(exponent_of(range.greatest - range.least) - 29, -400);
+  i64 weight = 0;
+  i64 sum = 0;
+  for (u32 i = node.begin; i < node.end; ++i) {
+    const double above_least = samples.targets.at<double>(samples.row(i), output) - range.least;
+    weight += samples.weight(i);
+    sum += i64{samples.weight(i)} * nearest_int(above_least * power_of_two(-exponent));
+  }
+  return range.least + static_cast<double>(sum) / static_cast<double>(weight) * power_of_two(exponent);
+}
+
 double squared_error_of(const Samples& samples, const Node& node) {
   double error = 0;
   for (u32 output = 0; output < samples.targets.columns; ++output) {

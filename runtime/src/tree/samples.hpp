@@ -51,6 +51,9 @@ struct Moments {
 
 Moments moments_of(const Samples& samples, const Node& node, u32 output);
 
+/// An output's mean, to 2^-30 of its own range. The levels' one scale may be far too coarse for a narrow output.
+double mean_of(const Samples& samples, const Node& node, u32 output);
+
 /// The impurity of a regression node, in units of Node::target_unit (squared, unless it is Poisson's).
 double squared_error_of(const Samples& samples, const Node& node);
 double poisson_deviance_of(const Samples& samples, const Node& node);

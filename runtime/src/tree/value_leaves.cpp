@@ -35,8 +35,7 @@ u32 leaf(Grower& grower, const Node& node, double& weight, double& impurity) {
 
   const u32 index = grower.writer.pool_size();
   for (u32 output = 0; output < samples.targets.columns; ++output) {
-    const double mean = output == 0 ? value : moments_of(samples, node, output).mean;
-    grower.writer.add_to_pool(stored(grower.leaf_format, mean, output));
+    grower.writer.add_to_pool(stored(grower.leaf_format, mean_of(samples, node, output), output));
   }
   return index;
 }
