@@ -68,7 +68,8 @@ constexpr Code check_sampling(const Shape& shape, const Parameters& p) {
               : draws.rule != Amount::Rule::fraction || !(draws.value > 0) || draws.value * shape.rows > max_rows) {
     return Code::bad_max_samples;
   }
-  if ((counted || draws.value != 1) && !p.bootstrap && p.kind != Kind::isolation) return Code::bad_max_samples;
+  const bool bootstraps = p.bootstrap && p.kind != Kind::boost && p.kind != Kind::adaboost;
+  if ((counted || draws.value != 1) && !bootstraps && p.kind != Kind::isolation) return Code::bad_max_samples;
   if (p.class_weight == ClassWeight::none) return Code::ok;
   const bool forest = p.kind == Kind::forest || p.kind == Kind::extra_trees;
   if (p.task != Task::classify || (p.class_weight == ClassWeight::given && p.class_weights == nullptr) ||
