@@ -1,4 +1,6 @@
 // Sample weights and class weights.
+#include "ensemble/row_weights.hpp"
+
 #include "ensemble/session.hpp"
 
 namespace sapwood::detail {
@@ -9,14 +11,8 @@ constexpr double least_weight = 1e-250;
 
 double* class_weights(const Session& session) { return session.array<double>(session.plan.layout.class_weights); }
 
-double sample_weight(const Session& session, const Dataset& data, u32 row) {
-  if (data.weights.data == nullptr) return 1;
-  const auto weight = data.weights.at<double>(row);
-  return weight > 0 ? clamp(weight / session.grower.weight_scale, least_weight, huge) : 0;
-}
-
 double of_row(const Session& session, const Dataset& data, u32 row) {
-  const double weight = sample_weight(session, data, row);
+  const double weight = scaled_weight(data.weights, row, session.grower.weight_scale);
   if (session.parameters.class_weight == ClassWeight::none) return weight;
   const double factor = class_weights(session)[data.targets.at<u32>(row)];
   return weight > 0 && factor > 0 ? greater(weight * factor, least_weight) : 0;
@@ -40,15 +36,6 @@ void balance(const Session& session, Amount amount) {
   }
 }
 
-Status check_weights(const Matrix& weights, double& greatest) {
-  for (u32 row = 0; weights.data != nullptr && row < weights.rows; ++row) {
-    const auto weight = weights.at<double>(row);
-    if (!within(weight, 0, __DBL_MAX__)) return {Code::bad_weight, row};
-    greatest = greater(greatest, weight);
-  }
-  return Code::ok;
-}
-
 Status set_class_weights(const Session& session) {
   const Parameters& p = session.parameters;
   if (p.class_weight == ClassWeight::given) {
@@ -59,18 +46,17 @@ Status set_class_weights(const Session& session) {
   } else if (p.class_weight != ClassWeight::none) {
     // As in scikit-learn, a lone tree balances rows, and an ensemble their weights.
     const bool by_rows = p.kind == Kind::tree;
-    balance(session, [&](u32 row) { return by_rows ? 1 : sample_weight(session, session.data, row); });
+    balance(session, [&](u32 row) {
+      return by_rows ? 1 : scaled_weight(session.data.weights, row, session.grower.weight_scale);
+    });
   }
   return Code::ok;
 }
 
 Status prepare(Session& session) {
-  double greatest = 0;
-  Status status = check_weights(session.data.weights, greatest);
-  // A power of two, so that dividing by it rounds nothing.
-  if (greatest > 0) session.grower.weight_scale = power_of_two(greater(exponent_of(greatest), -1022));
-  if (status.ok() && session.options.validation != nullptr) {
-    status = check_weights(session.options.validation->weights, greatest);
+  Status status = check_weights(session.data.weights, session.grower.weight_scale);
+  if (double unused = 0; status.ok() && session.options.validation != nullptr) {
+    status = check_weights(session.options.validation->weights, unused);
   }
   if (status.ok()) status = set_class_weights(session);
   if (!status.ok()) return status;
@@ -103,6 +89,23 @@ bool weigh_draw(Session& session, u32* counts) {
 }
 
 }  // namespace
+
+Status check_weights(const Matrix& weights, double& scale) {
+  double greatest = 0;
+  for (u32 row = 0; weights.data != nullptr && row < weights.rows; ++row) {
+    const auto weight = weights.at<double>(row);
+    if (!within(weight, 0, __DBL_MAX__)) return {Code::bad_weight, row};
+    greatest = greater(greatest, weight);
+  }
+  if (greatest > 0) scale = power_of_two(greater(exponent_of(greatest), -1022));
+  return Code::ok;
+}
+
+double scaled_weight(const Matrix& weights, u32 row, double scale) {
+  if (weights.data == nullptr) return 1;
+  const auto weight = weights.at<double>(row);
+  return weight > 0 ? clamp(weight / scale, least_weight, huge) : 0;
+}
 
 const WeightPart weight_part{prepare, of_row, weigh_draw};
 
