@@ -16,13 +16,8 @@ bool is_aligned(Bytes bytes, std::uintptr_t alignment) {
 
 }  // namespace
 
-std::uint32_t next_tree_number(const Model& model) {
-  std::uint32_t next = 0;
-  for (const Tree tree : model.trees()) next = detail::greater(next, tree.header().number + 1);
-  return next;
-}
-
-Status Trainer::start(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options) {
+Status Trainer::start_afresh(const Plan& plan, const Dataset& data, const Buffers& buffers,
+                             const TrainOptions& options) {
   session_ = nullptr;
   Status status = plan.status.ok() ? detail::check_shapes(plan, data, false) : plan.status;
   if (status.ok() && options.validation != nullptr) status = detail::check_shapes(plan, *options.validation, true);
@@ -31,6 +26,7 @@ Status Trainer::start(const Plan& plan, const Dataset& data, const Buffers& buff
   if (!is_aligned(buffers.workspace, 8) || !is_aligned(buffers.model, 4) || !is_aligned(buffers.statistics, 4)) {
     return Code::misaligned_buffer;
   }
+  if (buffers.statistics.data != nullptr && !plan.resources.statistics) return Code::shape_mismatch;
   if (!is_available(options.kernel)) return Code::kernel_unavailable;
   if (plan.ranks_bytes != 0 && plan.resources.shared_ranks && options.ranks == nullptr) return Code::shape_mismatch;
   session_ = new (buffers.workspace.data) detail::Session(plan, data, buffers, options);

@@ -92,12 +92,17 @@ struct Shape {
   bool categorical = false;
   /// The rows of a separate validation set, for early stopping.
   std::uint32_t validation_rows = 0;
+  /// A promise that the features are uint8 or int8, and the targets uint8. A classifier then needs far less code.
+  bool bytes = false;
 };
 
 constexpr Shape shape_of(const Dataset& data) {
   const std::uint32_t outputs = data.n_classes != 0 ? data.n_classes : data.targets.columns;
-  return {data.features.rows, data.features.columns, outputs != 0 ? outputs : 1, data.weights.data != nullptr,
-          data.categorical != nullptr};
+  Shape shape{data.features.rows, data.features.columns, outputs != 0 ? outputs : 1};
+  shape.weighted = data.weights.data != nullptr;
+  shape.categorical = data.categorical != nullptr;
+  shape.bytes = data.features.element <= Element::int8 && data.targets.element == Element::uint8;
+  return shape;
 }
 
 }  // namespace sapwood

@@ -16,6 +16,8 @@ struct Resources {
   /// Whether the ranks lie outside the workspace, in TrainOptions::ranks.
   bool shared_ranks = false;
   Strategy strategy = Strategy::automatic;
+  /// Whether training may be given Buffers::statistics. A constexpr plan without them links less code.
+  bool statistics = true;
 };
 
 struct Plan {
@@ -74,6 +76,43 @@ constexpr RankedLayout plan_ranked(const Plan& plan, bool extras) {
                         greater<std::uint32_t>(plan.resources.threads, 1), plan.resources.shared_ranks, extras);
 }
 
+/// Fills in a plan that holds its shape, parameters and resources, but for Parts::ensemble and Parts::ranked.
+constexpr void work_out(Plan& p, bool may_rank) {
+  const Shape& shape = p.shape;
+  const Parameters& parameters = p.parameters;
+  const Resources& resources = p.resources;
+  p.status = check_parameters(shape, parameters);
+  if (p.status.ok() && parameters.max_bins != 0 && !may_rank) p.status = Code::bad_max_bins;
+  if (!p.status.ok()) return;
+
+  p.extent = extent_of(shape, parameters);
+  p.layout = lay_out(shape, parameters, p.extent);
+  p.least = lay_out_in_place(p.layout, shape, parameters, p.extent, false);
+  p.roomy = lay_out_in_place(p.layout, shape, parameters, p.extent, true);
+
+  // The cap covers the ranks, wherever they lie.
+  const auto fits = [&](const RankedLayout& at) {
+    return at.end + (resources.shared_ranks ? at.ranks.end : 0) <= resources.max_workspace_bytes;
+  };
+  const RankedLayout basic = plan_ranked(p, false);
+  const RankedLayout full = plan_ranked(p, true);
+  p.ranked = fits(full) ? full : basic;
+  // Bins are ranks, so they cannot do without. Kinds with no target look at too few values for ranking to pay.
+  const bool binned = parameters.max_bins != 0;
+  const bool ranked = binned || (may_rank && fits(p.ranked) && parameters.task != Task::none);
+  const std::uint64_t least = binned ? p.ranked.end : p.least.end;
+  const std::uint64_t fast = ranked ? p.ranked.end : p.roomy.end <= resources.max_workspace_bytes ? p.roomy.end : least;
+  if (fast > SIZE_MAX || (ranked && p.ranked.ranks.end > SIZE_MAX)) {
+    p.status = Code::too_large;
+    return;
+  }
+  p.min_workspace_bytes = static_cast<std::size_t>(least);
+  p.fast_workspace_bytes = static_cast<std::size_t>(fast);
+  p.ranks_bytes = ranked ? static_cast<std::size_t>(p.ranked.ranks.end) : 0;
+  p.parts = tree_parts(shape, parameters, resources.statistics, ranked);
+  plan_model(p);
+}
+
 }  // namespace detail
 
 constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Resources& resources = {}) {
@@ -81,36 +120,17 @@ constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Reso
   p.shape = shape;
   p.parameters = parameters;
   p.resources = resources;
-  p.status = detail::check_parameters(shape, parameters);
-  if (!p.status.ok()) return p;
-
-  p.extent = detail::extent_of(shape, parameters);
-  p.layout = detail::lay_out(shape, parameters, p.extent);
-  p.least = detail::lay_out_in_place(p.layout, shape, p.extent, false);
-  p.roomy = detail::lay_out_in_place(p.layout, shape, p.extent, true);
-
-  // The cap covers the ranks, wherever they lie.
-  const auto fits = [&](const detail::RankedLayout& at) {
-    return at.end + (resources.shared_ranks ? at.ranks.end : 0) <= resources.max_workspace_bytes;
-  };
-  const detail::RankedLayout basic = detail::plan_ranked(p, false);
-  const detail::RankedLayout full = detail::plan_ranked(p, true);
-  p.ranked = fits(full) ? full : basic;
-  // Bins are ranks, so they cannot do without. Kinds with no target look at too few values for ranking to pay.
-  const bool binned = parameters.max_bins != 0;
-  const bool ranked = binned || (fits(p.ranked) && parameters.task != Task::none);
-  const std::uint64_t least = binned ? p.ranked.end : p.least.end;
-  const std::uint64_t fast = ranked ? p.ranked.end : p.roomy.end <= resources.max_workspace_bytes ? p.roomy.end : least;
-  if (fast > SIZE_MAX || (ranked && p.ranked.ranks.end > SIZE_MAX)) {
-    p.status = Code::too_large;
-    return p;
-  }
-  p.min_workspace_bytes = static_cast<std::size_t>(least);
-  p.fast_workspace_bytes = static_cast<std::size_t>(fast);
-  p.ranks_bytes = ranked ? static_cast<std::size_t>(p.ranked.ranks.end) : 0;
-  p.parts = detail::parts_of(shape, parameters, ranked);
-  detail::plan_model(p);
+  detail::work_out(p, true);
+  p.parts.ensemble = detail::ensemble_of(parameters.kind, parameters.task);
+  if (p.ranks_bytes != 0) p.parts.ranked = &detail::ranked_part;
   return p;
+}
+
+/// A plan for firmware: no statistics, and the least workspace unless more is offered.
+constexpr Plan device_plan(const Shape& shape, const Parameters& parameters, std::size_t max_workspace_bytes = 0) {
+  Resources resources{max_workspace_bytes};
+  resources.statistics = false;
+  return plan(shape, parameters, resources);
 }
 
 }  // namespace sapwood

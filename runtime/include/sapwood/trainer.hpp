@@ -32,6 +32,9 @@ struct TrainOptions {
   const Ranks* ranks = nullptr;
   /// The threads, for a plan with Resources::threads.
   Workers* workers = nullptr;
+  /// Trains this many trees in place of the oldest of the forest `resume`, which is first copied to Buffers::model if
+  /// it lies elsewhere. A tree goes just before its successor is grown, and only if there are n_estimators of them.
+  std::uint32_t replace = 0;
 };
 
 /// The number that the next tree or stage gets when training resumes from `model`.
@@ -41,8 +44,13 @@ std::uint32_t next_tree_number(const Model& model);
 /// place until training ends.
 class Trainer {
  public:
-  /// Checks the buffers and shapes, and does no other work.
-  Status start(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options = {});
+  /// Checks the buffers and shapes, and does no other work. It is inlined so that only programs that resume link that.
+  [[gnu::always_inline]] Status start(const Plan& plan, const Dataset& data, const Buffers& buffers,
+                                      const TrainOptions& options = {}) {
+    const bool resumes = options.resume != nullptr || options.replace != 0;
+    const Status status = start_afresh(plan, data, buffers, options);
+    return resumes && status.ok() ? resume() : status;
+  }
   /// Searches one node, ranks or checks one column, or makes a few passes over the rows between trees.
   /// Returns Code::running until training has ended, and from then on how it ended.
   Status step();
@@ -68,6 +76,9 @@ class Trainer {
   void count_draws(std::uint32_t number, std::uint32_t* counts) const;
 
  private:
+  Status start_afresh(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options);
+  Status resume();
+
   detail::Session* session_ = nullptr;
 };
 

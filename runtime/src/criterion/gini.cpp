@@ -36,23 +36,33 @@ float bar(const NodeSums& node, double cut_score) {
   return static_cast<float>(cut_score) * (1 - static_cast<float>(node.values + 16) * 0x1p-23F);
 }
 
+/// In two halves, since a 32-bit CPU has no instruction for the whole.
+[[gnu::always_inline]] inline float to_float(u64 x) {
+  const auto low = static_cast<float>(static_cast<u32>(x));
+  return x >> 32 == 0 ? low : static_cast<float>(static_cast<u32>(x >> 32)) * 0x1p32F + low;
+}
+
+// The squares are added up as integers, which is quicker on a Cortex-M, with an FPU or without.
 float bound(const NodeSums& node, const Quad* left, u32 count, float* bounds) {
   float highest = no_bound;
   for (u32 i = 0; i < count; ++i, left += node.quads) {
     u32 weight = 0;
-    float left_squares = 0;
-    float right_squares = 0;
-    for (u32 k = 0; k < node.values; ++k) {
-      const u32 part = words(left)[k];
-      const auto l = static_cast<float>(static_cast<i32>(part));
-      const auto r = static_cast<float>(static_cast<i32>(words(node.total)[k] - part));
-      weight += part;
-      left_squares += l * l;
-      right_squares += r * r;
-    }
+    u64 left_squares = 0;
+    u64 right_squares = 0;
+    const SumWord* part = words(left);
+    const SumWord* total = words(node.total);
+    const SumWord* end = total + node.values;
+    do {
+      const u32 l = *part++;
+      const u32 r = *total++ - l;
+      weight += l;
+      left_squares += u64{l} * l;
+      right_squares += u64{r} * r;
+    } while (total != end);
     const auto wl = static_cast<float>(static_cast<i32>(weight));
     const auto wr = static_cast<float>(static_cast<i32>(node.weight - weight));
-    bounds[i] = weight == 0 || weight == node.weight ? no_bound : (left_squares * wr + right_squares * wl) / (wl * wr);
+    const bool one_sided = weight == 0 || weight == node.weight;
+    bounds[i] = one_sided ? no_bound : (to_float(left_squares) * wr + to_float(right_squares) * wl) / (wl * wr);
     highest = bounds[i] > highest ? bounds[i] : highest;
   }
   return highest;
@@ -66,5 +76,6 @@ double impurity(const NodeSums& node, const Quad* record) {
 }  // namespace
 
 const Formulas gini_formulas{Impurity::gini, score, gain, bar, bound, impurity};
+const Formulas plain_gini_formulas{Impurity::gini, score, nullptr, bar, bound, nullptr};
 
 }  // namespace sapwood::detail

@@ -240,6 +240,6 @@ class Boost final : public Ensemble {
 
 }  // namespace
 
-const EnsemblePart boost_part{make_ensemble<Boost>};
+const EnsemblePart boost_part{make_ensemble<Boost>, Session::drop_last_trees};
 
 }  // namespace sapwood::detail

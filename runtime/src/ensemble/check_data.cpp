@@ -18,7 +18,7 @@ Status check_shapes(const Plan& plan, const Dataset& data, bool is_validation) {
   if (shape.rows == 0) return Code::no_rows;
   if (data.features.data == nullptr) return Code::no_features;
   bool fits = shape.rows <= (is_validation ? room.validation_rows : room.rows) && shape.features == room.features &&
-              (room.categorical || !shape.categorical);
+              (room.categorical || !shape.categorical) && (shape.bytes || !room.bytes || is_validation);
   if (shape.weighted) fits = fits && room.weighted && data.weights.rows == shape.rows && data.weights.columns == 1;
   if (task != Task::none) {
     if (data.targets.data == nullptr || data.targets.columns == 0) return Code::no_targets;
@@ -41,6 +41,14 @@ Status check_feature(const Dataset& data, u32 feature) {
   for (u32 row = 0; row < data.features.rows; ++row) {
     const Code code = check_value(key_of(data.features.at<float>(row, feature)), categorical);
     if (code != Code::ok) return {code, row};
+  }
+  return Code::ok;
+}
+
+Status check_byte_labels(const Dataset& data, const Parameters& /*parameters*/) {
+  const auto* labels = static_cast<const u8*>(data.targets.data);
+  for (u32 row = 0; row < data.targets.rows; ++row) {
+    if (labels[row * data.targets.row_stride] >= data.n_classes) return {Code::bad_label, row};
   }
   return Code::ok;
 }

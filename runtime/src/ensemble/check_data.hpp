@@ -12,7 +12,4 @@ Status check_shapes(const Plan& plan, const Dataset& data, bool is_validation);
 Code check_value(u32 key, bool categorical);
 Status check_feature(const Dataset& data, u32 feature);
 
-/// Labels, or regression targets.
-Status check_targets(const Dataset& data, const Parameters& parameters);
-
 }  // namespace sapwood::detail

@@ -14,17 +14,21 @@ void draw_with_replacement(Random& random, u32 draws, u32 rows, u32* counts) {
   if (draws % 2 != 0) ++counts[random.below(rows)];
 }
 
+Status start_voting_model(Session& session) {
+  const Parameters& p = session.parameters;
+  const u32 bits = p.voting == Voting::hard ? 1 : p.leaf_bits != 0 ? p.leaf_bits : 16;
+  session.grower.leaf_format.full_vote = (1U << bits) - 1;
+  return session.start_model(LeafType::votes, Link::share, bits);
+}
+
+Status start_mean_model(Session& session) { return start_regression_model(session, Link::mean); }
+
+template <Status (*StartModel)(Session&)>
 class Forest final : public Ensemble {
  public:
   explicit Forest(Session& session) : session_(session) {}
 
-  Status prepare() override {
-    const Parameters& p = session_.parameters;
-    if (p.task == Task::regress) return start_regression_model(session_, Link::mean);
-    const u32 bits = p.voting == Voting::hard ? 1 : p.leaf_bits != 0 ? p.leaf_bits : 16;
-    session_.grower.leaf_format.full_vote = (1U << bits) - 1;
-    return session_.start_model(LeafType::votes, Link::share, bits);
-  }
+  Status prepare() override { return StartModel(session_); }
 
   void draw_rows(u32* counts) override { draw_bag(session_, session_.grower.seed, counts); }
 
@@ -37,7 +41,7 @@ class Forest final : public Ensemble {
   Session& session_;
 };
 
-static_assert(sizeof(Forest) <= forest_bytes);
+static_assert(sizeof(Forest<start_mean_model>) <= forest_bytes);
 
 }  // namespace
 
@@ -52,6 +56,7 @@ void draw_bag(Session& session, u64 tree_seed, u32* counts) {
   } while (session.has_weights() && !session.plan.parts.weights->weigh_draw(session, counts));
 }
 
-const EnsemblePart forest_part{make_ensemble<Forest>};
+const EnsemblePart voting_forest_part{make_ensemble<Forest<start_voting_model>>};
+const EnsemblePart mean_forest_part{make_ensemble<Forest<start_mean_model>>};
 
 }  // namespace sapwood::detail

@@ -1,11 +1,6 @@
 // The phases of training.
 #include "ensemble/session.hpp"
 
-#include <new>
-
-#include "ensemble/check_data.hpp"
-#include "split/in_place_splitter.hpp"
-
 namespace sapwood::detail {
 namespace {
 
@@ -24,8 +19,7 @@ Session::Session(const Plan& of, const Dataset& dataset, const Buffers& buffers,
       options(with),
       workspace(static_cast<unsigned char*>(buffers.workspace.data)),
       grower(of, array<u32>(of.layout.features)),
-      number(with.resume != nullptr ? greater(of.parameters.first_tree, next_tree_number(*with.resume))
-                                    : of.parameters.first_tree),
+      number(of.parameters.first_tree),
       model_buffer_(buffers.model),
       statistics_(buffers.statistics),
       stages_left_(of.parameters.n_estimators) {
@@ -52,7 +46,6 @@ void Session::set_up_grower() {
 
   Search& search = grower.search;
   search.formulas = plan.parts.formulas;
-  search.kernels = scan_kernels(*search.formulas, plan.extent.values, vector);
   search.constraint = plan.parts.constraint;
   search.monotonic = parameters.monotonic_cst;
   search.random = parameters.splitter == Splitter::random;
@@ -79,21 +72,8 @@ Status Session::start_model(LeafType leaf_type, Link link, u32 leaf_bits, bool h
                               plan.shape.features,
                               0,
                               weight_unit};
-  const Model* old = options.resume;
-  Status status;
-  if (old == nullptr) {
-    status = model.start(model_buffer_, header);
-  } else {
-    const format::Header& was = old->header();
-    const bool continues = is_bagged(header.kind) ? header.kind != Kind::tree : header.kind == Kind::boost;
-    if (!continues || was.kind != header.kind || was.link != link || was.leaf_bits != leaf_bits ||
-        was.n_outputs != header.n_outputs || was.n_features != header.n_features ||
-        was.n_trees % old->trees_per_stage() != 0 || stages_left_ > UINT32_MAX - number) {
-      return Code::cannot_continue;
-    }
-    status = old->bytes().data == model_buffer_.data ? model.take_over(model_buffer_)
-                                                     : model.start_like(model_buffer_, *old);
-  }
+  const Status status = resumption != nullptr ? resumption->start_model(*this, header, model_buffer_)
+                                              : model.start(model_buffer_, header);
   has_model_ = status.ok();
   return status.code == Code::model_full ? Status(Code::model_full, plan.max_model_bytes) : status;
 }
@@ -105,24 +85,12 @@ Status Session::check_targets_and_weights() {
     const bool categorical = data.categorical != nullptr && data.categorical[feature] != 0;
     if (sign * sign > (categorical ? 0 : 1)) return Code::bad_monotonic_cst;
   }
-  const Status status = check_targets(data, parameters);
+  const Status status = plan.parts.check_targets(data, parameters);
   return status.ok() && plan.parts.weights != nullptr ? plan.parts.weights->prepare(*this) : status;
 }
 
-Status Session::prepare_features() {
-  const u32 step = cursor_++;
-  if (in_place_ == nullptr) return plan.parts.ranked->prepare(*this, step);
-  if (step < plan.shape.features) {
-    const Status status = check_feature(data, step);
-    return status.ok() ? Code::running : status;
-  }
-  static_assert(sizeof(InPlaceSplitter) <= in_place_splitter_bytes);
-  grower.splitter = new (workspace + plan.layout.end) InPlaceSplitter(
-      plan.parts, data, grower.samples, grower.search, Scratch(workspace, *in_place_, plan.extent.record_quads));
-  return Code::ok;
-}
-
 void Session::start_tree() {
+  if (resumption != nullptr) resumption->make_room(*this);
   Bytes room;
   if (statistics_.data != nullptr) {
     room = {static_cast<unsigned char*>(statistics_.data) + statistics_used_, statistics_.size - statistics_used_};
@@ -139,7 +107,8 @@ void Session::end_early(bool keep) {
 }
 
 Status Session::finish_tree() {
-  grower.finish_tree();
+  grower.writer.finish();
+  if (grower.writer.wants_statistics()) plan.parts.builder->finish_statistics(grower);
   const DraftTree tree(model.free_space().data);
   tree.amend().number = number;
   tree.amend().output = output;
@@ -158,20 +127,26 @@ Status Session::finish_tree() {
   return Code::ok;
 }
 
-void Session::drop_last_trees() {
-  const u32 kept = model.model().n_trees() - lesser(trees_to_drop, trees_held_);
+void Session::drop_last_trees(Session& session, Status ending) {
+  // A stage that was cut short would favour some classes.
+  if (!ending.ok()) session.trees_to_drop = session.output;
+  if (session.trees_to_drop == 0) return;
+  const Model model = session.model.model();
+  const u32 kept = model.n_trees() - lesser(session.trees_to_drop, session.trees_held_);
   u32 index = 0;
-  for (const Tree tree : model.model().trees()) {
-    if (index++ >= kept && statistics_.data != nullptr) statistics_used_ -= statistics_bytes(tree.n_nodes());
+  for (const Tree tree : model.trees()) {
+    if (index++ < kept || session.statistics_.data == nullptr) continue;
+    session.statistics_used_ -= statistics_bytes(tree.n_nodes());
   }
-  model.keep_trees(0, kept);
+  session.model.keep_trees(0, kept);
 }
 
 /// Takes one step of the current phase, and returns ok if that ends the phase.
 Status Session::advance() {
   switch (phase_) {
     case Phase::targets: return check_targets_and_weights();
-    case Phase::features: return prepare_features();
+    case Phase::features:
+      return (in_place_ != nullptr ? plan.parts.in_place : plan.parts.ranked)->prepare(*this, cursor_++);
     case Phase::ensemble: return ensemble->prepare();
     case Phase::start_tree: start_tree(); return Code::ok;
     case Phase::grow: {
@@ -190,9 +165,7 @@ Status Session::step() {
   const Status status = advance();
   if (status.running()) return status;
   if (!status.ok() || phase_ == Phase::finish) {
-    // A stage that was cut short would favour some classes.
-    if (!status.ok()) trees_to_drop = output;
-    if (trees_to_drop != 0) drop_last_trees();
+    if (const auto take_back = plan.parts.ensemble->take_back) take_back(*this, status);
     phase_ = Phase::ended;
     return ending_ = status;
   }

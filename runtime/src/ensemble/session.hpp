@@ -31,11 +31,20 @@ class Ensemble : public TreeSource {
 struct EnsemblePart {
   /// Constructs the ensemble in the workspace.
   Ensemble* (*make)(Session& session);
+  /// Called when training ends, however it does. Null if trees are never taken back.
+  void (*take_back)(Session& session, Status ending) = nullptr;
 };
 
-struct RankedPart {
+struct SplitterPart {
   /// Takes step number `step` towards setting Grower::splitter, and returns Code::running until it has.
   Status (*prepare)(Session& session, u32 step);
+};
+
+struct ResumePart {
+  /// Checks that the model to resume is of this form, and readies Session::model.
+  Status (*start_model)(Session& session, const format::Header& header, Bytes buffer);
+  /// Called before each tree.
+  void (*make_room)(Session& session);
 };
 
 struct WeightPart {
@@ -54,6 +63,8 @@ class Session {
   Status step();
   void drain();
   void schedule(u32 first, u32 count);
+  /// Takes back the trees after the best stage, or those of a stage that was cut short.
+  static void drop_last_trees(Session& session, Status ending);
 
   template <class T>
   [[nodiscard]] T* array(std::size_t offset) const {
@@ -70,6 +81,9 @@ class Session {
   [[nodiscard]] u64 seed_of(u32 tree_number) const { return derive(derive(parameters.seed, Use::trees), tree_number); }
   [[nodiscard]] ConstBytes statistics() const { return {statistics_.data, statistics_used_}; }
   [[nodiscard]] bool has_model() const { return has_model_; }
+  [[nodiscard]] u32 stages_left() const { return stages_left_; }
+  /// The arrays of a splitter that works in place, which itself lies at Layout::end.
+  [[nodiscard]] Scratch in_place_scratch() const { return {workspace, *in_place_, plan.extent.record_quads}; }
 
   const Plan& plan;
   const Parameters& parameters;
@@ -82,6 +96,8 @@ class Session {
   ModelWriter model;
   Grower grower;
   Ensemble* ensemble = nullptr;
+  /// Null for a new model.
+  const ResumePart* resumption = nullptr;
   /// The current tree's number, or its stage's, and its place in the stage.
   u32 number = 0;
   u32 output = 0;
@@ -95,10 +111,8 @@ class Session {
   void set_up_grower();
   Status advance();
   Status check_targets_and_weights();
-  Status prepare_features();
   void start_tree();
   Status finish_tree();
-  void drop_last_trees();
 
   Bytes model_buffer_;
   Bytes statistics_;

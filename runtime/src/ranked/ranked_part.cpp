@@ -25,6 +25,7 @@ Status prepare(Session& session, u32 step) {
     ranks = &own;
   }
   Grower& grower = session.grower;
+  grower.search.kernels = scan_kernels(*plan.parts.formulas, plan.extent.values, session.vector);
   grower.splitter = new (start + at.splitter) RankedSplitter(plan, session.data, *ranks, grower.samples, grower.search,
                                                              session.vector, session.options.workers, start);
   return Code::ok;
@@ -32,6 +33,6 @@ Status prepare(Session& session, u32 step) {
 
 }  // namespace
 
-const RankedPart ranked_part{prepare};
+const SplitterPart ranked_part{prepare};
 
 }  // namespace sapwood::detail

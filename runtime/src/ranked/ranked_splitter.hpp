@@ -8,7 +8,7 @@
 
 namespace sapwood::detail {
 
-class RankedSplitter final : public NodeSplitter {
+class RankedSplitter final : public KeyedSplitter {
  public:
   /// `start` is the first cache line of the workspace.
   RankedSplitter(const Plan& plan, const Dataset& data, const Ranks& ranks, const Samples& samples, Search& search,

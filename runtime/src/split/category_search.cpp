@@ -110,7 +110,7 @@ class Categories {
   u32 order_;
 };
 
-void search(const NodeSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
+void search(const KeyedSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
   rows.fill_bins(scan, feature, [](u32 key, u32 /*i*/) { return key; });
   Categories categories(scan, feature, order);
   if (scan.search.random) {

@@ -97,6 +97,9 @@ class CutScan {
   /// Scores one cut of the current pass exactly. Returns whether it is the new best.
   bool consider(const Quad* left, u32 key);
 
+  /// No cut whose bound is below this can be the new best.
+  [[nodiscard]] float bar() const { return bar_; }
+
   /// Takes over another thread's best cut, if it is better.
   void merge(const Cut& other) {
     if (other.found() && best.loses_to(other.score, other.order, other.missing, other.key)) best = other;

@@ -10,14 +10,14 @@ namespace {
 constexpr u32 most_windows = 16;
 constexpr u32 most_keys_a_row = 16;
 
-void add_up_missing(const NodeSplitter& rows, CutScan& scan, u32 feature) {
+void add_up_missing(const KeyedSplitter& rows, CutScan& scan, u32 feature) {
   const u32 quads = scan.search.sums.quads;
   rows.fill_bins(scan, feature, [](u32 key, u32 /*i*/) { return key == missing_key ? 0U : 1U; });
   copy(scan.scratch.missing, scan.scratch.bins, quads);
   clear(scan.scratch.bins, 2 * quads);
 }
 
-void count_window(const NodeSplitter& rows, CutScan& scan, u32 feature, u32 first_key, u32 width) {
+void count_window(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 first_key, u32 width) {
   const NodeSums& sums = scan.search.sums;
   Quad* bins = scan.scratch.bins;
   u32* index = scan.scratch.index;
@@ -33,7 +33,7 @@ void count_window(const NodeSplitter& rows, CutScan& scan, u32 feature, u32 firs
   for (u32 i = 0; i <= occupied; ++i) clear(bins + std::size_t{index[i]} * sums.quads, sums.quads);
 }
 
-void sort_samples(const NodeSplitter& rows, const Samples& samples, const CutScan& scan, u32 feature) {
+void sort_samples(const KeyedSplitter& rows, const Samples& samples, const CutScan& scan, u32 feature) {
   const Node& node = *scan.search.node;
   u32* entries = samples.entries + node.begin;
   // Where the keys fit in the bins, each is read from the features only once.
@@ -61,7 +61,7 @@ struct ChunkKeys {
   [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
 };
 
-void scan_sorted(const NodeSplitter& rows, CutScan& scan, u32 feature, bool has_missing) {
+void scan_sorted(const KeyedSplitter& rows, CutScan& scan, u32 feature, bool has_missing) {
   const Node& node = *scan.search.node;
   const NodeSums& sums = scan.search.sums;
   const Scratch& scratch = scan.scratch;
@@ -83,7 +83,7 @@ void scan_sorted(const NodeSplitter& rows, CutScan& scan, u32 feature, bool has_
   }
 }
 
-void search(const NodeSplitter& rows, const Samples& samples, CutScan& scan, u32 feature, u32 order) {
+void search(const KeyedSplitter& rows, const Samples& samples, CutScan& scan, u32 feature, u32 order) {
   const KeyRange range = rows.key_range(scan, feature);
   if (range.is_constant()) return;
   if (range.has_missing) add_up_missing(rows, scan, feature);

@@ -39,13 +39,6 @@ InPlaceSplitter::InPlaceSplitter(const Parts& parts, const Dataset& data, const 
   scan_ = &own_scan_;
 }
 
-void InPlaceSplitter::plant(u32 rows, Node& root) {
-  for (u32 row = 0; row < rows; ++row) {
-    const u32 count = samples_.entries[row];
-    if (count != 0) samples_.entries[root.end++] = count << samples_.row_bits | row;
-  }
-}
-
 void InPlaceSplitter::load_keys(u32 feature, u32 first, u32 count, u32* keys) const {
   load_column(data_.features, feature, samples_, first, count, keys);
   for (u32 i = 0; is_categorical(feature) && i < count; ++i) {

@@ -6,12 +6,12 @@
 
 namespace sapwood::detail {
 
-class InPlaceSplitter final : public NodeSplitter {
+class InPlaceSplitter final : public KeyedSplitter {
  public:
   InPlaceSplitter(const Parts& parts, const Dataset& data, const Samples& samples, Search& search,
                   const Scratch& scratch);
 
-  void plant(u32 rows, Node& root) override;
+  void plant(u32 rows, Node& root) override { root.end = samples_.pack(rows); }
   void load(Node& node, bool searching) override;
   void search(const FeatureDraw& draw, u32 first) override;
   void partition(Node& node, Cut& cut, Node& left, Node& right, bool deeper) override;

@@ -1,9 +1,9 @@
-// What all splitters share.
+// What the splitters that work on keys share.
 #include "split/node_splitter.hpp"
 
 namespace sapwood::detail {
 
-KeyRange NodeSplitter::key_range(const CutScan& scan, u32 feature) const {
+KeyRange KeyedSplitter::key_range(const CutScan& scan, u32 feature) const {
   const Node& node = *scan.search.node;
   u32* keys = scan.scratch.keys;
   // Less 1, the missing key wraps round to the top.

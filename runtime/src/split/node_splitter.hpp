@@ -30,7 +30,21 @@ class NodeSplitter {
   virtual void partition(Node& node, Cut& cut, Node& left, Node& right, bool deeper) = 0;
   /// Gives up what was kept for a node that has become a leaf.
   virtual void release(Node& node) = 0;
+  /// Whether a feature has no cut in the loaded node.
+  [[nodiscard]] virtual bool is_constant(u32 feature) const = 0;
 
+  [[nodiscard]] CutScan& scan() const { return *scan_; }
+  [[nodiscard]] Cut& best() const { return scan_->best; }
+
+ protected:
+  ~NodeSplitter() = default;
+
+  CutScan* scan_ = nullptr;
+};
+
+/// A splitter that presents any feature as keys, and so can use every SearchPart.
+class KeyedSplitter : public NodeSplitter {
+ public:
   // The loaded node's rows, from position `first` of the samples, for the searches that both splitters share.
   virtual void load_keys(u32 feature, u32 first, u32 count, u32* keys) const = 0;
   /// Adds each row to the record of `bins` that `bin_of` names.
@@ -38,8 +52,7 @@ class NodeSplitter {
   /// The greatest value that a numeric feature's key stands for. Greater keys have greater values.
   [[nodiscard]] virtual float value_of(u32 feature, u32 key) const = 0;
 
-  [[nodiscard]] CutScan& scan() const { return *scan_; }
-  [[nodiscard]] Cut& best() const { return scan_->best; }
+  [[nodiscard]] bool is_constant(u32 feature) const final { return key_range(*scan_, feature).is_constant(); }
   [[nodiscard]] KeyRange key_range(const CutScan& scan, u32 feature) const;
 
   /// Adds each of the node's rows to bin `bin_of(its key)`.
@@ -56,14 +69,12 @@ class NodeSplitter {
   }
 
  protected:
-  ~NodeSplitter() = default;
-
-  CutScan* scan_ = nullptr;
+  ~KeyedSplitter() = default;
 };
 
 /// One way to search one feature of the loaded node.
 struct SearchPart {
-  void (*search)(const NodeSplitter& rows, const Samples& samples, CutScan& scan, u32 feature, u32 order);
+  void (*search)(const KeyedSplitter& rows, const Samples& samples, CutScan& scan, u32 feature, u32 order);
 };
 
 }  // namespace sapwood::detail

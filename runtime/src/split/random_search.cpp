@@ -8,7 +8,7 @@ namespace {
 enum Bin : u32 { below, above, absent, bin_kinds };
 
 /// The greatest key, short of the range's last, whose value is at most `threshold`.
-u32 key_at_most(const NodeSplitter& rows, u32 feature, KeyRange range, float threshold) {
+u32 key_at_most(const KeyedSplitter& rows, u32 feature, KeyRange range, float threshold) {
   u32 low = range.least;
   for (u32 high = range.greatest; high - low > 1;) {
     const u32 middle = low + (high - low) / 2;
@@ -18,7 +18,7 @@ u32 key_at_most(const NodeSplitter& rows, u32 feature, KeyRange range, float thr
 }
 
 /// Leaves the sums of the rows up to `key`, of those above it and of the missing ones in the first three bins.
-void add_up_sides(const NodeSplitter& rows, const CutScan& scan, u32 feature, u32 key) {
+void add_up_sides(const KeyedSplitter& rows, const CutScan& scan, u32 feature, u32 key) {
   // Consecutive rows go to different sets of bins, so that an addition need not wait for the one before it.
   const u32 sets = scan.search.sums.rows >= 64 ? 4 : 1;
   rows.fill_bins(scan, feature, [=](u32 row_key, u32 i) {
@@ -30,7 +30,7 @@ void add_up_sides(const NodeSplitter& rows, const CutScan& scan, u32 feature, u3
   clear(bins + set_quads, (sets - 1) * set_quads);
 }
 
-void search(const NodeSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
+void search(const KeyedSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
   const KeyRange range = rows.key_range(scan, feature);
   if (range.is_constant()) return;
   Random random(derive(derive(scan.search.node->path, Use::thresholds), feature));

@@ -23,7 +23,7 @@ bool open(Grower& grower, Node& node, bool may_split) {
 u32 vote(u32 label, u32 amount) { return label | amount << 16; }
 
 /// The two amounts add up to a full vote, so that a predictor need keep only one sum. A tie goes to the first class.
-u32 two_class_leaf(Grower& grower, const Node& node) {
+u32 two_class_leaf(Grower& grower, const Node& node, u32 /*winner*/) {
   const NodeSums& sums = grower.search.sums;
   const u32 full = grower.leaf_format.full_vote;
   const u32 last = sums.values - 1;
@@ -38,7 +38,7 @@ u32 two_class_leaf(Grower& grower, const Node& node) {
   return word;
 }
 
-u32 mixed_leaf(Grower& grower, u32 winner) {
+u32 mixed_leaf(Grower& grower, const Node& /*node*/, u32 winner) {
   const NodeSums& sums = grower.search.sums;
   const double full = grower.leaf_format.full_vote;
   const auto rounded = [&](u32 k) { return static_cast<u32>(words(sums.total)[k] * full / sums.weight + 0.5); };
@@ -60,6 +60,7 @@ u32 mixed_leaf(Grower& grower, u32 winner) {
   return word;
 }
 
+template <u32 (*SharedLeaf)(Grower&, const Node&, u32)>
 u32 leaf(Grower& grower, const Node& node, double& weight, double& impurity) {
   const NodeSums& sums = grower.search.sums;
   const u32 winner = heaviest(sums);
@@ -70,11 +71,12 @@ u32 leaf(Grower& grower, const Node& node, double& weight, double& impurity) {
   }
   const bool constrained = grower.search.monotonic != nullptr;
   if (!constrained && (pure || grower.leaf_format.full_vote == 1)) return label_of(sums, winner);
-  return grower.plan.shape.outputs <= 2 ? two_class_leaf(grower, node) : mixed_leaf(grower, winner);
+  return SharedLeaf(grower, node, winner);
 }
 
 }  // namespace
 
-const TargetPart label_part{open, leaf};
+const TargetPart two_label_part{open, leaf<two_class_leaf>};
+const TargetPart label_part{open, leaf<mixed_leaf>};
 
 }  // namespace sapwood::detail

@@ -6,6 +6,7 @@
 namespace sapwood::detail {
 namespace {
 
+template <bool Plain>
 class DepthFirst final : public Builder {
  public:
   DepthFirst(Grower& grower, Node* stack) : grower_(grower), stack_(stack) {}
@@ -18,14 +19,14 @@ class DepthFirst final : public Builder {
   bool step() override {
     Node node = stack_[--waiting_];
     Decision decision;
-    if (!grower_.decide(node, decision)) {
-      grower_.write_leaf(node);
+    if (!grower_.decide<Plain>(node, decision)) {
+      grower_.write_leaf<Plain>(node);
       return waiting_ > 0;
     }
     Node& under = stack_[waiting_++];
     Node& top = stack_[waiting_++];
     grower_.split(node, decision.cut, top, under);
-    top.number = grower_.write_split(node.number, decision);
+    top.number = grower_.write_split<Plain>(node.number, decision);
     under.number = top.number + 1;
     // The smaller child goes first, so no more than log2(rows) nodes ever wait, however deep the tree.
     if (top.rows() > under.rows()) exchange(top, under);
@@ -38,14 +39,16 @@ class DepthFirst final : public Builder {
   u32 waiting_ = 0;
 };
 
+template <bool Plain>
 Builder* make(Grower& grower, unsigned char* workspace) {
-  static_assert(sizeof(DepthFirst) <= builder_bytes);
+  static_assert(sizeof(DepthFirst<Plain>) <= builder_bytes);
   const Layout& at = grower.plan.layout;
-  return new (workspace + at.builder) DepthFirst(grower, reinterpret_cast<Node*>(workspace + at.nodes));
+  return new (workspace + at.builder) DepthFirst<Plain>(grower, reinterpret_cast<Node*>(workspace + at.nodes));
 }
 
 }  // namespace
 
-const BuilderPart depth_first_part{make};
+const BuilderPart depth_first_part{make<false>};
+const BuilderPart plain_depth_first_part{make<true>, nullptr};
 
 }  // namespace sapwood::detail

@@ -22,11 +22,12 @@ format::NodeStatistics Grower::statistics_of(const Node& node, double weight, do
   return {node.rows(), static_cast<float>(weight), static_cast<float>(impurity)};
 }
 
+template <bool Plain>
 bool Grower::open(Node& node, bool may_split) {
   search.node = &node;
   if (samples.weights != nullptr) samples.refresh_weights(samples, node);
   const bool searching = plan.parts.targets->open(*this, node, may_split);
-  if (node.depth == 0) {
+  if (!Plain && node.depth == 0) {
     root_units_ = {node.weight_unit, impurity_unit(node)};
     root_weight_ = search.sums.weight * node.weight_unit;
   }
@@ -52,21 +53,23 @@ void Grower::find_cut(const Node& node) {
   if (scan.best.found() || draw.size() == plan.shape.features) return;
   const u32 searched = draw.size();
   for (u32 i = 0; i < draw.size() || draw.draw_another(); ++i) {
-    if (splitter->key_range(scan, draw.feature(i)).is_constant()) continue;
+    if (splitter->is_constant(draw.feature(i))) continue;
     if (i >= searched) splitter->search(draw, i);
     return;
   }
 }
 
+template <bool Plain>
 bool Grower::decide(Node& node, Decision& decision) {
-  if (!open(node, node.depth < limits.max_depth && node.rows() >= limits.min_split_rows)) return false;
+  if (!open<Plain>(node, node.depth < limits.max_depth && node.rows() >= limits.min_split_rows)) return false;
   const NodeSums& sums = search.sums;
-  if (limits.min_split_weight > 0 && sums.weight * node.weight_unit < limits.min_split_weight) return false;
-  set_weight_limits(node);
+  if (!Plain && limits.min_split_weight > 0 && sums.weight * node.weight_unit < limits.min_split_weight) return false;
+  if (!Plain) set_weight_limits(node);
   find_cut(node);
   if (!splitter->best().found()) return false;
 
   decision.cut = splitter->best();
+  if (Plain) return true;
   const double gain = search.formulas->gain(sums, decision.cut.score);
   decision.gain = gain * node.weight_unit / root_weight_ * impurity_unit(node);
   // The allowance is for rounding, and is relative so that the targets' scale does not matter.
@@ -93,22 +96,33 @@ void Grower::split(Node& node, Cut& cut, Node& left, Node& right, bool last) {
   (rising ? right : left).least = cut.middle;
 }
 
+template <bool Plain>
 u32 Grower::write_split(u32 number, const Decision& decision) {
-  if (writer.wants_statistics()) writer.set_statistics(number, decision.statistics);
+  if (!Plain && writer.wants_statistics()) writer.set_statistics(number, decision.statistics);
   return writer.add_split(number, decision.cut);
 }
 
+template <bool Plain>
 void Grower::write_leaf(Node& node) {
   double weight = 0;
   double impurity = 0;
   const u32 word = plan.parts.targets->leaf(*this, node, weight, impurity);
-  if (writer.wants_statistics()) writer.set_statistics(node.number, statistics_of(node, weight, impurity));
+  if (!Plain && writer.wants_statistics()) writer.set_statistics(node.number, statistics_of(node, weight, impurity));
   writer.add_leaf(node.number, source->leaf_word(node, word));
   splitter->release(node);
 }
 
-void Grower::finish_tree() {
-  writer.finish({root_units_.weight * weight_scale, root_units_.impurity}, !search.sums.of_classes);
+void Grower::finish_statistics(Grower& grower) {
+  const format::TreeUnits& units = grower.root_units_;
+  grower.writer.finish_statistics({units.weight * grower.weight_scale, units.impurity}, !grower.search.sums.of_classes);
 }
+
+template bool Grower::open<false>(Node&, bool);
+template bool Grower::decide<false>(Node&, Decision&);
+template bool Grower::decide<true>(Node&, Decision&);
+template u32 Grower::write_split<false>(u32, const Decision&);
+template u32 Grower::write_split<true>(u32, const Decision&);
+template void Grower::write_leaf<false>(Node&);
+template void Grower::write_leaf<true>(Node&);
 
 }  // namespace sapwood::detail

@@ -62,16 +62,21 @@ class Grower {
 
   /// Draws the tree's rows, and makes its root.
   void plant(Node& root);
+  /// `Plain` trees are those of is_plain() that have no statistics.
+  template <bool Plain = false>
   bool open(Node& node, bool may_split);
   /// Returns whether the node is to be split. If not, it is left open for write_leaf().
+  template <bool Plain = false>
   bool decide(Node& node, Decision& decision);
   /// `left` and `right` are distinct from `node`. `last` says that the tree will get no more splits.
   void split(Node& node, Cut& cut, Node& left, Node& right, bool last = false);
 
   /// Returns the left child's number.
+  template <bool Plain = false>
   u32 write_split(u32 number, const Decision& decision);
+  template <bool Plain = false>
   void write_leaf(Node& node);
-  void finish_tree();
+  static void finish_statistics(Grower& grower);
 
   const Plan& plan;
   TreeSource* source = nullptr;
@@ -110,6 +115,8 @@ class Builder {
 struct BuilderPart {
   /// Constructs the builder in the workspace.
   Builder* (*make)(Grower& grower, unsigned char* workspace);
+  /// Null for plain trees.
+  void (*finish_statistics)(Grower& grower) = Grower::finish_statistics;
 };
 
 }  // namespace sapwood::detail

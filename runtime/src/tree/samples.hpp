@@ -29,6 +29,14 @@ struct Samples {
     row_bits = bit_width(rows - 1);
     row_mask = (u32{1} << row_bits) - 1;
   }
+  /// Turns a count for each of `rows` rows into the entries of those that were drawn, and returns their number.
+  [[nodiscard]] u32 pack(u32 rows) const {
+    u32 size = 0;
+    for (u32 row = 0; row < rows; ++row) {
+      if (entries[row] != 0) entries[size++] = entries[row] << row_bits | row;
+    }
+    return size;
+  }
   [[nodiscard]] u32 row(u32 position) const { return entries[position] & row_mask; }
   [[nodiscard]] u32 weight(u32 position) const {
     return weights != nullptr ? weights[row(position)] : entries[position] >> row_bits;

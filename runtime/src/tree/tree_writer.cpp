@@ -68,15 +68,16 @@ void TreeWriter::set_statistics(u32 node, const format::NodeStatistics& statisti
   if (code_ == Code::ok) nodes()[node] = statistics;
 }
 
-void TreeWriter::finish(format::TreeUnits units, bool from_gains) {
+void TreeWriter::finish() {
   *reinterpret_cast<format::TreeHeader*>(block_) = header_;
   const u32 pool_words = header_.pool_words;
   format::Word* pool = end_ - pool_words;
   for (u32 i = 0; i < pool_words / 2; ++i) exchange(pool[i], pool[pool_words - 1 - i]);
   auto* place = reinterpret_cast<format::Word*>(splits() + header_.n_splits);
   for (u32 i = 0; i < pool_words; ++i) place[i] = pool[i];
+}
 
-  if (!wants_statistics()) return;
+void TreeWriter::finish_statistics(format::TreeUnits units, bool from_gains) {
   *static_cast<format::TreeUnits*>(statistics_.data) = units;
   if (!from_gains) return;
   // Adding from the leaves up involves no cancellation. A split's children come after it, so they are ready.

@@ -25,8 +25,9 @@ class TreeWriter {
   /// Not ok once a buffer has filled up. From then on nothing is written.
   [[nodiscard]] Code code() const { return code_; }
 
+  void finish();
   /// With `from_gains`, each split's statistics hold its own decrease of impurity, and gain their children's here.
-  void finish(format::TreeUnits units, bool from_gains);
+  void finish_statistics(format::TreeUnits units, bool from_gains);
 
  private:
   bool reserve(std::size_t words);

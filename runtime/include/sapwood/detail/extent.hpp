@@ -55,6 +55,11 @@ constexpr bool counts_classes(const Parameters& p) { return p.task == Task::clas
 /// Whether a tree is grown whole before any of it is written.
 constexpr bool is_recorded(const Parameters& p) { return p.max_leaf_nodes != unlimited || p.ccp_alpha > 0; }
 
+/// Whether the splitter that works in place is the one for 8-bit features and labels.
+constexpr bool counts_bytes(const Shape& shape, const Parameters& p) {
+  return shape.bytes && !shape.categorical && counts_classes(p) && p.splitter == Splitter::best;
+}
+
 constexpr std::uint32_t trees_per_stage(const Shape& shape, const Parameters& p) {
   return p.kind == Kind::boost && shape.outputs > 2 ? shape.outputs : 1;
 }

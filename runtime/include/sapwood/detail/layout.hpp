@@ -119,8 +119,11 @@ constexpr ScanLayout lay_out_scan(Bump bump, const Extent& e, std::uint32_t chun
 }
 
 /// The in-place splitter's memory. With the least, it searches 16 rows at a time with the scalar kernel.
-constexpr ScanLayout lay_out_in_place(const Layout& common, const Shape& shape, const Extent& e, bool roomy) {
+/// For bytes it counts a window of values at a time: 41 are as many as never take more room than that.
+constexpr ScanLayout lay_out_in_place(const Layout& common, const Shape& shape, const Parameters& p, const Extent& e,
+                                      bool roomy) {
   const Bump start(common.end + in_place_splitter_bytes);
+  if (counts_bytes(shape, p)) return lay_out_scan(start, e, roomy ? 255 : 41, 1, 0);
   if (!roomy) return lay_out_scan(start, e, 16, shape.categorical ? byte_bins : 32, 0);
   // The bins also hold a node's keys while they are sorted.
   return lay_out_scan(start, e, 128, greater(byte_bins, e.rows / (4 * e.record_quads) + 1), max_lanes);

@@ -9,40 +9,47 @@ struct BuilderPart;
 struct ConstraintPart;
 struct EnsemblePart;
 struct Formulas;
-struct RankedPart;
 struct SearchPart;
+struct SplitterPart;
 struct TargetPart;
 struct WeightPart;
 
-extern const EnsemblePart forest_part, boost_part, adaboost_part, embedding_part, isolation_part;
-extern const BuilderPart depth_first_part, best_first_part;
-extern const Formulas gini_formulas, entropy_formulas, squared_error_formulas, poisson_formulas;
-extern const TargetPart label_part, value_part;
+extern const EnsemblePart voting_forest_part, mean_forest_part, boost_part, adaboost_part, embedding_part,
+    isolation_part;
+extern const BuilderPart depth_first_part, plain_depth_first_part, best_first_part;
+extern const Formulas gini_formulas, plain_gini_formulas, entropy_formulas, squared_error_formulas, poisson_formulas;
+extern const TargetPart two_label_part, label_part, value_part;
 extern const SearchPart in_place_search_part, random_search_part, category_search_part;
 extern const WeightPart weight_part;
 extern const ConstraintPart monotonic_part;
-extern const RankedPart ranked_part;
+extern const SplitterPart in_place_part, byte_part, ranked_part;
+
+/// Checks labels, or regression targets.
+Status check_targets(const Dataset& data, const Parameters& parameters);
+Status check_byte_labels(const Dataset& data, const Parameters& parameters);
 
 struct Parts {
   const EnsemblePart* ensemble = nullptr;
   const BuilderPart* builder = nullptr;
   const Formulas* formulas = nullptr;
   const TargetPart* targets = nullptr;
-  const SearchPart* numeric_search = nullptr;
+  Status (*check_targets)(const Dataset&, const Parameters&) = nullptr;
+  const SplitterPart* in_place = nullptr;
   // Each of these is null where it is not needed.
+  const SearchPart* numeric_search = nullptr;
   const SearchPart* category_search = nullptr;
   const WeightPart* weights = nullptr;
   const ConstraintPart* constraint = nullptr;
-  const RankedPart* ranked = nullptr;
+  const SplitterPart* ranked = nullptr;
 };
 
-constexpr const EnsemblePart* ensemble_of(Kind kind) {
+constexpr const EnsemblePart* ensemble_of(Kind kind, Task task) {
   switch (kind) {
     case Kind::boost: return &boost_part;
     case Kind::adaboost: return &adaboost_part;
     case Kind::embedding: return &embedding_part;
     case Kind::isolation: return &isolation_part;
-    default: return &forest_part;
+    default: return task == Task::classify ? &voting_forest_part : &mean_forest_part;
   }
 }
 
@@ -55,17 +62,28 @@ constexpr const Formulas* formulas_of(Impurity criterion) {
   }
 }
 
-constexpr Parts parts_of(const Shape& shape, const Parameters& p, bool ranked) {
+/// Whether no rule reads a node's real weight or a cut's gain. Without statistics, these need not be worked out.
+constexpr bool is_plain(const Shape& shape, const Parameters& p) {
+  return counts_classes(p) && !is_weighted(shape, p) && !is_recorded(p) && p.min_impurity_decrease == 0 &&
+         p.min_weight_fraction_leaf == 0;
+}
+
+/// All but the ensemble and the ranked splitter, which the C API lets its caller name.
+constexpr Parts tree_parts(const Shape& shape, const Parameters& p, bool statistics, bool ranked) {
+  const bool plain = !statistics && is_plain(shape, p);
+  const bool bytes = counts_bytes(shape, p);
   Parts parts;
-  parts.ensemble = ensemble_of(p.kind);
-  parts.builder = is_recorded(p) ? &best_first_part : &depth_first_part;
-  parts.formulas = formulas_of(p.criterion);
-  parts.targets = counts_classes(p) ? &label_part : &value_part;
-  parts.numeric_search = p.splitter == Splitter::random ? &random_search_part : &in_place_search_part;
+  parts.builder = plain ? &plain_depth_first_part : is_recorded(p) ? &best_first_part : &depth_first_part;
+  parts.formulas = plain && p.criterion == Impurity::gini ? &plain_gini_formulas : formulas_of(p.criterion);
+  parts.targets = !counts_classes(p) ? &value_part : shape.outputs <= 2 ? &two_label_part : &label_part;
+  parts.check_targets = shape.bytes && p.task == Task::classify ? check_byte_labels : check_targets;
+  parts.in_place = bytes ? &byte_part : &in_place_part;
+  if (ranked || !bytes) {
+    parts.numeric_search = p.splitter == Splitter::random ? &random_search_part : &in_place_search_part;
+  }
   if (shape.categorical) parts.category_search = &category_search_part;
   if (is_weighted(shape, p)) parts.weights = &weight_part;
   if (p.monotonic_cst != nullptr) parts.constraint = &monotonic_part;
-  if (ranked) parts.ranked = &ranked_part;
   return parts;
 }
 

@@ -1,0 +1,163 @@
+// Counts a node's classes by a feature's value, a window of values at a time.
+#include "split/byte_splitter.hpp"
+
+namespace sapwood::detail {
+
+// The loops over rows test at their ends, since -Os does not turn them round. No node is empty.
+
+struct ByteSplitter::Column {
+  const u8* values;
+  std::size_t stride;
+  u32 row_mask;
+
+  [[nodiscard, gnu::always_inline]] u32 byte_of(u32 entry) const { return values[(entry & row_mask) * stride]; }
+};
+
+[[gnu::always_inline]] inline ByteSplitter::Column ByteSplitter::column_of(u32 feature) const {
+  return {static_cast<const u8*>(features_.data) + feature * features_.column_stride, features_.row_stride,
+          samples_.row_mask};
+}
+
+[[gnu::always_inline]] inline ByteSplitter::Column ByteSplitter::labels() const {
+  return {static_cast<const u8*>(samples_.targets.data), samples_.targets.row_stride, samples_.row_mask};
+}
+
+ByteSplitter::Range ByteSplitter::range_of(u32 feature) const {
+  const Column column = column_of(feature);
+  const u32* entry = begin_;
+  u32 least = column.byte_of(*entry) ^ flip_;
+  u32 span = 0;
+  do {
+    // Few rows widen the range, and one comparison lets the others pass.
+    const u32 key = column.byte_of(*entry) ^ flip_;
+    if (__builtin_expect(key - least > span, 0)) {
+      span = key > least ? key - least : span + (least - key);
+      least = lesser(least, key);
+    }
+  } while (++entry != end_);
+  return {least, least + span};
+}
+
+bool ByteSplitter::is_constant(u32 feature) const {
+  const Range range = range_of(feature);
+  return range.least == range.greatest;
+}
+
+/// Records get a word only for each class that the node has, which makes every later loop shorter.
+void ByteSplitter::load(Node& node, bool /*searching*/) {
+  begin_ = samples_.entries + node.begin;
+  end_ = samples_.entries + node.end;
+  SumWord* total = words(sums_.total);
+  SumWord* present = words(own_scan_.scratch.missing);
+  clear(sums_.total, classes_ / 4 + 1);
+  for (u32 i = node.begin; i < node.end; ++i) total[labels().byte_of(samples_.entries[i])] += samples_.weight(i);
+  u32 slots = 0;
+  sums_.weight = 0;
+  for (u32 label = 0; label < classes_; ++label) {
+    if (total[label] == 0) continue;
+    slot_of()[label] = static_cast<u8>(slots);
+    present[slots] = label;
+    sums_.weight += total[label];
+    total[slots++] = total[label];
+  }
+  sums_.labels = present;
+  sums_.values = sums_.rows_word = slots;
+  sums_.quads = slots / 4 + 1;
+  sums_.rows = node.rows();
+}
+
+/// Makes the bins the sums of the rows with each of `width` keys. They follow the first of the running sums.
+void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
+  Quad* bins = own_scan_.scratch.running + sums_.quads;
+  clear(bins, width * sums_.quads);
+  const Column column = column_of(feature);
+  const Column label = labels();
+  const u8* slots = slot_of();
+  const u32* weights = samples_.weights;
+  const u32 row_bits = samples_.row_bits;
+  const u32 first_byte = first_key ^ flip_;
+  const std::size_t record_bytes = sums_.quads * sizeof(Quad);
+  const u32 rows_word = sums_.rows_word;
+  const u32* next = begin_;
+  const u32* end = end_;
+  do {
+    const u32 entry = *next++;
+    const u32 bin = (column.byte_of(entry) - first_byte) & 0xFF;
+    if (bin >= width) continue;
+    auto* record = reinterpret_cast<SumWord*>(reinterpret_cast<u8*>(bins) + bin * record_bytes);
+    record[slots[label.byte_of(entry)]] += weights == nullptr ? entry >> row_bits : weights[entry & column.row_mask];
+    ++record[rows_word];
+  } while (next != end);
+}
+
+/// Turns the bins that have rows into running sums, where they lie, and returns how many there are.
+u32 ByteSplitter::accumulate(u32 first_key, u32 width) {
+  const Scratch& scratch = own_scan_.scratch;
+  const std::size_t record_words = std::size_t{4} * sums_.quads;
+  const u32 rows_word = sums_.rows_word;
+  SumWord* below = words(scratch.running);
+  const SumWord* bin = below;
+  u32 cuts = 0;
+  for (u32 key = first_key; key < first_key + width; ++key) {
+    bin += record_words;
+    if (bin[rows_word] == 0) continue;
+    SumWord* up_to = below + record_words;
+    u32 k = rows_word;
+    do {
+      up_to[k] = below[k] + bin[k];
+    } while (k-- != 0);
+    below = up_to;
+    scratch.keys[cuts++] = key;
+  }
+  return cuts;
+}
+
+/// Scores the cuts exactly, from the highest bound down to the bar.
+void ByteSplitter::screen(u32 cuts) {
+  const Scratch& scratch = own_scan_.scratch;
+  const Quad* left = scratch.running + sums_.quads;
+  float* bounds = scratch.bounds;
+  if (own_scan_.search.formulas->bound(sums_, left, cuts, bounds) < own_scan_.bar()) return;
+  for (;;) {
+    u32 top = 0;
+    for (u32 i = 1; i < cuts; ++i) top = bounds[i] > bounds[top] ? i : top;
+    if (bounds[top] < own_scan_.bar()) return;
+    bounds[top] = no_bound;
+    own_scan_.consider(left + std::size_t{top} * sums_.quads, scratch.keys[top]);
+  }
+}
+
+void ByteSplitter::search(const FeatureDraw& draw, u32 first) {
+  const Scratch& scratch = own_scan_.scratch;
+  for (u32 i = first; i < draw.size(); ++i) {
+    const Range range = range_of(draw.feature(i));
+    own_scan_.start_pass(draw.feature(i), draw.order(i), Missing::none);
+    // No cut follows the greatest key.
+    for (u32 key = range.least; key < range.greatest; key += scratch.chunk) {
+      const u32 width = lesser(scratch.chunk, range.greatest - key);
+      count(draw.feature(i), key, width);
+      const u32 cuts = accumulate(key, width);
+      screen(cuts);
+      copy(scratch.running, scratch.running + std::size_t{cuts} * sums_.quads, sums_.quads);
+    }
+  }
+}
+
+void ByteSplitter::partition(Node& node, Cut& cut, Node& left, Node& right, bool /*deeper*/) {
+  const Column column = column_of(cut.feature);
+  u32* entries = samples_.entries;
+  u32 middle = node.begin;
+  u32 next_key = UINT32_MAX;
+  for (u32 i = node.begin; i < node.end; ++i) {
+    const u32 key = column.byte_of(entries[i]) ^ flip_;
+    if (key <= cut.key) {
+      exchange(entries[middle++], entries[i]);
+    } else {
+      next_key = lesser(next_key, key);
+    }
+  }
+  left.end = right.begin = middle;
+  cut.threshold = static_cast<float>(static_cast<i32>(cut.key + next_key - 2 * flip_)) * 0.5F;
+}
+
+}  // namespace sapwood::detail
