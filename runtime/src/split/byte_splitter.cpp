@@ -50,7 +50,10 @@ void ByteSplitter::load(Node& node, bool /*searching*/) {
   SumWord* total = words(sums_.total);
   SumWord* present = words(own_scan_.scratch.missing);
   clear(sums_.total, classes_ / 4 + 1);
-  for (u32 i = node.begin; i < node.end; ++i) total[labels().byte_of(samples_.entries[i])] += samples_.weight(i);
+  const Samples samples = samples_;
+  const Column label_of = labels();
+  for (u32 i = node.begin, end = node.end; i != end; ++i)
+    total[label_of.byte_of(samples.entries[i])] += samples.weight(i);
   u32 slots = 0;
   sums_.weight = 0;
   for (u32 label = 0; label < classes_; ++label) {
@@ -66,17 +69,15 @@ void ByteSplitter::load(Node& node, bool /*searching*/) {
   sums_.rows = node.rows();
 }
 
-/// Makes the bins the sums of the rows with each of `width` keys. They follow the first of the running sums.
-void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
-  Quad* bins = own_scan_.scratch.running + sums_.quads;
-  clear(bins, width * sums_.quads);
+/// Adds each row with one of `width` keys to that key's bin.
+template <class WeightOf>
+[[gnu::noinline]] void ByteSplitter::add_rows(u32 feature, u32 first_key, u32 width, Quad* bins,
+                                              WeightOf weight_of) const {
   const Column column = column_of(feature);
   const Column label = labels();
   const u8* slots = slot_of();
-  const u32* weights = samples_.weights;
-  const u32 row_bits = samples_.row_bits;
   const u32 first_byte = first_key ^ flip_;
-  const std::size_t record_bytes = sums_.quads * sizeof(Quad);
+  const u32 record_bytes = sums_.quads * quad_bytes;
   const u32 rows_word = sums_.rows_word;
   const u32* next = begin_;
   const u32* end = end_;
@@ -85,9 +86,25 @@ void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
     const u32 bin = (column.byte_of(entry) - first_byte) & 0xFF;
     if (bin >= width) continue;
     auto* record = reinterpret_cast<SumWord*>(reinterpret_cast<u8*>(bins) + bin * record_bytes);
-    record[slots[label.byte_of(entry)]] += weights == nullptr ? entry >> row_bits : weights[entry & column.row_mask];
+    record[slots[label.byte_of(entry)]] += weight_of(entry);
     ++record[rows_word];
   } while (next != end);
+}
+
+/// The bins follow the first of the running sums.
+void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
+  Quad* bins = own_scan_.scratch.running + sums_.quads;
+  Quad* end = bins + std::size_t{width} * sums_.quads;
+  do {
+    lanes(*--end) = QuadLanes{};
+    __asm__("");  // as in clear()
+  } while (end != bins);
+  if (samples_.weights == nullptr) {
+    add_rows(feature, first_key, width, bins, [bits = samples_.row_bits](u32 entry) { return entry >> bits; });
+  } else {
+    add_rows(feature, first_key, width, bins,
+             [this](u32 entry) { return samples_.weights[entry & samples_.row_mask]; });
+  }
 }
 
 /// Turns the bins that have rows into running sums, where they lie, and returns how many there are.
@@ -97,19 +114,22 @@ u32 ByteSplitter::accumulate(u32 first_key, u32 width) {
   const u32 rows_word = sums_.rows_word;
   SumWord* below = words(scratch.running);
   const SumWord* bin = below;
-  u32 cuts = 0;
-  for (u32 key = first_key; key < first_key + width; ++key) {
+  u32* keys = scratch.keys;
+  u32 key = first_key;
+  do {
     bin += record_words;
-    if (bin[rows_word] == 0) continue;
+    const u32 rows = bin[rows_word];
+    if (rows == 0) continue;
+    *keys++ = key;
     SumWord* up_to = below + record_words;
-    u32 k = rows_word;
+    up_to[rows_word] = below[rows_word] + rows;
+    u32 slot = rows_word - 1;
     do {
-      up_to[k] = below[k] + bin[k];
-    } while (k-- != 0);
+      up_to[slot] = below[slot] + bin[slot];
+    } while (slot-- != 0);
     below = up_to;
-    scratch.keys[cuts++] = key;
-  }
-  return cuts;
+  } while (++key != first_key + width);
+  return static_cast<u32>(keys - scratch.keys);
 }
 
 /// Scores the cuts exactly, from the highest bound down to the bar.

@@ -37,6 +37,8 @@ class ByteSplitter final : public NodeSplitter {
   /// By label, the word of a record that holds its weight.
   [[nodiscard]] u8* slot_of() const { return reinterpret_cast<u8*>(own_scan_.scratch.bins); }
   [[nodiscard]] Range range_of(u32 feature) const;
+  template <class WeightOf>
+  void add_rows(u32 feature, u32 first_key, u32 width, Quad* bins, WeightOf weight_of) const;
   void count(u32 feature, u32 first_key, u32 width) const;
   u32 accumulate(u32 first_key, u32 width);
   void screen(u32 cuts);
