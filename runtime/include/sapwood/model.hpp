@@ -59,7 +59,6 @@ class Tree {
     }
   }
 
- private:
   /// The whole number, 0 to 255, that a float32's bits stand for; otherwise max_categories.
   static constexpr std::uint32_t category_of(std::uint32_t bits) {
     if (bits << 1 == 0) return 0;
@@ -68,6 +67,7 @@ class Tree {
     return (bits << 8 | 1U << 31) >> (31 - exponent);
   }
 
+ private:
   const format::TreeHeader* header_;
 };
 

@@ -99,6 +99,15 @@ class Predictor {
   Prediction prediction_{Model(), nullptr, 0};
 };
 
+/// Predicts from all trees, with no checks. `model` is open, and `scratch` is as for Predictor::start().
+template <class Row>
+Prediction predict_row(const Model& model, void* scratch, const Row& row) {
+  Prediction prediction(model, scratch, 0);
+  prediction.clear();
+  for (const Tree tree : model.trees()) prediction.add(tree, tree.find_leaf(row).word);
+  return prediction;
+}
+
 /// The anomaly score above which an isolation forest calls a row an outlier.
 float anomaly_threshold(const Model& model);
 
