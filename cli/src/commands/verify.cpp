@@ -49,7 +49,8 @@ class Verify final : public Command {
     syntax.argument("DATA", "The table; - is standard input", input_.path);
     std::string cpus;
     for (const Cpu cpu : all_cpus) cpus += fmt::format("{}{}", cpus.empty() ? "" : ", ", name_of(cpu));
-    syntax.option("--cpu", "CPU", cpus + " (host)", [this](const std::string& text) { cpu_ = cpu_named(text); });
+    syntax.option("--cpu", "CPU", cpus + " (the one budgeted for, or host)",
+                  [this](const std::string& text) { cpu_ = cpu_named(text); });
     predictor_.declare(syntax);
     syntax.flag("--json", "Print JSON", json_);
     input_.declare_options(syntax);
@@ -59,11 +60,11 @@ class Verify final : public Command {
     const ModelFile file = ModelFile::load(model_);
     const Rows rows = input_.read(file, Targets::unused);
     if (rows.count == 0) throw Error(input_.path + " has no rows to verify with");
-    const Cpu cpu = cpu_.value_or(Cpu::host);
+    const Cpu cpu = cpu_.value_or(default_cpu(file));
     const Verification result = [&] {
       Progress progress;
       progress.show(fmt::format("compiling and running for {}", name_of(cpu)));
-      return verify(file.model(), file.description(), predictor_.resolve("model"), cpu, rows.dataset().features);
+      return verify(file.model(), file.description(), predictor_.resolve(file), cpu, rows.dataset().features);
     }();
     print(json_ ? json_text(fields_of(result, cpu)) : text_of(result, cpu));
     if (result.mismatches != 0) throw Error("the predictor differs from the model: " + result.first_mismatch);
