@@ -20,7 +20,7 @@ enum class LeafType : std::uint8_t {
   values,  // the pool index of n_outputs float32s, one for each sum
   votes,   // a class, which gains the tree's weight; or `mixed_leaf` | the pool index of a count and that many Votes
   score,   // an int32 with leaf_bits fraction bits, added to the sum that the tree's `output` names
-  index,   // the leaf's number within its tree, counted by rising node number
+  index,   // the leaf's number within its tree, below the count of its leaves
 };
 
 /// How the sums become an answer. Sums start at the base values.

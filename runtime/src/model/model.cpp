@@ -73,20 +73,18 @@ bool valid_votes(const Header& h, Tree tree, std::uint32_t word) {
   return true;
 }
 
-/// `number` counts the tree's leaves by rising node number.
-bool valid_leaf(const Header& h, Tree tree, std::uint32_t word, std::uint32_t number) {
+bool valid_leaf(const Header& h, Tree tree, std::uint32_t word) {
   switch (h.leaf_type) {
     case LeafType::value: return is_finite(word);
     case LeafType::values: return in_pool(tree, word, h.n_outputs) && all_finite(tree.pool() + word, h.n_outputs);
     case LeafType::votes: return valid_votes(h, tree, word);
     case LeafType::score: return h.link != Link::anomaly || word < 1U << 31;
-    case LeafType::index: return word == number;
+    case LeafType::index: return word < tree.n_leaves();
   }
   return false;
 }
 
 bool valid_splits(const Header& h, Tree tree) {
-  std::uint32_t leaves = 0;
   for (std::uint32_t at = 0; at < tree.n_splits(); ++at) {
     const Split& split = tree.splits()[at];
     if (split.feature() >= h.n_features || split.feature_and_flags >= 2 * Split::categorical) return false;
@@ -96,7 +94,7 @@ bool valid_splits(const Header& h, Tree tree) {
     }
     for (unsigned side = 0; side < 2; ++side) {
       const std::uint32_t child = split.child[side];
-      if (split.is_leaf(side) ? !valid_leaf(h, tree, child, leaves++) : child <= at || child >= tree.n_splits()) {
+      if (split.is_leaf(side) ? !valid_leaf(h, tree, child) : child <= at || child >= tree.n_splits()) {
         return false;
       }
     }
@@ -147,7 +145,7 @@ bool valid_trees(const Model& model) {
     const format::TreeHeader& t = tree.header();
     const std::uint64_t bytes = sizeof(t) + std::uint64_t{t.n_splits} * sizeof(Split) + std::uint64_t{t.pool_words} * 4;
     if (bytes > room || t.weight == 0 || t.output != index++ % model.trees_per_stage()) return false;
-    if (t.n_splits == 0 ? !valid_leaf(h, tree, t.root_leaf, 0) : !valid_splits(h, tree) || !is_depth_first(tree)) {
+    if (t.n_splits == 0 ? !valid_leaf(h, tree, t.root_leaf) : !valid_splits(h, tree) || !is_depth_first(tree)) {
       return false;
     }
     room -= bytes;
