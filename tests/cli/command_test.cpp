@@ -1,5 +1,6 @@
 // The command, from a table to a verified predictor.
 #include "cli/shell.hpp"
+#include "support/model_builder.hpp"
 
 using namespace sapwood::testing;
 
@@ -55,6 +56,18 @@ TEST_CASE_FIXTURE(Shell, "predictions are printed to the last bit") {
   CHECK(sh("sapwood predict m t.csv --leaves") == "tree_0\n1\n2\n");
 }
 
+TEST_CASE_FIXTURE(Shell, "a model with no names takes the columns in order") {
+  const Shell& sh = *this;
+  const OwnedModel model = ModelBuilder(sapwood::Link::share, 2, 2).add(split(1, 5, label(0), label(1))).build();
+  write("m", {static_cast<const char*>(model->bytes().data), model->bytes().size});
+  write("t.csv", "state,a,b\n0,9,1\n1,1,9\n");
+  CHECK(sh("sapwood predict m t.csv --ignore state") == "y\n0\n1\n");
+  CHECK(number_at(sh("sapwood eval m t.csv --target state --json"), "accuracy") == 1);
+  check_holds(sh("sapwood inspect m --json"), R"("feature_importances":null)");
+  check_holds(sh("sapwood generate m -o -"), "model_predict");
+  fails("sapwood predict m t.csv", 1, "there are 3 for the model's 2 features");
+}
+
 TEST_CASE_FIXTURE(Shell, "stages") {
   const Shell& sh = *this;
   write("t.csv", "x,y\n0,100\n1,104\n");
@@ -63,6 +76,7 @@ TEST_CASE_FIXTURE(Shell, "stages") {
   check_holds(sh("sapwood eval m t.csv --staged --json"), R"("staged_mae":[1.0,0.5])");
   fails("sapwood predict m t.csv --stages 3", 2, "has only 2");
 
+  check_holds(sh(regress + "--model boost --n-iter-no-change 2 --tol 0.5 -o m"), "stopped early");
   // Validation rows that contradict the training rows stop the boosting at once.
   write("v.csv", "y,x\n104,0\n100,1\n");
   CHECK(number_at(sh("sapwood train t.csv --target y --task regress --model boost --validation v.csv -o m --json"),

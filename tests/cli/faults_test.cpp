@@ -20,14 +20,14 @@ TEST_CASE_FIXTURE(Shell, "a write that fails keeps the old file") {
   fails("sapwood predict m fan.csv >/dev/full", 1, "cannot write standard output");
   // The small header fits the limit, and must not appear without its source.
   fails("ulimit -f 12; sapwood generate m -o fan.c", 1, "cannot write fan.c");
-  CHECK((*this)("ls -A") == "fan.csv\nm\nstderr\n");
+  CHECK((*this)("ls -A -I .output") == "fan.csv\nm\nstderr\n");
 }
 
 TEST_CASE_FIXTURE(Shell, "Ctrl-C keeps the old file") {
   write("m", "old");
   fails("timeout --preserve-status -s INT 0.2 " + train + "--n-estimators 5000000 --threads 1 -o m", 130, "");
   CHECK(read("m") == "old");
-  CHECK((*this)("ls -A") == "fan.csv\nm\nstderr\n");
+  CHECK((*this)("ls -A -I .output") == "fan.csv\nm\nstderr\n");
 }
 
 TEST_CASE_FIXTURE(Shell, "a closed pipe ends the command quietly") {

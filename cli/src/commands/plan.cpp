@@ -13,7 +13,7 @@ class PlanMemory final : public Command {
     using Times = Syntax::Times;
     syntax.describe("Give the memory that training needs, from the data's shape alone",
                     "sapwood plan --rows 1000 --features 8 --classes 3 --n-estimators 10 --max-depth 6");
-    syntax.option("--rows", "N", "Training rows", count_into(shape_.rows, 1), Times::required);
+    syntax.option("--rows", "N", "Training rows", count_into(shape_.rows, 1, sapwood::max_rows), Times::required);
     syntax.option("--features", "N", "Features", count_into(shape_.features, 1, format::max_features), Times::required);
     syntax.option("--classes", "N", "Classes; without it, the task is to regress",
                   count_into(classes_, 1, format::max_outputs));

@@ -51,6 +51,9 @@ class Predict final : public Command {
     if (scores_ && n_scores(header) == 0 && header.kind != Kind::isolation) {
       throw UsageError("--scores needs a boost or adaboost classifier, or an isolation forest");
     }
+    if (header.n_trees == 0 && (leaves_ || header.kind == Kind::embedding)) {
+      throw Error(fmt::format("{} has no trees, and so no leaves", file.name()));
+    }
     if (request_.options.stages != all_stages && request_.options.stages > n_stages(file.model())) {
       throw UsageError(fmt::format("--stages: {} has only {}", file.name(), n_stages(file.model())));
     }

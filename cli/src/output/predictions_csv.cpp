@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "output/console.hpp"
 #include "table/cell.hpp"
@@ -45,10 +46,17 @@ Texts column_names(const ModelFile& file, const CsvRequest& request) {
   return request.answer == Answer::scores && n_scores(header) == 1 ? Texts{"score"} : file.description().classes;
 }
 
-/// The shortest text that reads back to the same bits.
+/// The fewest digits that read back to the same bits.
 template <class T>
 void append_number(std::string& text, T value) {
   char digits[32];
+  if constexpr (std::is_floating_point_v<T>) {
+    // Otherwise 300000 would be written 3e+05.
+    if (std::abs(value) >= 1 && std::abs(value) < 1e15F) {
+      text.append(digits, std::to_chars(digits, std::end(digits), value, std::chars_format::fixed).ptr);
+      return;
+    }
+  }
   text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
 }
 

@@ -45,6 +45,11 @@ TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, c
   if (table.task != Task::none) text += summary_line("task", task_text(table.task, table.description));
   for (const std::string& note : table.rows.notes) text += summary_line("note", note);
   text += summary_line("model", model_text(file.model()));
+  const Settings& parameters = file.provenance().parameters;
+  const std::string asked = parameters.contains("n_estimators") ? parameters.at("n_estimators") : "1";
+  if (n_stages(file.model()) < std::stoull(asked)) {
+    text += summary_line("stopped early", fmt::format("at stage {} of {}", n_stages(file.model()), asked));
+  }
   text += summary_line("kernel", name_of(fit.kernel));
   text += summary_line("time", fmt::format("{:.3f} s", fit.seconds));
   text += summary_line("workspace", size_text(fit.workspace_bytes));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sapwood/codegen/error.hpp"
+#include "sapwood/host/fit.hpp"
 #include "table/batch_queue.hpp"
 #include "table/decimal_mark.hpp"
 
@@ -112,7 +113,7 @@ bool TableReader::read_batch(Records& records, Batch& batch) {
 }
 
 void TableReader::read_batches(std::function<void(const Batch&)> take) {
-  const bool threaded = options_.threads != 1 && std::thread::hardware_concurrency() > 1;
+  const bool threaded = options_.threads != 1 && available_cores() > 1;
   const std::size_t capacity = std::max<std::size_t>(queued_cells / batch_rows / layout_.names.size(), 2);
   BatchQueue queue(std::move(take), threaded ? capacity : 0);
   Records records(lines_, layout_.separator);

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "sapwood/codegen/error.hpp"
+#include "sapwood/host/fit.hpp"
 
 namespace sapwood {
 namespace {
@@ -39,7 +40,7 @@ std::uint32_t trees_in(const Model& model, std::uint32_t stages) {
 }
 
 void predict(const Model& model, const Matrix& rows, const BatchOutput& output, const PredictOptions& options) {
-  const std::uint64_t cores = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+  const std::uint64_t cores = options.threads != 0 ? options.threads : available_cores();
   const std::uint64_t worthwhile = std::uint64_t{rows.rows} * model.n_trees() / walks_a_thread;
   const std::size_t parts = std::max<std::uint64_t>(std::min({cores, worthwhile, std::uint64_t{rows.rows}}), 1);
   const std::size_t words = batch_bytes(model) / 8 + 1;

@@ -163,9 +163,9 @@ ModelFile merge(std::span<const ModelFile> parts) {
 
 Settings continued_settings(const ModelFile& model, const Settings& given) {
   const Kind kind = model.model().header().kind;
-  if (!is_forest(kind) && kind != Kind::boost) {
-    throw Error(fmt::format("{} is of the kind {}; only forests and boosted models can be continued", model.name(),
-                            name_of(kind)));
+  if (kind != Kind::forest && kind != Kind::extra_trees && kind != Kind::boost) {
+    throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
+                            model.name(), name_of(kind)));
   }
   Settings settings = model.provenance().parameters;
   settings.erase("n_estimators");
