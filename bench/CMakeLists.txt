@@ -1,5 +1,8 @@
 find_package(benchmark REQUIRED)
 
+add_executable(sapwood_measure cortex_m/measure.cpp)
+target_link_libraries(sapwood_measure PRIVATE sapwood::host)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sapwood_bench ${sources})
 target_include_directories(sapwood_bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)

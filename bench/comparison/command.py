@@ -53,6 +53,10 @@ class Sapwood:
     def generate(self, output: Path, options: Sequence[str]) -> None:
         self._run("generate", self._model, "-o", output, *options)
 
+    def verify(self, data: Data, options: Sequence[str]) -> dict[str, Any]:
+        """On the test rows. A mismatch ends the benchmark."""
+        return dict(json.loads(self._run("verify", self._model, self._file(data, "test"), *options, "--json")))
+
     def _file(self, data: Data, part: str) -> Path:
         path = self._scratch / f"{data.name}-{part}.csv"
         if not path.exists():

@@ -85,6 +85,9 @@ std::string print_value_answer(const Job& job) {
   std::string value = model.header.link == Link::median ? job.print("@_median(sums)") : "sums[k]";
   if (model.form == LeafForm::amount) value = "(float)((int32_t)sums[k] + " + signed_literal(model.bias) + ")";
   const auto [divisor, divides] = final_scaling(model);
+  if (divisor == 1 && model.form == LeafForm::reals) {
+    value = job.print("((const volatile @_sum_t *)sums)[k]");  // a plain copy would become a call of memcpy
+  }
   if (divisor != 1) value += divides ? " / divisor" : " * " + float_literal(1 / divisor);
 
   std::vector<std::string> offsets(model.offsets.size());

@@ -56,6 +56,10 @@ ${negative}
 if (cell->word << 1 > 0xFF000000u) value = ${missing};
 )";
 
+constexpr std::string_view negative_text = R"(const int32_t sign = -(int32_t)(cell->word >> 31);
+value = ((value & INT32_MAX) ^ sign) - sign;
+)";
+
 constexpr std::string_view category_text = R"(if (selector & ${flag}) {
   /* The key names the categories that go where missing values do not. */
   value = @_in_set(${raw}, (uint32_t)key) == ${missing_left};
@@ -165,13 +169,14 @@ class WalkPrinter {
     const bool varies = selectors.missing_left != 0;
     std::string text = "int32_t value = x[" + feature + "];\n";
     if (model_.has_float_input()) {
-      const std::string missing = varies                       ? flag + " ? INT32_MIN : INT32_MAX"
+      // A sum and not a choice, around which compilers would copy the rest of the loop.
+      const std::string left = bits_of("selector", selectors.bits, selectors.feature_bits, 1);
+      const std::string missing = varies                       ? "(int32_t)(0x7FFFFFFFu + " + left + ")"
                                   : selectors.all_missing_left ? "INT32_MIN"
                                                                : "INT32_MAX";
-      text = print_(float_value_text,
-                    {{"feature", feature},
-                     {"negative", plan_.has_negative_keys() ? "if (value < 0) value = INT32_MIN - value;" : ""},
-                     {"missing", missing}});
+      text = print_(float_value_text, {{"feature", feature},
+                                       {"negative", plan_.has_negative_keys() ? std::string(negative_text) : ""},
+                                       {"missing", missing}});
     }
     if (selectors.categorical == 0) return text;
     return text + print_(category_text, {{"flag", hex_literal(selectors.categorical)},
