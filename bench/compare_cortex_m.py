@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+
 from comparison import emlearn_peer, report
 from comparison.command import Sapwood, add_common_options
 from comparison.datasets import Data, load

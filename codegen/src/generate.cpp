@@ -10,7 +10,7 @@ namespace sapwood {
 namespace codegen {
 namespace {
 
-/// Beyond these, if-else takes GCC -O2 more than about half a minute.
+/// The time to compile if-else grows with each split and each function, while a table is only data.
 constexpr std::size_t most_if_else_splits = 30000;
 constexpr std::size_t most_if_else_trees = 2000;
 

@@ -193,10 +193,13 @@ std::vector<std::vector<double>> PredictorSuite::run(const Command& compiler, co
     std::memcpy(got.data(), output.data() + at, 8 * got.size());
     at += 8 * got.size();
     const auto bits = bit_cast<std::uint64_t, double>;
-    const auto [ours, theirs] = std::ranges::mismatch(got, expected.values, {}, bits, bits);
-    CHECK_MESSAGE((ours == got.end()), fmt::format("{}: value {} (the first {} are predictions) is {}, not {}",
-                                                   expected.title, ours - got.begin(), expected.n_predictions,
-                                                   ours == got.end() ? 0 : *ours, ours == got.end() ? 0 : *theirs));
+    std::size_t same = 0;
+    while (same < got.size() && bits(got[same]) == bits(expected.values[same])) ++same;
+    const std::string difference =
+        same == got.size() ? ""
+                           : fmt::format("{}: value {} (the first {} are predictions) is {}, not {}", expected.title,
+                                         same, expected.n_predictions, got[same], expected.values[same]);
+    CHECK_MESSAGE(difference.empty(), difference);
     got.resize(expected.n_predictions);
     predictions.push_back(std::move(got));
   }

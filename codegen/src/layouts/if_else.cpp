@@ -40,7 +40,7 @@ class TreePrinter {
     std::string result = reach(0);
     std::vector<std::string> functions;
     while (functions.size() < pending_.size()) functions.push_back(function(pending_[functions.size()]));
-    for (auto callee = functions.rbegin(); callee != functions.rend(); ++callee) out += *callee;
+    for (; !functions.empty(); functions.pop_back()) out += functions.back();  // callees first
     return result;
   }
 
