@@ -62,5 +62,5 @@ def measure(tool: Path, scratch: Path, model: dict[str, Any], export: Export, cp
     source.write_text(SOURCE.format(type=c_type, code=code, features=rows.shape[1]))
     typed = rows.astype(export.input if integers else np.float32)
     typed.tofile(rows_file)
-    command = [tool, cpu, source, rows_file, str(typed[0].nbytes), f"-I{emlearn.includedir}"]
+    command: list[str | Path] = [tool, cpu, source, rows_file, str(typed[0].nbytes), f"-I{emlearn.includedir}"]
     return dict(json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout))
