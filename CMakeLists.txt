@@ -19,7 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${SAPWOOD_WERROR}>:-Werror>)
 endif()
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
+if(UNIX)
   # The Python module links the static libraries. Hidden symbols keep calls between them direct.
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)

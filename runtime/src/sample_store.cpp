@@ -78,6 +78,7 @@ u32 StoreView::next_balanced(u32 label) const {
 
 Status StoreView::add(const void* row, float target) const {
   if (lock() != 0) return Code::running;
+  if (shape_.rows == 0) return Code::no_rows;
   if (const Status status = check(row, target); !status.ok()) return status;
   const u32 label = Tree::category_of(bit_cast<u32>(target));
   const u32 place = shape_.keep == Keep::newest ? next_in_ring() : next_balanced(label);

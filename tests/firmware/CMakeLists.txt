@@ -1,18 +1,69 @@
-# Each source file here is a bare-metal program that passes by returning 0 on the CPU's default board.
+# Bare-metal programs, which pass by returning 0.
 include(${PROJECT_SOURCE_DIR}/toolchains/firmware/firmware.cmake)
+include(${PROJECT_SOURCE_DIR}/examples/data/satellite.cmake)
+set(CMAKE_C_STANDARD 99)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(source IN LISTS sources)
-  cmake_path(GET source STEM name)
-  sapwood_add_firmware(${name} ${source})
-  target_link_libraries(${name} PRIVATE sapwood::runtime)
-  add_test(NAME ${name} COMMAND ${name})
+add_library(checks STATIC checks.c)
+target_include_directories(checks PRIVATE ${PROJECT_SOURCE_DIR}/toolchains/firmware)
+target_link_libraries(checks PUBLIC satellite)
+
+# add_firmware_test(NAME [SAME_AS_HOST] [BOARD board] SOURCE...)
+function(add_firmware_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test SAME_AS_HOST "" "")
+  sapwood_add_firmware(${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE checks sapwood::runtime)
+  set(command ${name})
+  if(test_SAME_AS_HOST)
+    get_target_property(emulator ${name} CROSSCOMPILING_EMULATOR)
+    list(JOIN emulator "$<SEMICOLON>" emulator)
+    set(command ${CMAKE_COMMAND} -DRUN=${emulator}$<SEMICOLON>$<TARGET_FILE:${name}>
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/same_as_host.cmake)
+  endif()
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}_files)
+  add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}_files)
   set_tests_properties(${name} PROPERTIES TIMEOUT 120)
-endforeach()
+endfunction()
+
+list(GET sapwood_${SAPWOOD_CPU}_BOARDS -1 roomiest)
+add_firmware_test(board_test board_test.cpp)
+add_firmware_test(workload_test SAME_AS_HOST workload_test.cpp)
+add_firmware_test(kinds_test SAME_AS_HOST kinds_test.cpp)
+add_firmware_test(c_api_test SAME_AS_HOST c_api_test.c)
+add_firmware_test(readme_test BOARD ${roomiest} readme_test.cpp ${PROJECT_SOURCE_DIR}/examples/readme.cpp)
+# The figures in docs/device.md are the Cortex-M4's, so it takes every row.
+target_compile_definitions(kinds_test PRIVATE ROW_STRIDE=$<IF:$<STREQUAL:${SAPWOOD_CPU},cortex-m4>,1,20>)
+
+function(check_footprint name image limit absent)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DIMAGE=$<TARGET_FILE:${image}> -DLIMIT=${limit}
+                                -DABSENT=${absent} -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)
+endfunction()
+
+# Links an entry point of footprint.cpp alone. It has a limit in KiB with an FPU and one without, and names what it
+# must not bring in.
+add_library(footprint OBJECT footprint.cpp)
+target_link_libraries(footprint PUBLIC satellite sapwood::runtime)
+function(add_footprint entry limit m0_limit absent)
+  add_executable(${entry})
+  target_link_libraries(${entry} PRIVATE footprint)
+  target_link_options(${entry} PRIVATE ${sapwood_board_link_options} LINKER:--gc-sections,--entry=${entry})
+  if(SAPWOOD_CPU STREQUAL cortex-m0)
+    set(limit ${m0_limit})
+  endif()
+  math(EXPR limit "${limit} * 1024")
+  check_footprint(${entry}_size ${entry} ${limit} "${absent}|Ranked|AdaBoost|BestFirst|Categories")
+endfunction()
+
+add_footprint(train_byte_forest 12 24 "Boost|Isolation|InPlace|regression|finish_statistics|keep_trees")
+add_footprint(train_forest 18 28 "Boost|Isolation|ByteSplitter|regression")
+add_footprint(train_regressor 28 36 "Boost|Isolation|gini")
+add_footprint(train_boost 40 48 "Forest|Isolation|gini")
+add_footprint(train_isolation 28 36 "Forest|Boost|gini")
+add_footprint(whole_cycle 20 32 "Boost|Isolation|InPlace")
+check_footprint(c_api_links c_api_test "" "Boost|Isolation|Embedding|RankedSplitter|regression|refresh_levels")
 
 # Every function of the runtime, used or not, with all that it takes from the C and C++ libraries.
 sapwood_add_firmware(whole_runtime board_test.cpp)
-target_link_libraries(whole_runtime PRIVATE -Wl,--no-gc-sections,--whole-archive sapwood::runtime -Wl,--no-whole-archive)
+target_link_libraries(whole_runtime PRIVATE checks -Wl,--no-gc-sections,--whole-archive sapwood::runtime -Wl,--no-whole-archive)
 add_test(NAME no_heap COMMAND ${CMAKE_NM} --demangle $<TARGET_FILE:whole_runtime>)
 set_tests_properties(no_heap PROPERTIES
   PASS_REGULAR_EXPRESSION "sapwood::Model::open"

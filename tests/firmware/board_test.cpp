@@ -1,21 +1,11 @@
 // The start-up code and the board's gauges, from C++.
-#include "board.h"
+#include "checks.h"
 
 namespace {
 
 volatile int initialised = 42;
 volatile float factor = 1.5F;
 const int constructed = initialised + 1;
-
-int failures = 0;
-
-void check(bool holds, const char* what) {
-  if (holds) return;
-  board_print("failed: ");
-  board_print(what);
-  board_print("\n");
-  ++failures;
-}
 
 /// Two instructions a turn.
 [[gnu::noinline]] uint64_t count_loop(uint32_t turns) {
@@ -41,8 +31,5 @@ int main() {
   use_400_bytes();
   const size_t used = board_stack_used(1024);
   check(used >= 400 && used <= 432, "the stack gauge shows a function's frame");
-
-  board_print_number(static_cast<uint64_t>(failures));
-  board_print(" checks failed\n");
-  return failures;
+  return failed_checks();
 }

@@ -35,6 +35,7 @@ class LearnerCore {
   [[nodiscard]] bool is_training() const { return training_; }
   [[nodiscard]] bool has_model() const { return model_.is_open() && model_.n_trees() != 0; }
   [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] ConstBytes bytes() const { return has_model() ? model_.bytes() : ConstBytes(); }
 
  private:
   void begin(Bytes model_buffer, std::uint32_t* store_lock);
@@ -89,7 +90,7 @@ class Learner {
   [[nodiscard]] bool has_model() const { return core_.has_model(); }
   [[nodiscard]] const Model& model() const { return core_.model(); }
   /// What to save; empty if there is no model.
-  [[nodiscard]] ConstBytes bytes() const { return has_model() ? model().bytes() : ConstBytes(); }
+  [[nodiscard]] ConstBytes bytes() const { return core_.bytes(); }
 
   /// The class's number, or -1 if there is no model yet.
   template <class Row>

@@ -76,7 +76,7 @@ constexpr RankedLayout plan_ranked(const Plan& plan, bool extras) {
                         greater<std::uint32_t>(plan.resources.threads, 1), plan.resources.shared_ranks, extras);
 }
 
-/// Fills in a plan that holds its shape, parameters and resources, but for Parts::ensemble and Parts::ranked.
+/// Fills in a plan that holds its shape, parameters and resources, but for its parts.
 constexpr void work_out(Plan& p, bool may_rank) {
   const Shape& shape = p.shape;
   const Parameters& parameters = p.parameters;
@@ -109,7 +109,6 @@ constexpr void work_out(Plan& p, bool may_rank) {
   p.min_workspace_bytes = static_cast<std::size_t>(least);
   p.fast_workspace_bytes = static_cast<std::size_t>(fast);
   p.ranks_bytes = ranked ? static_cast<std::size_t>(p.ranked.ranks.end) : 0;
-  p.parts = tree_parts(shape, parameters, resources.statistics, ranked);
   plan_model(p);
 }
 
@@ -121,6 +120,8 @@ constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Reso
   p.parameters = parameters;
   p.resources = resources;
   detail::work_out(p, true);
+  if (!p.status.ok()) return p;
+  p.parts = detail::tree_parts_of(parameters)(shape, parameters, resources.statistics, p.ranks_bytes != 0);
   p.parts.ensemble = detail::ensemble_of(parameters.kind, parameters.task);
   if (p.ranks_bytes != 0) p.parts.ranked = &detail::ranked_part;
   return p;

@@ -68,7 +68,7 @@ struct StoreShape {
 /// A store in the caller's memory, which holds all its state: StoreShape::bytes(), aligned to 8, and at first zeros.
 class StoreView {
  public:
-  /// `shape` is valid.
+  /// `shape` is valid, or has no rows.
   StoreView(const StoreShape& shape, void* memory) : shape_(shape), memory_(static_cast<unsigned char*>(memory)) {}
 
   /// Offers a row of StoreShape::element. A full store may pass it over, which is ok. It refuses what training would,

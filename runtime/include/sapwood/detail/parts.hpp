@@ -53,6 +53,7 @@ constexpr const EnsemblePart* ensemble_of(Kind kind, Task task) {
   }
 }
 
+/// Called at run time, this links all four.
 constexpr const Formulas* formulas_of(Impurity criterion) {
   switch (criterion) {
     case Impurity::gini: return &gini_formulas;
@@ -68,23 +69,45 @@ constexpr bool is_plain(const Shape& shape, const Parameters& p) {
          p.min_weight_fraction_leaf == 0;
 }
 
-/// All but the ensemble and the ranked splitter, which the C API lets its caller name.
-constexpr Parts tree_parts(const Shape& shape, const Parameters& p, bool statistics, bool ranked) {
-  const bool plain = !statistics && is_plain(shape, p);
-  const bool bytes = counts_bytes(shape, p);
+// These three leave out the ensemble and the ranked splitter, which the C API lets its caller name.
+
+constexpr Parts common_parts(const Shape& shape, const Parameters& p) {
   Parts parts;
-  parts.builder = plain ? &plain_depth_first_part : is_recorded(p) ? &best_first_part : &depth_first_part;
-  parts.formulas = plain && p.criterion == Impurity::gini ? &plain_gini_formulas : formulas_of(p.criterion);
-  parts.targets = !counts_classes(p) ? &value_part : shape.outputs <= 2 ? &two_label_part : &label_part;
-  parts.check_targets = shape.bytes && p.task == Task::classify ? check_byte_labels : check_targets;
-  parts.in_place = bytes ? &byte_part : &in_place_part;
-  if (ranked || !bytes) {
-    parts.numeric_search = p.splitter == Splitter::random ? &random_search_part : &in_place_search_part;
-  }
+  parts.builder = is_recorded(p) ? &best_first_part : &depth_first_part;
+  parts.check_targets = check_targets;
+  parts.in_place = &in_place_part;
+  parts.numeric_search = p.splitter == Splitter::random ? &random_search_part : &in_place_search_part;
   if (shape.categorical) parts.category_search = &category_search_part;
   if (is_weighted(shape, p)) parts.weights = &weight_part;
   if (p.monotonic_cst != nullptr) parts.constraint = &monotonic_part;
   return parts;
+}
+
+constexpr Parts class_tree_parts(const Shape& shape, const Parameters& p, bool statistics, bool ranked) {
+  const bool plain = !statistics && is_plain(shape, p);
+  Parts parts = common_parts(shape, p);
+  parts.formulas = p.criterion == Impurity::entropy ? &entropy_formulas : plain ? &plain_gini_formulas : &gini_formulas;
+  parts.targets = shape.outputs <= 2 ? &two_label_part : &label_part;
+  if (plain) parts.builder = &plain_depth_first_part;
+  if (shape.bytes) parts.check_targets = check_byte_labels;
+  if (counts_bytes(shape, p)) {
+    parts.in_place = &byte_part;
+    if (!ranked) parts.numeric_search = nullptr;
+  }
+  return parts;
+}
+
+constexpr Parts value_tree_parts(const Shape& shape, const Parameters& p, bool /*statistics*/, bool /*ranked*/) {
+  Parts parts = common_parts(shape, p);
+  parts.formulas = p.criterion == Impurity::poisson ? &poisson_formulas : &squared_error_formulas;
+  parts.targets = &value_part;
+  return parts;
+}
+
+using TreeParts = Parts (*)(const Shape& shape, const Parameters& p, bool statistics, bool ranked);
+
+constexpr TreeParts tree_parts_of(const Parameters& p) {
+  return counts_classes(p) ? class_tree_parts : value_tree_parts;
 }
 
 }  // namespace sapwood::detail

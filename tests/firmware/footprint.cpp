@@ -1,0 +1,41 @@
+// Entry points that are each linked alone, to see what they bring in.
+#include "workload.hpp"
+
+namespace {
+
+using namespace sapwood;
+
+constexpr Shape bytes = shape_of(satellite);
+constexpr Shape numbers{SATELLITE_ROWS, SATELLITE_BANDS, SATELLITE_SOILS};
+constexpr Shape values{SATELLITE_ROWS, SATELLITE_BANDS};
+
+constexpr Plan byte_forest = device_plan(bytes, workload());
+constexpr Plan any_forest = device_plan(numbers, workload());
+constexpr Plan regressor = device_plan(values, defaults(Kind::forest, Task::regress));
+constexpr Plan booster = device_plan(numbers, defaults(Kind::boost));
+constexpr Plan isolator = device_plan(values, defaults(Kind::isolation));
+
+template <const Plan& ThePlan>
+bool train(const Dataset& data, const Buffers& buffers) {
+  Trainer trainer;
+  return trainer.start(ThePlan, data, buffers).ok() && trainer.run().ok();
+}
+
+}  // namespace
+
+extern "C" {
+
+bool train_byte_forest(const Dataset& data, const Buffers& buffers) { return train<byte_forest>(data, buffers); }
+bool train_forest(const Dataset& data, const Buffers& buffers) { return train<any_forest>(data, buffers); }
+bool train_regressor(const Dataset& data, const Buffers& buffers) { return train<regressor>(data, buffers); }
+bool train_boost(const Dataset& data, const Buffers& buffers) { return train<booster>(data, buffers); }
+bool train_isolation(const Dataset& data, const Buffers& buffers) { return train<isolator>(data, buffers); }
+
+std::int32_t whole_cycle(const std::uint8_t* reading, int label, ConstBytes saved) {
+  static BalancedStore<std::uint8_t, SATELLITE_ROWS, SATELLITE_BANDS, SATELLITE_SOILS> store;
+  static Learner<byte_forest> learner;
+  if (!store.add(reading, label).ok()) return -1;
+  const Status status = learner.open(saved).ok() ? learner.refresh(store, 1) : learner.train(store);
+  return status.ok() ? learner.classify(reading) : -1;
+}
+}

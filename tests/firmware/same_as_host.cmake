@@ -1,0 +1,32 @@
+# Runs the firmware command RUN. For each model that it claims, has the command $SAPWOOD open it and train its like,
+# and compares the two cores.
+if(NOT EXISTS "$ENV{SAPWOOD}")
+  message(FATAL_ERROR "set SAPWOOD to the sapwood command, or use scripts/test")
+endif()
+
+function(read_core result file)
+  file(READ ${file} size OFFSET 8 LIMIT 4 HEX)
+  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1" size ${size})
+  math(EXPR size ${size})
+  file(READ ${file} core OFFSET 24 LIMIT ${size} HEX)
+  set(${result} ${core} PARENT_SCOPE)
+endfunction()
+
+execute_process(COMMAND ${RUN} INPUT_FILE /dev/null OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE
+                COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "same as host: [^\n]*" claims "${output}")
+if(NOT claims)
+  message(FATAL_ERROR "the firmware trained no model")
+endif()
+foreach(claim IN LISTS claims)
+  string(REGEX MATCH ": ([^ ]*) (.*)" claim "${claim}")
+  set(name ${CMAKE_MATCH_1})
+  separate_arguments(arguments UNIX_COMMAND "${CMAKE_MATCH_2}")
+  execute_process(COMMAND $ENV{SAPWOOD} inspect ${name}.sapwood OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND $ENV{SAPWOOD} train ${arguments} -o host.sapwood OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  read_core(device ${name}.sapwood)
+  read_core(host host.sapwood)
+  if(NOT device STREQUAL host)
+    message(SEND_ERROR "${name} differs from the host's model")
+  endif()
+endforeach()

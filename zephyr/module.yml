@@ -1,0 +1,4 @@
+name: sapwood
+build:
+  cmake: zephyr
+  kconfig: zephyr/Kconfig
