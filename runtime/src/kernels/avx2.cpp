@@ -48,10 +48,21 @@ struct Isa {
   static xsimd::batch<double, Arch> keep(__m256d mask, __m256d x) { return _mm256_and_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m256i x) { return _mm256_castsi256_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m256 x) { return _mm256_castps_si256(x); }
+
+  static xsimd::batch<double, Arch> widen(const u8* codes) { return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes))); }
+  static xsimd::batch<double, Arch> widen(const u16* codes) { return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(load(codes))); }
+  static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm256_cvtepi32_pd(load(codes)); }
+  static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+  static constexpr bool shuffles_bytes = true;
+  static Four shuffle_bytes(Four x, const u8* from) {
+    return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
+  }
+  static u32 signs(Four x) { return static_cast<u32>(_mm_movemask_ps(__m128(x))); }
 };
 
 }  // namespace
 
-const Kernels avx2_kernels = kernels_for<Isa>;
+constexpr Kernels avx2_kernels = make_kernels<Isa>();
 
 }  // namespace sapwood::detail

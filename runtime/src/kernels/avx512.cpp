@@ -44,10 +44,21 @@ struct Isa {
   static xsimd::batch<double, Arch> keep(__mmask8 mask, __m512d x) { return _mm512_maskz_mov_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m512i x) { return _mm512_castsi512_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m512 x) { return _mm512_castps_si512(x); }
+
+  static xsimd::batch<double, Arch> widen(const u8* codes) { return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes))); }
+  static xsimd::batch<double, Arch> widen(const u16* codes) { return _mm512_cvtepi32_pd(_mm256_cvtepu16_epi32(load(codes))); }
+  static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm512_cvtepi32_pd(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes))); }
+  static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+  static constexpr bool shuffles_bytes = true;
+  static Four shuffle_bytes(Four x, const u8* from) {
+    return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
+  }
+  static u32 signs(Four x) { return static_cast<u32>(_mm_movemask_ps(__m128(x))); }
 };
 
 }  // namespace
 
-const Kernels avx512_kernels = kernels_for<Isa>;
+constexpr Kernels avx512_kernels = make_kernels<Isa>();
 
 }  // namespace sapwood::detail

@@ -36,6 +36,32 @@ inline constexpr u32 max_tiny_class_weight = 45;
 using TinyValues = TinyNode<double, double, double>;
 inline constexpr u32 max_tiny_value_weight = 127;
 
+struct RowTable {
+  const void* codes;
+  std::size_t row_stride;
+  u32 width;
+  u32 row_mask;
+};
+
+/// A move is a row's position within its child, with this bit set for the right one.
+inline constexpr u32 moved_right = 1U << 31;
+
+/// A stable partition of a node's entries. One goes left if its code less `shift`, wrapping round, is at most `last`.
+struct Partition {
+  u32* entries;
+  u32 count;
+  u32 row_mask;
+  /// A row's code is number row x stride of these, which are `width` bytes each.
+  const void* codes;
+  std::size_t stride;
+  u32 width;
+  u32 shift;
+  u32 last;
+  u32* spill;
+  /// Null, or receives each position's move.
+  u32* moves;
+};
+
 /// Arrays have max_lanes elements to spare at their ends, which kernels may read and overwrite.
 struct Kernels {
   /// Of 32 bits.
@@ -53,6 +79,14 @@ struct Kernels {
   void (*count_smaller)(const i32* keys, u32 count, u32* smaller);
   void (*score_tiny_classes)(const TinyClasses& node, u32 classes);
   void (*score_tiny_values)(const TinyValues& node);
+  /// Writes the first `stride` codes of each entry's row as doubles. Rows are `row_stride` codes apart.
+  void (*widen_rows)(const RowTable& table, const u32* entries, u32 count, u32 stride, double* keys);
+
+  // These are null where the instruction set cannot shuffle bytes.
+  /// Returns the size of the left side.
+  u32 (*partition_entries)(const Partition& job);
+  /// Replaces each position in a list by its move, and brings those of the left child to the front.
+  void (*partition_list)(u32* list, u32 count, const u32* moves, u32* spill);
 };
 
 extern const Kernels sse2_kernels, avx2_kernels, avx512_kernels, neon_kernels;

@@ -36,10 +36,17 @@ struct Isa {
   }
   static xsimd::batch<float, Arch> as_floats(int32x4_t x) { return vreinterpretq_f32_s32(x); }
   static xsimd::batch<i32, Arch> as_ints(float32x4_t x) { return vreinterpretq_s32_f32(x); }
+
+  template <class Code>
+  static xsimd::batch<double, Arch> widen(const Code* codes) { return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]}); }
+
+  static constexpr bool shuffles_bytes = true;
+  static Four shuffle_bytes(Four x, const u8* from) { return Four(vqtbl1q_u8(uint8x16_t(x), vld1q_u8(from))); }
+  static u32 signs(Four x) { return vaddvq_u32(vandq_u32(uint32x4_t(x >> 31), uint32x4_t{1, 2, 4, 8})); }
 };
 
 }  // namespace
 
-const Kernels neon_kernels = kernels_for<Isa>;
+constexpr Kernels neon_kernels = make_kernels<Isa>();
 
 }  // namespace sapwood::detail

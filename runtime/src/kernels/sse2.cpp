@@ -40,10 +40,15 @@ struct Isa {
   static xsimd::batch<double, Arch> keep(__m128d mask, __m128d x) { return _mm_and_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m128i x) { return _mm_castsi128_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m128 x) { return _mm_castps_si128(x); }
+
+  template <class Code>
+  static xsimd::batch<double, Arch> widen(const Code* codes) { return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0]))); }
+
+  static constexpr bool shuffles_bytes = false;
 };
 
 }  // namespace
 
-const Kernels sse2_kernels = kernels_for<Isa>;
+constexpr Kernels sse2_kernels = make_kernels<Isa>();
 
 }  // namespace sapwood::detail

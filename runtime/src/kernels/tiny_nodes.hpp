@@ -64,6 +64,22 @@ void score_tiny_classes(const TinyClasses& tiny, u32 classes) {
   });
 }
 
+template <class Isa, class Code>
+[[gnu::always_inline]] inline void widen_rows_of(const RowTable table, const u32* entries, u32 count, std::size_t stride, double* keys) {
+  for (u32 i = 0; i < count; ++i, keys += stride) {
+    const Code* codes = static_cast<const Code*>(table.codes) + (entries[i] & table.row_mask) * table.row_stride;
+#pragma GCC unroll 1
+    for (std::size_t f = 0; f < stride; f += Doubles<Isa>::size) Isa::widen(codes + f).store_unaligned(keys + f);
+  }
+}
+
+template <class Isa>
+void widen_rows(const RowTable& table, const u32* entries, u32 count, u32 stride, double* keys) {
+  if (table.width == 1) return widen_rows_of<Isa, u8>(table, entries, count, stride, keys);
+  if (table.width == 2) return widen_rows_of<Isa, u16>(table, entries, count, stride, keys);
+  widen_rows_of<Isa, u32>(table, entries, count, stride, keys);
+}
+
 template <class Isa>
 void score_tiny_values(const TinyValues& tiny) {
   using D = Doubles<Isa>;

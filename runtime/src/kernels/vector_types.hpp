@@ -9,6 +9,9 @@
 //   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
 //   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
 //   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
+//   widen(codes)                 a vector of doubles from 8-, 16- or 32-bit codes; it may read 16 bytes regardless
+//   shuffles_bytes               whether it has the next two, which work on four 32-bit lanes
+//   shuffle_bytes(x, from), signs(x)   the bytes that `from` names; a bit for each negative lane
 //
 // `Isa` has internal linkage, and so has every template that is instantiated with it.
 #pragma once

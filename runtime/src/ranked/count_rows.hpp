@@ -6,17 +6,21 @@
 namespace sapwood::detail {
 
 /// Features whose additions can overlap: neighbouring rows often fall in the same bin of one feature, and then each
-/// addition waits for the last.
+/// addition waits for the last. Feature i's bins start at quad i x batch_spacing, and its marks at that byte. A fixed
+/// distance saves a register and an instruction for each feature. Only the last feature's bins may be longer.
 struct CountBatch {
-  static constexpr u32 capacity = 4;
-
   u32 size = 0;
-  u32 features[capacity];
-  /// Each feature's first bin.
-  u32 starts[capacity];
+  u32 features[max_batch];
 };
 
 /// With `marks`, also sets the byte of each bin that gains a row to 0xFF.
 void count_rows(const NodeRows& rows, const NodeSums& sums, const CountBatch& batch, Quad* bins, u8* marks);
+
+/// The size that divides `features` into the fewest batches, and the most even ones.
+inline u32 even_batch_size(u32 features) {
+  if (features <= max_batch) return features;
+  const u32 batches = (features + max_batch - 1) / max_batch;
+  return (features + batches - 1) / batches;
+}
 
 }  // namespace sapwood::detail

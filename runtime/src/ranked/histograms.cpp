@@ -4,9 +4,22 @@
 
 namespace sapwood::detail {
 
-// A histogram is scanned whole, empty bins too. Below about half a row a bin, counting afresh is cheaper.
+namespace {
+
+void hand_over(Quad* counted, const Way way, Quad* fresh, Quad* parent) {
+  if (fresh != nullptr) __builtin_memcpy(fresh + way.histogram, counted, way.n_codes * sizeof(Quad));
+  if (parent != nullptr) {
+#pragma GCC unroll 4
+    for (std::size_t bin = 0; bin < way.n_codes; ++bin) lanes(parent[way.histogram + bin]) -= lanes(counted[bin]);
+  }
+  clear_all(counted, way.n_codes);
+}
+
+}  // namespace
+
+// A histogram is scanned whole, empty bins too. Below about a row a bin, counting afresh is cheaper.
 bool RankedSplitter::histogram_pays(const Node& node) const {
-  return node.rows() > max_tiny_rows && u64{node.rows()} * histogram_features_ * 2 >= histogram_bins_;
+  return node.rows() > max_tiny_rows && u64{node.rows()} * histogram_features_ >= histogram_bins_;
 }
 
 Quad* RankedSplitter::histogram(const Node& node) const {
@@ -25,31 +38,23 @@ void RankedSplitter::release(Node& node) {
   node.histogram = -1;
 }
 
-/// Counts the viewed rows into `fresh`, and takes them off `parent`. Either may be null. Without `fresh`, the records
-/// have been negated.
+/// Counts the viewed rows into `fresh`, and takes them off `parent`. Either may be null.
 void RankedSplitter::fill_histogram(Quad* fresh, Quad* parent) {
-  const u64 work = u64{rows_.count} * histogram_features_ + (fresh != nullptr ? histogram_bins_ : 0);
-  share(work, [&](u32 thread, u32 threads) {
+  share(u64{rows_.count} * histogram_features_ + histogram_bins_, [&](u32 thread, u32 threads) {
+    Quad* scratch = searcher(thread).scan.scratch.bins;
     CountBatch batch;
     const auto flush = [&] {
-      count_rows(rows_, search_.sums, batch, fresh != nullptr ? fresh : parent, nullptr);
-      for (u32 i = 0; fresh != nullptr && parent != nullptr && i < batch.size; ++i) {
-        const u32 end = batch.starts[i] + ways_[batch.features[i]].n_codes;
-        for (u32 bin = batch.starts[i]; bin < end; ++bin) lanes(parent[bin]) -= lanes(fresh[bin]);
+      count_rows(rows_, search_.sums, batch, scratch, nullptr);
+      for (u32 i = 0; i < batch.size; ++i) {
+        hand_over(scratch + std::size_t{i} * batch_spacing, ways_[batch.features[i]], fresh, parent);
       }
       batch.size = 0;
     };
-    // Batches of even size, since a lone feature's additions wait for each other.
-    const u32 own = (histogram_features_ + threads - 1) / threads;
-    const u32 batches = (own + CountBatch::capacity - 1) / CountBatch::capacity;
-    const u32 batch_size = (own + batches - 1) / batches;
+    const u32 batch_size = even_batch_size((histogram_features_ + threads - 1) / threads);
     for (u32 feature = thread; feature < rows_.n_features; feature += threads) {
-      const Way& way = ways_[feature];
-      if (way.histogram == Way::none) continue;
-      if (fresh != nullptr) clear_all(fresh + way.histogram, way.n_codes);
-      batch.features[batch.size] = feature;
-      batch.starts[batch.size++] = way.histogram;
-      if (batch.size == batch_size) flush();
+      if (ways_[feature].histogram == Way::none) continue;
+      batch.features[batch.size++] = feature;
+      if (batch.size == batch_size || ways_[feature].n_codes > batch_spacing) flush();
     }
     if (batch.size != 0) flush();
   });
@@ -64,10 +69,7 @@ void RankedSplitter::pass_histogram_on(Node& node, Node& left, Node& right, bool
   view(smaller);
   Quad total;
   load_records(smaller, &total);
-  if (take_histogram(smaller)) return fill_histogram(histogram(smaller), histogram(larger));
-  auto* records = static_cast<Quad*>(records_);
-  for (u32 i = 0; i < smaller.rows(); ++i) lanes(records[i]) = -lanes(records[i]);
-  fill_histogram(nullptr, histogram(larger));
+  fill_histogram(take_histogram(smaller) ? histogram(smaller) : nullptr, histogram(larger));
 }
 
 }  // namespace sapwood::detail

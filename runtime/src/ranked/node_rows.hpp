@@ -23,6 +23,18 @@ struct Way {
   u32 list;
 };
 
+/// A function from a position to that row's first code.
+template <class Pointer>
+struct RowCodes {
+  Pointer table;
+  const u32* entries;
+  std::size_t row_stride;
+  std::size_t feature_stride;
+  u32 row_mask;
+
+  Pointer operator()(std::size_t position) const { return table + (entries[position] & row_mask) * row_stride; }
+};
+
 /// Positions count from the start of the node.
 struct NodeRows {
   const u32* entries = nullptr;
@@ -36,15 +48,24 @@ struct NodeRows {
   const void* codes = nullptr;
   u32 width = 0;
   u32 n_features = 0;
+  /// The same codes, column after column; null unless all columns have that width.
+  const void* columns = nullptr;
+  std::size_t column_stride = 0;
+  /// Counting reads those in a node with more rows than this, since it then touches fewer cache lines.
+  u32 by_column_above = UINT32_MAX;
 
-  /// Calls `visitor` with a function from a position to that row's codes.
+  /// Calls `visitor` with the RowCodes of the right type.
+  template <class Visitor>
+  auto visit(bool by_column, Visitor&& visitor) const {
+    return visit_codes(by_column ? columns : codes, width, [&](const auto* table) {
+      return visitor(RowCodes<decltype(table)>{table, entries, by_column ? 1 : n_features, by_column ? column_stride : 1, row_mask});
+    });
+  }
+
+  /// With a row's codes side by side.
   template <class Visitor>
   auto visit(Visitor&& visitor) const {
-    return visit_codes(codes, width, [&](const auto* table) {
-      return visitor([table, at = entries, mask = row_mask, stride = std::size_t{n_features}](u32 position) {
-        return table + (at[position] & mask) * stride;
-      });
-    });
+    return visit(false, visitor);
   }
 
   [[nodiscard]] u32 code(u32 position, u32 feature) const {

@@ -4,8 +4,7 @@
 namespace sapwood::detail {
 namespace {
 
-/// A move is a row's position within its child, with this bit set for the right one.
-constexpr u32 moved_right = 1U << 31;
+
 
 /// Every entry is stored on both sides, and only its own side moves on. Returns the size of the left one.
 template <bool RecordMoves, class GoesLeft>
@@ -41,60 +40,38 @@ void move_list(u32* list, u32 count, const u32* moves, u32* spill) {
   __builtin_memcpy(left, spill, static_cast<std::size_t>(right - spill) * 4);
 }
 
-/// Calls `visitor` with a function from an entry to its code. A node with a good part of all rows reads the feature's
-/// own column. A smaller one reads its rows, which its search has just brought into the cache.
-template <class Visitor>
-auto visit_feature(const NodeRows& rows, const RankedColumn& column, u32 feature, bool by_column, Visitor visitor) {
-  const std::size_t stride = by_column ? 1 : rows.n_features;
-  return visit_codes(
-      by_column ? column.codes : rows.codes, by_column ? column.width : rows.width, [&](const auto* codes) {
-        return visitor([first = codes + (by_column ? 0 : feature), stride, mask = rows.row_mask](u32 entry) -> u32 {
-          return first[(entry & mask) * stride];
-        });
-      });
-}
-
-constexpr u32 sparse_node = 64;
-
 }  // namespace
 
 u32 RankedSplitter::move_samples(const Node& node, const Cut& cut, bool record_moves) {
   const RankedColumn& column = ranks_.column(cut.feature);
+  const u32 shift = cut.missing == Missing::right ? 1 - column.key_of_first : 0;
+  Partition job{samples_.entries + node.begin, node.rows(), samples_.row_mask, column.codes, 1, column.width, shift,
+                cut.key - column.key_of_first - shift, spill_, record_moves ? moves_ : nullptr};
+  // A node with few of the rows reads those rows, which its search has just brought into the cache.
+  if (node.rows() <= n_rows_ / 64 && !node.presorted) {
+    job.codes = static_cast<const u8*>(rows_.codes) + std::size_t{cut.feature} * rows_.width;
+    job.stride = rows_.n_features;
+    job.width = rows_.width;
+  }
+  if (!cut.categorical && vector_ != nullptr && vector_->partition_entries != nullptr) return vector_->partition_entries(job);
+
   const auto move = [&](auto goes_left) {
-    u32* entries = samples_.entries + node.begin;
-    return record_moves ? move_entries<true>(entries, node.rows(), spill_, moves_, goes_left)
-                        : move_entries<false>(entries, node.rows(), spill_, moves_, goes_left);
+    return record_moves ? move_entries<true>(job.entries, job.count, job.spill, job.moves, goes_left)
+                        : move_entries<false>(job.entries, job.count, job.spill, job.moves, goes_left);
   };
-  return visit_feature(rows_, column, cut.feature, node.rows() > n_rows_ / sparse_node, [&](auto code_of) {
+  return visit_codes(job.codes, job.width, [&](const auto* codes) {
+    const auto code_of = [codes, mask = job.row_mask, stride = job.stride](u32 entry) -> u32 { return codes[(entry & mask) * stride]; };
     if (cut.categorical) return move([=, &cut](u32 entry) { return cut.sends_left(code_of(entry)); });
-    // Less 1, the code of a missing value wraps round to the top, and so goes right.
-    const u32 shift = cut.missing == Missing::right ? 1 - column.key_of_first : 0;
-    const u32 last = cut.key - column.key_of_first - shift;
-    return move([=](u32 entry) { return code_of(entry) - shift <= last; });
+    return move([=, last = job.last](u32 entry) { return code_of(entry) - shift <= last; });
   });
 }
 
-void RankedSplitter::set_threshold(Cut& cut, const Node& right) const {
+void RankedSplitter::set_threshold(Cut& cut) const {
   const RankedColumn& column = ranks_.column(cut.feature);
-  if (cut.has_threshold) {
-    // A random threshold inside a bin moves to the gap before it, since the bin's rows all went right.
-    if (cut.threshold >= column.least_of(cut.key + 1)) {
-      cut.threshold = midpoint(column.greatest_of(cut.key), column.least_of(cut.key + 1));
-    }
-    return;
-  }
-  // How many codes lie between the cut and the least on its right. That of a missing value wraps round.
-  const u32 next_code = cut.key - column.key_of_first + 1;
-  const u32 gap = visit_feature(rows_, column, cut.feature, right.rows() > n_rows_ / sparse_node, [&](auto code_of) {
-    u32 least = UINT32_MAX;
-    for (u32 first = right.begin; first < right.end && least != 0; first += 32) {
-      const u32 last = lesser(first + 32, right.end);
-      for (u32 i = first; i < last; ++i) least = lesser(least, code_of(samples_.entries[i]) - next_code);
-    }
-    return least;
-  });
-  cut.threshold = gap >= column.n_codes ? __builtin_inff()
-                                        : midpoint(column.greatest_of(cut.key), column.least_of(cut.key + 1 + gap));
+  // A random threshold inside a bin moves to the gap before it, since the bin's rows all go right.
+  if (cut.has_threshold && cut.threshold < column.least_of(cut.key + 1)) return;
+  const u32 next_key = cut.has_threshold ? cut.key + 1 : cut.next_key;
+  cut.threshold = next_key == missing_key ? __builtin_inff() : midpoint(column.greatest_of(cut.key), column.least_of(next_key));
 }
 
 void RankedSplitter::plant_lists(u32 rows, const Node& root) {
@@ -122,22 +99,34 @@ void RankedSplitter::plant_lists(u32 rows, const Node& root) {
 
 // Each thread takes the features that it will search.
 void RankedSplitter::partition_lists(const Node& node) {
+  const auto move = vector_ != nullptr && vector_->partition_list != nullptr ? vector_->partition_list : move_list;
   share(u64{node.rows()} * n_lists_, [&](u32 thread, u32 threads) {
     for (u32 feature = thread; feature < rows_.n_features; feature += threads) {
       const u32 index = ways_[feature].list;
-      if (index != Way::none) move_list(list(index) + node.begin, node.rows(), moves_, searcher(thread).spare());
+      if (index != Way::none) move(list(index) + node.begin, node.rows(), moves_, searcher(thread).spare());
     }
   });
 }
 
 void RankedSplitter::partition(Node& node, Cut& cut, Node& left, Node& right, bool deeper) {
+  // A long column's values are seldom in the cache, and arrive while the rows are moved.
+  const RankedColumn& column = ranks_.column(cut.feature);
+  if (!cut.categorical) {
+    __builtin_prefetch(column.values + cut.key);
+    __builtin_prefetch(column.values + cut.next_key);
+  }
   const u32 tiny_rows = searcher(0).tiny_rows();
   const bool may_keep_lists = node.presorted && deeper && node.rows() > tiny_rows + 1;
   left.end = right.begin = node.begin + move_samples(node, cut, may_keep_lists);
-  if (!cut.categorical) set_threshold(cut, right);
+  
   left.presorted = right.presorted = may_keep_lists && greater(left.rows(), right.rows()) > tiny_rows;
   if (left.presorted) partition_lists(node);
   if (node.histogram >= 0) pass_histogram_on(node, left, right, deeper);
+  if (!cut.categorical) set_threshold(cut);
+  constexpr u32 warm_rows = 256;
+  if (!left.presorted || node.rows() <= warm_rows || search_.sums.of_classes) return;
+  if (left.rows() <= warm_rows) warm(left);
+  if (right.rows() <= warm_rows) warm(right);
 }
 
 }  // namespace sapwood::detail

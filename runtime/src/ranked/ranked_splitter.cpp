@@ -1,3 +1,4 @@
+#include "/tmp/perf/knob.hpp"
 // Sets the ranked splitter up, loads a node, and hands its features to the strategies.
 #include "ranked/ranked_splitter.hpp"
 
@@ -34,6 +35,7 @@ RankedSplitter::RankedSplitter(const Plan& plan, const Dataset& data, const Rank
   rows_.width = ranks.row_width();
   rows_.n_features = data.features.columns;
   choose_ways();
+  find_columns();
   if (search.sums.of_classes) order_by_class(data);
 
   const Parameters& p = plan.parameters;
@@ -69,6 +71,20 @@ void RankedSplitter::choose_ways() {
   if (histogram_bins_ == 0) return;
   n_histograms_ =
       static_cast<u32>(lesser<u64>(plan_.ranked.histogram_bytes / quad_bytes / histogram_bins_, max_histograms));
+}
+
+void RankedSplitter::find_columns() {
+  const u32 features = rows_.n_features;
+  for (u32 feature = 0; feature < features; ++feature) {
+    if (ranks_.column(feature).width != rows_.width) return;
+  }
+  if (features == 1) return;
+  rows_.columns = ranks_.column(0).codes;
+  const auto* second = static_cast<const u8*>(ranks_.column(1).codes);
+  rows_.column_stride = static_cast<std::size_t>(second - static_cast<const u8*>(rows_.columns)) / rows_.width;
+  const u64 drawn = plan_.extent.features_drawn;
+  const u64 lines_a_row = lesser(drawn, u64{features} * rows_.width / cache_line + 1);
+  if (drawn < features) rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / KNOB(BC,2));
 }
 
 void RankedSplitter::order_by_class(const Dataset& data) {
@@ -111,69 +127,13 @@ void RankedSplitter::view(const Node& node) {
   rows_.count = node.rows();
 }
 
-void RankedSplitter::load_classes(const Node& node) {
-  NodeSums& sums = search_.sums;
-  const Samples samples = samples_;
-  const u16* labels = labels_;
-  auto* class_rows = static_cast<ClassRow*>(records_);
-  u32* slot_labels = slot_labels_;
-  SumWord* weights = words(sums.total);
-  // Each row overwrites its slot's label and running weight, so the loop has no branch and reads nothing that it wrote.
-  u32 slot = 0;
-  u32 weight = 0;
-  const u32 begin = node.begin;
-  const u32 end = node.end;
-  for (u32 i = begin, last = labels[samples.row(begin)]; i < end; ++i) {
-    const u32 label = labels[samples.row(i)];
-    slot += label != last ? 1 : 0;
-    last = label;
-    class_rows[i - begin] = {slot, samples.weight(i)};
-    weights[slot] = weight += samples.weight(i);
-    slot_labels[slot] = label;
-  }
-  for (u32 k = slot; k > 0; --k) weights[k] -= weights[k - 1];
-  sums.labels = slot_labels;
-  sums.weight = weight;
-  sums.values = slot + 1;
-  sums.rows_word = counts_rows_ ? sums.values : 0;
-  sums.quads = (sums.values + (counts_rows_ ? 4 : 3)) / 4;
-}
-
-void RankedSplitter::load_records(const Node& node, Quad* total) {
-  const Samples samples = samples_;
-  const u32 outputs = search_.sums.values;
-  const u32 quads = search_.sums.quads;
-  auto* record = static_cast<Quad*>(records_);
-  const u32 end = node.end;
-  if (outputs == 1) {
-    u64 sum = 0;
-    u64 weight_and_rows = 0;
-    for (u32 i = node.begin; i < end; ++i, ++record) {
-      const u32 weight = samples.weight(i);
-      const auto product = static_cast<u64>(i64{weight} * samples.levels[samples.row(i)]);
-      sum += record->half[0] = product;
-      weight_and_rows += record->half[1] = u64{1} << 32 | weight;
-    }
-    *total = {{sum, weight_and_rows}};
-    return;
-  }
-  clear(total, quads);
-  for (u32 i = node.begin; i < end; ++i, record += quads) {
-    const u32 weight = samples.weight(i);
-    const i32* levels = samples.levels + std::size_t{samples.row(i)} * outputs;
-    record[quads - 1].half[1] = 0;
-    record->half[1] = u64{1} << 32 | weight;
-    for (u32 output = 0; output < outputs; ++output) output_sum(record, output) = i64{weight} * levels[output];
-    add(total, record, quads);
-  }
-}
-
 void RankedSplitter::load(Node& node, bool searching) {
   NodeSums& sums = search_.sums;
   view(node);
   sums.rows = node.rows();
   if (sums.of_classes) return load_classes(node);
 
+  
   if (node.rescaled) release(node);
   if (node.histogram >= 0 && histogram_features_ == rows_.n_features) {
     // The histogram holds all that a search needs, and any one feature's bins add up to the node.

@@ -26,14 +26,18 @@ class RankedSplitter final : public KeyedSplitter {
 
  private:
   void choose_ways();
+  void find_columns();
+  void warm(const Node& node) const;
   void order_by_class(const Dataset& data);
   void view(const Node& node);
   void load_classes(const Node& node);
+  u32 load_class_runs(const Node& node);
+  u32 load_class_rows(const Node& node);
   void load_records(const Node& node, Quad* total);
   void search_feature(Searcher& searcher, u32 feature, u32 order) const;
 
   u32 move_samples(const Node& node, const Cut& cut, bool record_moves);
-  void set_threshold(Cut& cut, const Node& right) const;
+  void set_threshold(Cut& cut) const;
   void plant_lists(u32 rows, const Node& root);
   void partition_lists(const Node& node);
   [[nodiscard]] u32* list(u32 index) const { return presorted_ + index * list_stride_; }

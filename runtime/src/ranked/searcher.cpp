@@ -6,9 +6,6 @@
 namespace sapwood::detail {
 namespace {
 
-/// Marks are listed 64 at a time.
-constexpr u32 round_up_marks(u32 bins) { return (bins + 63) & ~63U; }
-
 u32 list_marked_plainly(u8* marks, u32 count, u32* positions) {
   u32 listed = 0;
   for (u32 i = 0; i < count; ++i) {
@@ -38,50 +35,37 @@ Searcher::Searcher(unsigned char* block, const SearcherLayout& at, u32 record_qu
   for (u32 i = 0; i < scan.scratch.bin_quads; ++i) counting_[i] = i;
 }
 
-// Dense counting scans every bin; sparse counting marks the bins that it uses, and scans the marks instead.
 void Searcher::search(u32 feature, u32 order) {
   const u32 codes = ways_[feature].n_codes;
   const u32 rows = rows_.count;
-  const u32 quads = scan.search.sums.quads;
+  const u64 quads = u64{codes} * scan.search.sums.quads;
   if (codes == 1) return;
-  const bool dense = codes <= greater<u32>(rows, 16);
-  const u32 bins = dense ? codes : round_up_marks(codes);
-  const bool cheap = dense || strategy_ == Strategy::count || (rows > 16 && codes / 64 < rows);
-  if (cheap && strategy_ != Strategy::sort && u64{bins} * quads <= scan.scratch.bin_quads) {
-    enqueue(dense ? dense_ : sparse_, feature, order, bins, !dense);
-  } else {
-    sort_and_scan(feature, order);
-  }
-}
+  const bool cheap = codes <= 16 || strategy_ == Strategy::count || (rows > 16 && codes / 64 < rows);
+  if (!cheap || strategy_ == Strategy::sort || quads > max_counted_quads) return sort_and_scan(feature, order);
 
-void Searcher::enqueue(Pending& pending, u32 feature, u32 order, u32 bins, bool sparse) {
-  if ((pending.bins + bins) * scan.search.sums.quads > scan.scratch.bin_quads) flush(pending, sparse);
-  pending.orders[pending.batch.size] = order;
-  pending.batch.features[pending.batch.size] = feature;
-  pending.batch.starts[pending.batch.size++] = pending.bins;
-  pending.bins += bins;
-  if (pending.batch.size == CountBatch::capacity) flush(pending, sparse);
+  orders_[batch_.size] = order;
+  batch_.features[batch_.size++] = feature;
+  marking_ = marking_ || is_sparse(feature);
+  if (batch_.size == max_batch || quads + 64 > batch_spacing) finish();
 }
 
 void Searcher::finish() {
-  if (dense_.batch.size != 0) flush(dense_, false);
-  if (sparse_.batch.size != 0) flush(sparse_, true);
-}
-
-void Searcher::flush(Pending& pending, bool sparse) {
+  if (batch_.size == 0) return;
   const NodeSums& sums = scan.search.sums;
-  CountBatch& batch = pending.batch;
-  Quad* bins = scan.scratch.bins;
-  count_rows(rows_, sums, batch, bins, sparse ? marks_ : nullptr);
-  for (u32 i = 0; i < batch.size; ++i) {
-    if (sparse) {
-      scan_marked(batch.features[i], pending.orders[i], batch.starts[i]);
+  count_rows(rows_, sums, batch_, scan.scratch.bins, marking_ ? marks_ : nullptr);
+  for (u32 i = 0; i < batch_.size; ++i) {
+    const u32 feature = batch_.features[i];
+    if (is_sparse(feature)) {
+      scan_marked(feature, orders_[i], i * batch_spacing);
     } else {
-      scan_bins(batch.features[i], pending.orders[i], bins + std::size_t{batch.starts[i]} * sums.quads);
+      Quad* bins = scan.scratch.bins + std::size_t{i} * batch_spacing;
+      scan_bins(feature, orders_[i], bins);
+      clear_all(bins, std::size_t{ways_[feature].n_codes} * sums.quads);
+      if (marking_) __builtin_memset(marks_ + std::size_t{i} * batch_spacing, 0, ways_[feature].n_codes);
     }
   }
-  if (!sparse) clear_all(bins, std::size_t{pending.bins} * sums.quads);
-  batch.size = pending.bins = 0;
+  batch_.size = 0;
+  marking_ = false;
 }
 
 void Searcher::scan_bins(u32 feature, u32 order, const Quad* bins) {
@@ -94,12 +78,16 @@ void Searcher::scan_bins(u32 feature, u32 order, const Quad* bins) {
   const u32 count = way.n_codes - first - (has_missing ? 0 : 1);
   const BinKeys keys{bins, counting_ + first, quads, way.key_of_first};
   scan.passes(feature, order, has_missing, [&] { scan.feed(bins, keys.index, count, keys); });
+  if (!scan.best_is_of(feature)) return;
+  for (u32 i = scan.best_group + 1; i < way.n_codes - first && scan.best.next_key == no_cut; ++i) {
+    scan.best.next_key = keys.after(i);
+  }
 }
 
 void Searcher::scan_marked(u32 feature, u32 order, u32 start) {
   const Way& way = ways_[feature];
   const u32 quads = scan.search.sums.quads;
-  Quad* bins = scan.scratch.bins + std::size_t{start} * quads;
+  Quad* bins = scan.scratch.bins + start;
   const u32 listed =
       (vector_ != nullptr ? vector_->list_marked : list_marked_plainly)(marks_ + start, way.n_codes, order_);
   if (listed > 1) {
@@ -107,6 +95,8 @@ void Searcher::scan_marked(u32 feature, u32 order, u32 start) {
     if (has_missing) copy(scan.scratch.missing, bins, quads);
     const BinKeys keys{bins, order_ + (has_missing ? 1 : 0), quads, way.key_of_first};
     scan.passes(feature, order, has_missing, [&] { scan.feed(bins, keys.index, listed - 1, keys); });
+    const u32* next = keys.index + scan.best_group + 1;
+    if (scan.best_is_of(feature) && next < order_ + listed) scan.best.next_key = *next + way.key_of_first;
   }
   const u32* index = order_;
   for (u32 q = 0; q < quads; ++q) {

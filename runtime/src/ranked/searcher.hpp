@@ -35,16 +35,11 @@ class Searcher {
   CutScan scan;
 
  private:
-  struct Pending {
-    CountBatch batch;
-    u32 orders[CountBatch::capacity];
-    u32 bins = 0;
-  };
-
-  void enqueue(Pending& pending, u32 feature, u32 order, u32 bins, bool sparse);
-  void flush(Pending& pending, bool sparse);
+  /// Where most bins will be empty, those that are used get marked, and the marks are scanned instead.
+  [[nodiscard]] bool is_sparse(u32 feature) const { return ways_[feature].n_codes > greater<u32>(rows_.count / 2, 16); }
   void scan_marked(u32 feature, u32 order, u32 start);
   void sort_and_scan(u32 feature, u32 order);
+  bool search_pair(const FeatureDraw& draw);
   template <class Keys>
   void feed_classes(const u32* positions, u32 count, const Keys& keys);
   template <class Key, class Sum, class Score>
@@ -61,8 +56,10 @@ class Searcher {
   u64* pairs_;
   u32* order_;
   void* tiny_;
-  Pending dense_;
-  Pending sparse_;
+  /// The features that wait to be counted.
+  CountBatch batch_;
+  u32 orders_[max_batch];
+  bool marking_ = false;
   u32 tiny_rows_ = 0;
   Strategy strategy_;
 };

@@ -10,16 +10,6 @@ namespace {
 constexpr u32 position_bits = 7;
 constexpr u32 most_compared = 96;
 
-/// A stretch of a longer run of groups.
-template <class Keys>
-struct KeysFrom {
-  const Keys& keys;
-  u32 start;
-
-  [[nodiscard]] u32 after(u32 i) const { return keys.after(start + i); }
-  [[nodiscard]] bool all_tied(u32 first, u32 last) const { return keys.all_tied(start + first, start + last); }
-};
-
 }  // namespace
 
 /// A class's row has no record of its own, so a chunk of them is spelt out in the bins.
@@ -31,7 +21,7 @@ void Searcher::feed_classes(const u32* positions, u32 count, const Keys& keys) {
   for (u32 start = 0; start < count; start += scan.scratch.chunk) {
     const u32 length = lesser(scan.scratch.chunk, count - start);
     for (u32 i = 0; i < length; ++i) rows.add_to(bins + std::size_t{i} * sums.quads, positions[start + i], sums);
-    scan.feed(bins, counting_, length, KeysFrom<Keys>{keys, start});
+    scan.feed(bins, counting_, length, keys, start);
     clear_all(bins, std::size_t{length} * sums.quads);
   }
 }
@@ -55,6 +45,7 @@ void Searcher::scan_sorted(u32 feature, u32 order, const u32* positions) {
     if (sums.of_classes) return feed_classes(positions, cuts, keys);
     scan.feed(rows_.records, positions, cuts, keys);
   });
+  if (scan.best_is_of(feature) && scan.best_group + 1 < count) scan.best.next_key = keys.key(scan.best_group + 1);
 }
 
 void Searcher::sort_and_scan(u32 feature, u32 order) {

@@ -1,5 +1,7 @@
 // Searches a tiny node across all its features at once. Most nodes of a full-depth tree are tiny, and for them the
 // fixed cost of counting or sorting each feature is most of the work.
+#include <type_traits>
+
 #include "math/float_order.hpp"
 #include "ranked/searcher.hpp"
 
@@ -29,20 +31,21 @@ bool Searcher::gather_tiny(const FeatureDraw& draw, bool may_be_missing, TinyNod
   node.rows = count;
   node.stride = stride;
   node.scores = reinterpret_cast<Score*>(keys + std::size_t{count} * stride);
-  rows_.visit([&](const auto& row) {
-    for (u32 i = 0; i < count; ++i) {
-      const auto* codes = row(i);
-      Key* out = keys + std::size_t{i} * stride;
-      if (draw.takes_all()) {
-        // Whole vectors, reading on into the next row: the spare lanes are never looked at.
-        for (u32 f = 0; f < stride; f += 4) {
-          for (u32 j = 0; j < 4; ++j) out[f + j] = static_cast<Key>(static_cast<i32>(codes[f + j]));
-        }
-      } else {
-        for (u32 f = 0; f < features; ++f) out[f] = static_cast<Key>(static_cast<i32>(codes[draw.feature(f)]));
+  if constexpr (std::is_same_v<Key, double>) {
+    // Whole vectors, reading on into the next row: the spare lanes are never looked at.
+    const RowTable table{rows_.codes, rows_.n_features, rows_.width, rows_.row_mask};
+    if (draw.takes_all()) vector_->widen_rows(table, rows_.entries, count, stride, keys);
+  }
+  if (!std::is_same_v<Key, double> || !draw.takes_all()) {
+    rows_.visit([&](const auto& row) {
+      decltype(row(0)) codes[max_tiny_rows];
+      for (u32 i = 0; i < count; ++i) codes[i] = row(i);
+      for (u32 f = 0; f < features; ++f) {
+        const std::size_t feature = draw.feature(f);
+        for (std::size_t i = 0; i < count; ++i) keys[i * stride + f] = static_cast<Key>(static_cast<i32>(codes[i][feature]));
       }
-    }
-  });
+    });
+  }
   for (u32 f = 0; may_be_missing && f < features; ++f) {
     for (u32 i = 0; ways_[draw.feature(f)].key_of_first == missing_key && i < count; ++i) {
       if (keys[std::size_t{i} * stride + f] == 0) return false;
@@ -73,21 +76,52 @@ void Searcher::choose_tiny(const FeatureDraw& draw, const TinyNode<Key, Sum, Sco
   const u32 feature = draw.feature(lane);
   scan.start_pass(feature, static_cast<u32>(first >> 32), Missing::none);
   Quad* left = scan.scratch.running;
+  // Less that of the cut and 1, the codes on its left wrap round to above those on its right.
+  u32 gap = UINT32_MAX;
   if (sums.of_classes) {
     u32 packed = 0;
-    for (u32 i = 0; i < node.rows; ++i) packed += static_cast<u32>(node.sums[i]) & (0U - (code_at(i) <= code ? 1 : 0));
-    for (u32 k = 0; k < sums.values; ++k)
-      words(left)[k] = packed >> k * tiny_class_bits & ((1U << tiny_class_bits) - 1);
+    for (u32 i = 0; i < node.rows; ++i) {
+      packed += static_cast<u32>(node.sums[i]) & (0U - (code_at(i) <= code ? 1 : 0));
+      gap = lesser(gap, code_at(i) - code - 1);
+    }
+    for (u32 k = 0; k < sums.values; ++k) words(left)[k] = packed >> k * tiny_class_bits & ((1U << tiny_class_bits) - 1);
   } else {
     QuadLanes sum{};
-    for (u32 i = 0; i < node.rows; ++i) sum += lanes(rows_.records[i]) & (u64{0} - (code_at(i) <= code ? 1 : 0));
+    for (u32 i = 0; i < node.rows; ++i) {
+      sum += lanes(rows_.records[i]) & (u64{0} - (code_at(i) <= code ? 1 : 0));
+      gap = lesser(gap, code_at(i) - code - 1);
+    }
     lanes(*left) = sum;
   }
   scan.consider(left, code + ways_[feature].key_of_first);
+  scan.best.next_key = scan.best.key + 1 + gap;
+}
+
+/// Two rows can be parted in only one way, so the first feature that tells them apart wins.
+bool Searcher::search_pair(const FeatureDraw& draw) {
+  return rows_.visit([&](const auto& row) {
+    const auto* codes = row(0);
+    const auto* others = row(1);
+    u64 first = UINT64_MAX;
+    for (u32 f = 0; f < draw.size(); ++f) {
+      const u32 feature = draw.feature(f);
+      first = lesser(first, (u64{draw.order(f)} << 32 | feature) | (u64{0} - (codes[feature] == others[feature] ? 1 : 0)));
+    }
+    if (first == UINT64_MAX) return true;
+    const auto feature = static_cast<u32>(first);
+    const u32 key = lesser(codes[feature], others[feature]) + ways_[feature].key_of_first;
+    if (key == missing_key) return false;
+    scan.start_pass(feature, static_cast<u32>(first >> 32), Missing::none);
+    rows_.add_to(scan.scratch.running, codes[feature] < others[feature] ? 0 : 1, scan.search.sums);
+    scan.consider(scan.scratch.running, key);
+    scan.best.next_key = greater(codes[feature], others[feature]) + ways_[feature].key_of_first;
+    return true;
+  });
 }
 
 bool Searcher::search_tiny(const FeatureDraw& draw, bool may_be_missing) {
   const NodeSums& sums = scan.search.sums;
+  if (sums.rows == 2) return search_pair(draw);
   if (sums.of_classes) {
     i32 packed[max_tiny_rows];
     TinyClasses node{nullptr, packed, 0, 0, 0, nullptr};

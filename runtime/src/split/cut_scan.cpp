@@ -20,8 +20,14 @@ void CutScan::trim(u32& first, u32& last) const {
   const auto rows_left_of = [&](u32 cut) {
     return words(scratch.running + std::size_t{cut + 1} * sums.quads)[sums.rows_word];
   };
-  while (first < last && rows_left_of(first) < search.min_leaf_rows) ++first;
-  while (first < last && sums.rows - rows_left_of(last - 1) < search.min_leaf_rows) --last;
+  // The first cut from `first` on that has at least `rows` on its left, by a binary search without branches.
+  const auto first_with = [&](u32 rows) {
+    u32 cut = first;
+    for (u32 size = last - first + 1; size > 1; size -= size / 2) cut += rows_left_of(cut + size / 2 - 1) < rows ? size / 2 : 0;
+    return cut;
+  };
+  first = first_with(search.min_leaf_rows);
+  last = first_with(sums.rows - search.min_leaf_rows + 1);
 }
 
 bool CutScan::consider(const Quad* left, u32 key) {
@@ -41,6 +47,7 @@ bool CutScan::consider(const Quad* left, u32 key) {
   best.feature = feature_;
   best.order = order_;
   best.key = key;
+  best.next_key = 0;
   best.missing = side_;
   best.has_threshold = false;
   best.categorical = false;

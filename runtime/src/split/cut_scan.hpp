@@ -79,9 +79,10 @@ class CutScan {
     }
   }
 
-  /// Takes the pass's next groups, whose sums are records[index[i]], and tries the cut after each.
+  /// Takes the pass's next groups, whose sums are records[index[i]], and tries the cut after each. `keys` knows them
+  /// as groups `known` + i.
   template <class Keys>
-  void feed(const Quad* records, const u32* index, u32 count, const Keys& keys) {
+  void feed(const Quad* records, const u32* index, u32 count, const Keys& keys, u32 known = 0) {
     const u32 quads = search.sums.quads;
     for (u32 start = 0; start < count; start += scratch.chunk) {
       const u32 length = lesser(scratch.chunk, count - start);
@@ -89,7 +90,10 @@ class CutScan {
       u32 first = 0;
       u32 last = length;
       if (search.min_leaf_rows > 1) trim(first, last);
-      if (first < last && !keys.all_tied(start + first, start + last)) screen(start + first, first, last - first, keys);
+      const u32 group = known + start;
+      if (first < last && (length < scratch.chunk || !keys.all_tied(group + first, group + last))) {
+        screen(group + first, first, last - first, keys);
+      }
       copy(scratch.running, scratch.running + std::size_t{length} * quads, quads);
     }
   }
@@ -100,6 +104,8 @@ class CutScan {
   /// No cut whose bound is below this can be the new best.
   [[nodiscard]] float bar() const { return bar_; }
 
+  [[nodiscard]] bool best_is_of(u32 feature) const { return best.feature == feature && best.found(); }
+
   /// Takes over another thread's best cut, if it is better.
   void merge(const Cut& other) {
     if (other.found() && best.loses_to(other.score, other.order, other.missing, other.key)) best = other;
@@ -108,6 +114,8 @@ class CutScan {
   const Search& search;
   const Scratch scratch;
   Cut best;
+  /// The group that the best cut follows, if feed() found it.
+  u32 best_group = 0;
 
  private:
   template <class Keys>
@@ -120,7 +128,7 @@ class CutScan {
     for (u32 i = search.kernels.find_reaching(scratch.bounds, 0, count, highest); i < count;
          i = search.kernels.find_reaching(scratch.bounds, from, count, bar_), from = i) {
       scratch.bounds[i] = no_bound;
-      if (const u32 key = keys.after(group + i); key != no_cut) consider(left + i * quads, key);
+      if (const u32 key = keys.after(group + i); key != no_cut && consider(left + i * quads, key)) best_group = group + i;
     }
   }
 

@@ -7,10 +7,13 @@ namespace {
 
 /// Levels start out spanning about 2^30, and are scaled afresh in a node where they span less than this.
 constexpr i64 least_span = 1 << 22;
+/// Levels that rounded nothing serve until their sums of squares would start to cancel.
+constexpr i64 least_exact_span = 1 << 15;
 
 /// Whether the node's levels can stay. Mostly its first two rows show that.
 bool levels_suffice(const Samples& samples, const Node& node) {
   const std::size_t outputs = samples.targets.columns;
+  const i64 enough = node.exact_levels ? least_exact_span : least_span;
   for (u32 output = 0; output < outputs; ++output) {
     i64 least = samples.levels[samples.row(node.begin) * outputs + output];
     i64 greatest = least;
@@ -19,7 +22,7 @@ bool levels_suffice(const Samples& samples, const Node& node) {
       least = lesser(least, level);
       greatest = greater(greatest, level);
       const i64 span = samples.uncentred && least != greatest ? greater(greatest, -least) : greatest - least;
-      if (span >= least_span) return true;
+      if (span >= enough) return true;
     }
   }
   return false;
@@ -40,8 +43,13 @@ void for_each_target(const Samples& samples, const Node& node, u32 output, Visit
   const u32 end = node.end;
   targets.visit([&](const auto* values) {
     values += output * targets.column_stride;
+    // A root that has every row reads them straight through, which vectorises.
+    if (const u32 rows = targets.rows; node.rows() == rows && stride == 1) {
+      for (std::size_t row = 0; row < rows; ++row) visit(row, static_cast<double>(values[row]));
+      return;
+    }
     for (u32 i = node.begin; i < end; ++i) {
-      const u32 row = entries[i] & mask;
+      const std::size_t row = entries[i] & mask;
       visit(row, static_cast<double>(values[row * stride]));
     }
   });
@@ -49,33 +57,38 @@ void for_each_target(const Samples& samples, const Node& node, u32 output, Visit
 
 Range range_of(const Samples& samples, const Node& node, u32 output) {
   Range range;
-  for_each_target(samples, node, output, [&](u32 /*row*/, double target) {
+  for_each_target(samples, node, output, [&](std::size_t /*row*/, double target) {
     range.least = lesser(range.least, target);
     range.greatest = greater(range.greatest, target);
   });
   return range;
 }
 
-void set_levels(const Samples& samples, const Node& node, u32 output, Range range, double scale) {
+/// Returns whether the levels are exact.
+bool set_levels(const Samples& samples, const Node& node, u32 output, Range range, double scale) {
   const std::size_t outputs = samples.targets.columns;
   i32* levels = samples.levels + output;
   const double centre = samples.uncentred ? 0 : (range.least + range.greatest) * 0.5;
-  for_each_target(samples, node, output,
-                  [=](u32 row, double target) { levels[row * outputs] = nearest_int((target - centre) * scale); });
-  if (!samples.uncentred || range.least < 0) return;
+  u64 lost = 0;
+  for_each_target(samples, node, output, [=, &lost](std::size_t row, double target) {
+    const double level = (target - centre) * scale;
+    levels[row * outputs] = nearest_int(level);
+    lost |= bit_cast<u64>((level + rounder) - rounder - level);
+  });
+  if (!samples.uncentred || range.least < 0) return lost == 0;
   // A positive count must not pass for none.
-  for_each_target(samples, node, output, [=](u32 row, double target) {
+  for_each_target(samples, node, output, [=](std::size_t row, double target) {
     if (target > 0 && levels[row * outputs] == 0) levels[row * outputs] = 1;
   });
+  return lost == 0;
 }
 
-/// Calls `visit(weight, level)` for each of the node's rows.
+/// Calls `visit(row, weight, level)` for each of the node's rows.
 template <class Visit>
 void for_each_level(const Samples& samples, const Node& node, u32 output, Visit visit) {
   const std::size_t outputs = samples.targets.columns;
-  for (u32 i = node.begin; i < node.end; ++i) {
-    visit(i64{samples.weight(i)}, i64{samples.levels[samples.row(i) * outputs + output]});
-  }
+  const i32* levels = samples.levels + output;
+  samples.for_each(node.begin, node.end, [&](std::size_t /*i*/, u32 row, u32 weight) { visit(row, i64{weight}, i64{levels[row * outputs]}); });
 }
 
 }  // namespace
@@ -101,30 +114,44 @@ bool refresh_levels(const Samples& samples, Node& node) {
   // The floor keeps the square of the unit from vanishing.
   const int exponent = reach == 0 ? 0 : greater(exponent_of(reach) - 29, -400);
   node.target_unit = power_of_two(exponent);
-  node.rescaled = true;
+  node.rescaled = node.exact_levels = true;
   for (u32 output = outputs; output-- > 0;) {
     if (output + 1 != outputs) range = range_of(samples, node, output);
-    set_levels(samples, node, output, range, power_of_two(-exponent));
+    if (!set_levels(samples, node, output, range, power_of_two(-exponent))) node.exact_levels = false;
   }
   return differ;
 }
 
 // The centre is not kept. The mean is measured from the target of the first row, and so is exact if all are equal.
 Moments moments_of(const Samples& samples, const Node& node, u32 output) {
+  const std::size_t outputs = samples.targets.columns;
+  if (node.rows() == 1) {
+    const u32 row = samples.row(node.begin);
+    return {static_cast<double>(samples.weight(node.begin)), samples.targets.at<double>(row, output),
+            static_cast<double>(samples.levels[row * outputs + output]), 0};
+  }
+  // The squares are added up twice: modulo 2^64, and without their low halves. Together those give the whole sum.
   u32 first = UINT32_MAX;
   i64 weight = 0;
   i64 sum = 0;
-  const std::size_t outputs = samples.targets.columns;
-  for (u32 i = node.begin; i < node.end; ++i) {
-    const u32 row = samples.row(i);
+  u64 wrapped = 0;
+  u64 high = 0;
+  for_each_level(samples, node, output, [&](u32 row, i64 w, i64 level) {
     first = lesser(first, row);
-    weight += samples.weight(i);
-    sum += i64{samples.weight(i)} * samples.levels[row * outputs + output];
-  }
+    weight += w;
+    sum += w * level;
+    wrapped += static_cast<u64>(w) * static_cast<u64>(level * level);
+    high += static_cast<u64>(w * (level * level >> 32));
+  });
+  const auto real = [](auto x) { return static_cast<double>(static_cast<i64>(x)); };
   const i32 first_level = samples.levels[first * outputs + output];
-  const double from_first = static_cast<double>(sum - first_level * weight) / static_cast<double>(weight);
-  return {static_cast<double>(weight), samples.targets.at<double>(first, output) + from_first * node.target_unit,
-          first_level + from_first};
+  const double from_first = real(sum - first_level * weight) / real(weight);
+  const double mean_level = first_level + from_first;
+  // Equal levels have no variance, whatever the rounding.
+  const bool equal = from_first == 0 && wrapped == static_cast<u64>(weight) * static_cast<u64>(i64{first_level} * first_level);
+  const double squares = real(high) * 0x1p32 + real(wrapped - (high << 32));
+  return {real(weight), samples.targets.at<double>(first, output) + from_first * node.target_unit, mean_level,
+          equal ? 0 : greater(squares / real(weight) - mean_level * mean_level, 0.0)};
 }
 
 double mean_of(const Samples& samples, const Node& node, u32 output) {
@@ -143,22 +170,7 @@ double mean_of(const Samples& samples, const Node& node, u32 output) {
 
 double squared_error_of(const Samples& samples, const Node& node) {
   double error = 0;
-  for (u32 output = 0; output < samples.targets.columns; ++output) {
-    // The squares are added up in two halves of 31 bits, neither of which can overflow.
-    i64 weight = 0;
-    i64 sum = 0;
-    i64 high = 0;
-    i64 low = 0;
-    for_each_level(samples, node, output, [&](i64 w, i64 level) {
-      weight += w;
-      sum += w * level;
-      high += w * (level * level >> 31);
-      low += w * (level * level & INT32_MAX);
-    });
-    const double mean = static_cast<double>(sum) / static_cast<double>(weight);
-    const double squares = static_cast<double>(high) * 0x1p31 + static_cast<double>(low);
-    error += greater(squares / static_cast<double>(weight) - mean * mean, 0.0);
-  }
+  for (u32 output = 0; output < samples.targets.columns; ++output) error += moments_of(samples, node, output).variance;
   return error / samples.targets.columns;
 }
 
@@ -168,7 +180,7 @@ double poisson_deviance_of(const Samples& samples, const Node& node) {
     const Moments moments = moments_of(samples, node, output);
     // A term is under 2^36 in size, so a sixteenth of it times the weight fits.
     i64 sum = 0;
-    for_each_level(samples, node, output, [&](i64 w, i64 level) {
+    for_each_level(samples, node, output, [&](u32 /*row*/, i64 w, i64 level) {
       const auto x = static_cast<double>(level);
       if (level > 0) sum += w * static_cast<i64>(nearest(x * log(x / moments.mean_level) / 16));
     });

@@ -25,6 +25,9 @@ struct Node {
   /// Its rows' weights are scaled afresh once they add up to less than this.
   u32 reweigh_below = UINT32_MAX;
 
+  /// Whether its levels rounded nothing.
+  bool exact_levels = false;
+
   // What the ranked splitter has kept for it.
   std::int8_t histogram = -1;
   bool presorted = false;
@@ -48,6 +51,8 @@ struct Cut {
   u32 order = 0;
   /// Values with keys up to this go left. For a categorical cut it only settles ties.
   u32 key = 0;
+  /// For the ranked splitter: the node's next key after that one, or 0 if it has none.
+  u32 next_key = 0;
   /// A random cut brings its own; any other gets the midpoint when its node is partitioned.
   float threshold = 0;
   bool has_threshold = false;

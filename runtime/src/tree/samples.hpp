@@ -41,6 +41,20 @@ struct Samples {
   [[nodiscard]] u32 weight(u32 position) const {
     return weights != nullptr ? weights[row(position)] : entries[position] >> row_bits;
   }
+
+  /// Calls `visit(position - begin, row, weight)` for each position up to `end`, in a loop that holds all in registers.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each(u32 begin, u32 end, Visit visit) const {
+    const u32* at = entries + begin;
+    const std::size_t count = end - begin;
+    const u32 mask = row_mask;
+    if (const u32* by_row = weights; by_row != nullptr) {
+      for (std::size_t i = 0; i < count; ++i) visit(i, at[i] & mask, by_row[at[i] & mask]);
+    } else {
+      const u32 shift = row_bits;
+      for (std::size_t i = 0; i < count; ++i) visit(i, at[i] & mask, at[i] >> shift);
+    }
+  }
 };
 
 /// Scales a node's real weights to integers if it is the root, or if little of their precision is left.
@@ -55,6 +69,8 @@ struct Moments {
   /// Of the targets, and of the levels.
   double mean;
   double mean_level;
+  /// Of the levels.
+  double variance;
 };
 
 Moments moments_of(const Samples& samples, const Node& node, u32 output);

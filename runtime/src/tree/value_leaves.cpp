@@ -23,11 +23,11 @@ u32 stored(const LeafFormat& format, double value, u32 output) {
 
 u32 leaf(Grower& grower, const Node& node, double& weight, double& impurity) {
   const Samples& samples = grower.samples;
-  if (grower.writer.wants_statistics() && node.rows() > 1) {
-    const bool poisson = grower.search.formulas->criterion == Impurity::poisson;
-    impurity = poisson ? poisson_deviance_of(samples, node) : squared_error_of(samples, node);
-  }
   const Moments first = moments_of(samples, node, 0);
+  if (grower.writer.wants_statistics() && node.rows() > 1) {
+    impurity = samples.targets.columns == 1 ? first.variance : squared_error_of(samples, node);
+    if (grower.search.formulas->criterion == Impurity::poisson) impurity = poisson_deviance_of(samples, node);
+  }
   weight = first.weight;
   double value = clamp(first.mean, node.least, node.greatest);
   if (grower.limits.l2 > 0) value *= weight / (weight + grower.limits.l2 / node.weight_unit);

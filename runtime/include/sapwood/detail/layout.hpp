@@ -14,7 +14,7 @@ inline constexpr std::size_t in_place_splitter_bytes = 304;
 inline constexpr std::size_t ranked_splitter_bytes = 512;
 inline constexpr std::size_t searcher_bytes = 512;
 inline constexpr std::size_t node_bytes = 64;
-inline constexpr std::size_t recorded_node_bytes = 176;
+inline constexpr std::size_t recorded_node_bytes = 184;
 inline constexpr std::size_t column_bytes = 32;
 
 inline constexpr std::uint32_t quad_bytes = 16;

@@ -12,6 +12,12 @@ inline constexpr std::uint32_t max_tiny_rows = 24;
 /// Ranking looks a column's values up in a table of this many slots, and sorts them if they fill a quarter of it.
 inline constexpr std::uint32_t rank_table_slots = 1U << 13;
 inline constexpr std::uint32_t radix_bits = 11;
+/// Counting takes this many features at a time, with their bins this many quads apart. That is no multiple of a
+/// page, so that the features' bins do not compete for the same places in the cache.
+inline constexpr std::uint32_t max_batch = 7;
+inline constexpr std::uint32_t batch_spacing = 2048 + 64 + 4;
+/// A feature whose bins would be longer than this is not counted: they would not stay in the cache.
+inline constexpr std::uint32_t max_counted_quads = 1U << 15;
 
 struct RanksLayout {
   /// The most codes that a column can have, and the bytes that such a code takes.
@@ -37,7 +43,7 @@ constexpr RanksLayout lay_out_ranks(const Shape& shape, const Parameters& p, boo
   at.columns = bump.take(shape.features, column_bytes);
   at.values = bump.take(std::uint64_t{shape.features} * at.max_codes, p.max_bins != 0 ? 8 : 4);
   at.by_column = bump.take(cells + cache_line * shape.features, at.width);
-  at.by_row = bump.take(cells + max_lanes, at.width);
+  at.by_row = bump.take(cells + cache_line, at.width);
   at.orders = bump.take(presorts ? cells : 0, 4);
   bump.take(cache_line);  // since the offsets count from the first cache line of the memory
   at.end = bump.end();
@@ -54,15 +60,14 @@ struct SearcherLayout {
 
 constexpr SearcherLayout lay_out_searcher(const Shape& shape, const Extent& e, std::uint32_t max_codes) {
   constexpr std::uint32_t chunk = 256;
-  constexpr std::uint64_t most_bin_bytes = 1U << 20;
-  // Four features are counted at a time, as far as they stay in the cache.
-  const std::uint64_t bins = lesser(std::uint64_t{4} * max_codes, most_bin_bytes / quad_bytes / e.record_quads);
+  const std::uint64_t quads = std::uint64_t{lesser(e.features_drawn, max_batch) - 1} * batch_spacing +
+                              lesser<std::uint64_t>(std::uint64_t{max_codes} * e.record_quads, max_counted_quads);
   SearcherLayout at;
   at.scan = lay_out_scan(Bump(searcher_bytes, cache_line), e, chunk,
-                         greater(byte_bins, static_cast<std::uint32_t>(bins)), max_lanes);
+                         greater(byte_bins, static_cast<std::uint32_t>(quads / e.record_quads + 1)), max_lanes);
   Bump bump(at.scan.end, cache_line);
   const std::uint64_t most_bins = std::uint64_t{at.scan.bin_count} * e.record_quads;
-  at.marks = bump.take(most_bins + 8 * cache_line);
+  at.marks = bump.take(most_bins + cache_line);
   at.counting = bump.take(most_bins + max_lanes, 4);
   at.pairs = bump.take(std::uint64_t{2} * shape.rows + 4 * max_lanes + (3U << radix_bits) / 2, 8);
   at.order = bump.take(greater<std::uint64_t>(shape.rows, most_bins) + max_lanes, 4);
