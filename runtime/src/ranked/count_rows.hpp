@@ -16,11 +16,4 @@ struct CountBatch {
 /// With `marks`, also sets the byte of each bin that gains a row to 0xFF.
 void count_rows(const NodeRows& rows, const NodeSums& sums, const CountBatch& batch, Quad* bins, u8* marks);
 
-/// The size that divides `features` into the fewest batches, and the most even ones.
-inline u32 even_batch_size(u32 features) {
-  if (features <= max_batch) return features;
-  const u32 batches = (features + max_batch - 1) / max_batch;
-  return (features + batches - 1) / batches;
-}
-
 }  // namespace sapwood::detail

@@ -1,18 +1,26 @@
 // Histograms that outlive their node's search: a larger child's is its parent's less its sibling's, so only the
 // smaller child's rows are counted. The sums are integers, so that is exact.
+#include "ranked/count_packed.hpp"
 #include "ranked/ranked_splitter.hpp"
 
 namespace sapwood::detail {
 
 namespace {
 
-void hand_over(Quad* counted, const Way way, Quad* fresh, Quad* parent) {
-  if (fresh != nullptr) __builtin_memcpy(fresh + way.histogram, counted, way.n_codes * sizeof(Quad));
-  if (parent != nullptr) {
-#pragma GCC unroll 4
-    for (std::size_t bin = 0; bin < way.n_codes; ++bin) lanes(parent[way.histogram + bin]) -= lanes(counted[bin]);
+struct [[gnu::may_alias]] Packed {
+  i64 bits;
+};
+
+/// Adds a feature's counted bins to one histogram, takes them off another, and clears them. Either may be null.
+template <class Bin, class Record>
+void hand_over(Bin* counted, const Way way, Quad* fresh, bool is_first, Quad* parent, Record record_of) {
+  for (std::size_t bin = 0; bin < way.n_codes; ++bin) {
+    const QuadLanes record = record_of(counted[bin]);
+    const std::size_t place = way.histogram + bin;
+    if (fresh != nullptr) lanes(fresh[place]) = is_first ? record : lanes(fresh[place]) + record;
+    if (parent != nullptr) lanes(parent[place]) -= record;
+    counted[bin] = Bin{};
   }
-  clear_all(counted, way.n_codes);
 }
 
 }  // namespace
@@ -38,25 +46,44 @@ void RankedSplitter::release(Node& node) {
   node.histogram = -1;
 }
 
+/// The features from `first` on that can be counted together: they are consecutive, and all have histograms.
+u32 RankedSplitter::batch_from(u32 first, u32 end, u32 most) const {
+  u32 last = first + 1;
+  while (last < end && ways_[last].histogram != Way::none && ways_[last - 1].n_codes <= batch_spacing) ++last;
+  const u32 batches = (last - first + most - 1) / most;
+  return (last - first + batches - 1) / batches;
+}
+
+void RankedSplitter::fill_batch(u32 first, u32 size, Quad* scratch, Quad* fresh, Quad* parent) const {
+  if (!packs_) {
+    CountBatch batch;
+    for (; batch.size < size; ++batch.size) batch.features[batch.size] = first + batch.size;
+    count_rows(rows_, search_.sums, batch, scratch, nullptr);
+    for (u32 i = 0; i < size; ++i) {
+      hand_over(scratch + std::size_t{i} * batch_spacing, ways_[first + i], fresh, true, parent, [](const Quad& bin) { return lanes(bin); });
+    }
+    return;
+  }
+  auto* bins = reinterpret_cast<SumWide*>(scratch);
+  for (u32 done = 0; done < rows_.count; done += max_packed_weight) {
+    count_packed(rows_, samples_, done, lesser(rows_.count - done, max_packed_weight), first, size, bins);
+    for (u32 i = 0; i < size; ++i) {
+      hand_over(reinterpret_cast<Packed*>(bins + std::size_t{i} * batch_spacing), ways_[first + i], fresh, done == 0, parent,
+                [](const Packed& bin) { return unpack(bin.bits); });
+    }
+  }
+}
+
 /// Counts the viewed rows into `fresh`, and takes them off `parent`. Either may be null.
 void RankedSplitter::fill_histogram(Quad* fresh, Quad* parent) {
-  share(u64{rows_.count} * histogram_features_ + histogram_bins_, [&](u32 thread, u32 threads) {
-    Quad* scratch = searcher(thread).scan.scratch.bins;
-    CountBatch batch;
-    const auto flush = [&] {
-      count_rows(rows_, search_.sums, batch, scratch, nullptr);
-      for (u32 i = 0; i < batch.size; ++i) {
-        hand_over(scratch + std::size_t{i} * batch_spacing, ways_[batch.features[i]], fresh, parent);
-      }
-      batch.size = 0;
-    };
-    const u32 batch_size = even_batch_size((histogram_features_ + threads - 1) / threads);
-    for (u32 feature = thread; feature < rows_.n_features; feature += threads) {
+  share(u64{rows_.count} * histogram_features_ + 2 * u64{histogram_bins_}, [&](u32 thread, u32 threads) {
+    const u32 end = share_start(thread + 1, threads);
+    for (u32 feature = share_start(thread, threads), size = 1; feature < end; feature += size) {
+      size = 1;
       if (ways_[feature].histogram == Way::none) continue;
-      batch.features[batch.size++] = feature;
-      if (batch.size == batch_size || ways_[feature].n_codes > batch_spacing) flush();
+      size = batch_from(feature, end, packs_ ? max_packed_batch : max_batch);
+      fill_batch(feature, size, searcher(thread).scan.scratch.bins, fresh, parent);
     }
-    if (batch.size != 0) flush();
   });
 }
 
@@ -68,7 +95,7 @@ void RankedSplitter::pass_histogram_on(Node& node, Node& left, Node& right, bool
 
   view(smaller);
   Quad total;
-  load_records(smaller, &total);
+  if (!packs_) load_records(smaller, &total);
   fill_histogram(take_histogram(smaller) ? histogram(smaller) : nullptr, histogram(larger));
 }
 

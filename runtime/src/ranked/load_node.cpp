@@ -57,14 +57,16 @@ void RankedSplitter::load_classes(const Node& node) {
   sums.quads = (sums.values + (counts_rows_ ? 4 : 3)) / 4;
 }
 
-/// Presorted lists never touch a row's codes or target, so a subtree would otherwise wait for each in turn.
+/// No search touches a row's target, nor a presorted list its codes, so a subtree would otherwise wait for each in turn.
 void RankedSplitter::warm(const Node& node) const {
   const std::size_t row_bytes = std::size_t{rows_.n_features} * rows_.width;
   samples_.targets.visit([&](const auto* targets) {
     for (u32 i = node.begin; i < node.end; ++i) {
       const u8* codes = static_cast<const u8*>(rows_.codes) + samples_.row(i) * row_bytes;
-      __builtin_prefetch(codes, 0, 2);
-      __builtin_prefetch(codes + row_bytes - 1, 0, 2);
+      if (node.presorted) {
+        __builtin_prefetch(codes, 0, 2);
+        __builtin_prefetch(codes + row_bytes - 1, 0, 2);
+      }
       __builtin_prefetch(targets + samples_.row(i) * samples_.targets.row_stride, 0, 2);
     }
   });

@@ -83,7 +83,7 @@ void RankedSplitter::plant_lists(u32 rows, const Node& root) {
     for (u32 i = 0; i < root.end; ++i) position_of[samples_.row(i)] = i;
   }
   share(u64{rows} * n_lists_, [&](u32 thread, u32 threads) {
-    for (u32 feature = thread; feature < rows_.n_features; feature += threads) {
+    for (u32 feature = share_start(thread, threads); feature < share_start(thread + 1, threads); ++feature) {
       if (ways_[feature].list == Way::none) continue;
       const u32* order = ranks_.column(feature).order;
       u32* out = list(ways_[feature].list);
@@ -97,11 +97,11 @@ void RankedSplitter::plant_lists(u32 rows, const Node& root) {
   });
 }
 
-// Each thread takes the features that it will search.
+
 void RankedSplitter::partition_lists(const Node& node) {
   const auto move = vector_ != nullptr && vector_->partition_list != nullptr ? vector_->partition_list : move_list;
   share(u64{node.rows()} * n_lists_, [&](u32 thread, u32 threads) {
-    for (u32 feature = thread; feature < rows_.n_features; feature += threads) {
+    for (u32 feature = share_start(thread, threads); feature < share_start(thread + 1, threads); ++feature) {
       const u32 index = ways_[feature].list;
       if (index != Way::none) move(list(index) + node.begin, node.rows(), moves_, searcher(thread).spare());
     }
@@ -123,8 +123,8 @@ void RankedSplitter::partition(Node& node, Cut& cut, Node& left, Node& right, bo
   if (left.presorted) partition_lists(node);
   if (node.histogram >= 0) pass_histogram_on(node, left, right, deeper);
   if (!cut.categorical) set_threshold(cut);
-  constexpr u32 warm_rows = 256;
-  if (!left.presorted || node.rows() <= warm_rows || search_.sums.of_classes) return;
+  constexpr u32 warm_rows = 128;
+  if (node.rows() <= warm_rows || search_.sums.of_classes || !deeper) return;
   if (left.rows() <= warm_rows) warm(left);
   if (right.rows() <= warm_rows) warm(right);
 }

@@ -1,8 +1,9 @@
-#include "/tmp/perf/knob.hpp"
 // Sets the ranked splitter up, loads a node, and hands its features to the strategies.
 #include "ranked/ranked_splitter.hpp"
 
 #include <new>
+
+#include "ranked/count_packed.hpp"
 
 namespace sapwood::detail {
 
@@ -49,6 +50,21 @@ RankedSplitter::RankedSplitter(const Plan& plan, const Dataset& data, const Rank
     searcher(thread).allow_tiny(exact_in_lanes && plain);
   }
   scan_ = &searcher(0).scan;
+  divide_features();
+}
+
+/// Into runs of about equal work. A presorted feature costs about three times as much as a counted one.
+void RankedSplitter::divide_features() {
+  const auto cost = [&](u32 feature) { return ways_[feature].list != Way::none ? 6U : 2U; };
+  u64 total = 0;
+  for (u32 feature = 0; feature < rows_.n_features; ++feature) total += cost(feature);
+  u64 before = 0;
+  for (u32 thread = 1, feature = 0; thread < plan_.ranked.threads; ++thread) {
+    while (feature < rows_.n_features && (before + cost(feature) / 2) * plan_.ranked.threads <= total * thread) {
+      before += cost(feature++);
+    }
+    searcher(thread).first_feature = feature;
+  }
 }
 
 void RankedSplitter::choose_ways() {
@@ -69,6 +85,10 @@ void RankedSplitter::choose_ways() {
     }
   }
   if (histogram_bins_ == 0) return;
+  // A packed bin has one count, for both the weight and the rows.
+  const Parameters& p = plan_.parameters;
+  const bool light = rows_drawn(p.max_samples, n_rows_) <= max_packed_weight && search_.min_leaf_rows == 1;
+  packs_ = samples_.weights == nullptr && (!p.bootstrap || light);
   n_histograms_ =
       static_cast<u32>(lesser<u64>(plan_.ranked.histogram_bytes / quad_bytes / histogram_bins_, max_histograms));
 }
@@ -84,7 +104,7 @@ void RankedSplitter::find_columns() {
   rows_.column_stride = static_cast<std::size_t>(second - static_cast<const u8*>(rows_.columns)) / rows_.width;
   const u64 drawn = plan_.extent.features_drawn;
   const u64 lines_a_row = lesser(drawn, u64{features} * rows_.width / cache_line + 1);
-  if (drawn < features) rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / KNOB(BC,2));
+  if (drawn < features) rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / 2);
 }
 
 void RankedSplitter::order_by_class(const Dataset& data) {
@@ -135,15 +155,16 @@ void RankedSplitter::load(Node& node, bool searching) {
 
   
   if (node.rescaled) release(node);
-  if (node.histogram >= 0 && histogram_features_ == rows_.n_features) {
-    // The histogram holds all that a search needs, and any one feature's bins add up to the node.
+  const bool is_new = searching && node.histogram < 0 && take_histogram(node);
+  const bool only_histogram = node.histogram >= 0 && histogram_features_ == rows_.n_features;
+  if (!only_histogram || (is_new && !packs_)) load_records(node, sums.total);
+  if (is_new) fill_histogram(histogram(node), nullptr);
+  if (only_histogram) {
+    // Any one feature's bins add up to the node.
     clear(sums.total, 1);
     const Quad* bins = histogram(node);
     if (vector_ != nullptr) vector_->add_up(bins, ways_[0].n_codes, sums.total);
     for (u32 bin = 0; vector_ == nullptr && bin < ways_[0].n_codes; ++bin) add(sums.total, bins + bin, 1);
-  } else {
-    load_records(node, sums.total);
-    if (searching && node.histogram < 0 && take_histogram(node)) fill_histogram(histogram(node), nullptr);
   }
   sums.weight = words(sums.total)[weight_word];
 }
@@ -171,7 +192,10 @@ void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
   const u32 used = share(work, [&](u32 thread, u32 threads) {
     Searcher& own = searcher(thread);
     if (thread != 0) own.scan.start_node();
-    for (u32 i = first + thread; i < draw.size(); i += threads) search_feature(own, draw.feature(i), draw.order(i));
+    const auto start = [&](u32 of) {
+      return draw.takes_all() ? share_start(of, threads) : first + static_cast<u32>(u64{draw.size() - first} * of / threads);
+    };
+    for (u32 i = start(thread), end = start(thread + 1); i < end; ++i) search_feature(own, draw.feature(i), draw.order(i));
     own.finish();
   });
   for (u32 thread = 1; thread < used; ++thread) scan_->merge(searcher(thread).scan.best);

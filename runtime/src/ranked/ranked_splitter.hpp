@@ -27,6 +27,7 @@ class RankedSplitter final : public KeyedSplitter {
  private:
   void choose_ways();
   void find_columns();
+  void divide_features();
   void warm(const Node& node) const;
   void order_by_class(const Dataset& data);
   void view(const Node& node);
@@ -45,11 +46,18 @@ class RankedSplitter final : public KeyedSplitter {
   [[nodiscard]] bool histogram_pays(const Node& node) const;
   [[nodiscard]] Quad* histogram(const Node& node) const;
   bool take_histogram(Node& node);
+  [[nodiscard]] u32 batch_from(u32 first, u32 end, u32 most) const;
+  void fill_batch(u32 first, u32 size, Quad* scratch, Quad* fresh, Quad* parent) const;
   void fill_histogram(Quad* fresh, Quad* parent);
   void pass_histogram_on(Node& node, Node& left, Node& right, bool deeper);
 
   [[nodiscard]] Searcher& searcher(u32 thread) const {
     return *reinterpret_cast<Searcher*>(searchers_ + thread * static_cast<std::size_t>(plan_.ranked.searcher.end));
+  }
+
+  /// The first of the features that are a thread's own, so that their lists and bins stay in its cache.
+  [[nodiscard]] u32 share_start(u32 thread, u32 threads) const {
+    return threads == 1 || thread == threads ? (thread == 0 ? 0 : rows_.n_features) : searcher(thread).first_feature;
   }
 
   /// Calls `job(thread, threads)` on every thread if `work`, in rows x features, is worth waking them, else on one.
@@ -98,6 +106,8 @@ class RankedSplitter final : public KeyedSplitter {
   u32 histogram_features_ = 0;
   u32 n_histograms_ = 0;
   u64 free_histograms_ = 0;
+  /// Whether they are counted with packed sums.
+  bool packs_ = false;
 };
 
 }  // namespace sapwood::detail

@@ -33,6 +33,7 @@ class Searcher {
   [[nodiscard]] u32* spare() const { return order_; }
 
   CutScan scan;
+  u32 first_feature = 0;
 
  private:
   /// Where most bins will be empty, those that are used get marked, and the marks are scanned instead.
