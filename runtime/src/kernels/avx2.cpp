@@ -49,8 +49,12 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(__m256i x) { return _mm256_castsi256_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m256 x) { return _mm256_castps_si256(x); }
 
-  static xsimd::batch<double, Arch> widen(const u8* codes) { return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes))); }
-  static xsimd::batch<double, Arch> widen(const u16* codes) { return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(load(codes))); }
+  static xsimd::batch<double, Arch> widen(const u8* codes) {
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u16* codes) {
+    return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(load(codes)));
+  }
   static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm256_cvtepi32_pd(load(codes)); }
   static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 

@@ -45,9 +45,15 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(__m512i x) { return _mm512_castsi512_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m512 x) { return _mm512_castps_si512(x); }
 
-  static xsimd::batch<double, Arch> widen(const u8* codes) { return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes))); }
-  static xsimd::batch<double, Arch> widen(const u16* codes) { return _mm512_cvtepi32_pd(_mm256_cvtepu16_epi32(load(codes))); }
-  static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm512_cvtepi32_pd(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes))); }
+  static xsimd::batch<double, Arch> widen(const u8* codes) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u16* codes) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu16_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u32* codes) {
+    return _mm512_cvtepi32_pd(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes)));
+  }
   static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 
   static constexpr bool shuffles_bytes = true;

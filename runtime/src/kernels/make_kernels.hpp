@@ -11,9 +11,20 @@ namespace sapwood::detail {
 
 template <class Isa>
 constexpr Kernels make_kernels() {
-  Kernels kernels{lanes_of<Isa>, accumulate<Isa>, bound_gini<Isa>, bound_entropy<Isa>, bound_squared_error<Isa>,
-                  find_reaching<Isa>, add_up<Isa>, list_marked<Isa>, count_smaller<Isa>, score_tiny_classes<Isa>,
-                  score_tiny_values<Isa>, widen_rows<Isa>, nullptr, nullptr};
+  Kernels kernels{lanes_of<Isa>,
+                  accumulate<Isa>,
+                  bound_gini<Isa>,
+                  bound_entropy<Isa>,
+                  bound_squared_error<Isa>,
+                  find_reaching<Isa>,
+                  add_up<Isa>,
+                  list_marked<Isa>,
+                  count_smaller<Isa>,
+                  score_tiny_classes<Isa>,
+                  score_tiny_values<Isa>,
+                  widen_rows<Isa>,
+                  nullptr,
+                  nullptr};
   if constexpr (Isa::shuffles_bytes) {
     kernels.partition_entries = partition_entries<Isa>;
     kernels.partition_list = partition_list<Isa>;

@@ -38,7 +38,9 @@ struct Isa {
   static xsimd::batch<i32, Arch> as_ints(float32x4_t x) { return vreinterpretq_s32_f32(x); }
 
   template <class Code>
-  static xsimd::batch<double, Arch> widen(const Code* codes) { return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]}); }
+  static xsimd::batch<double, Arch> widen(const Code* codes) {
+    return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]});
+  }
 
   static constexpr bool shuffles_bytes = true;
   static Four shuffle_bytes(Four x, const u8* from) { return Four(vqtbl1q_u8(uint8x16_t(x), vld1q_u8(from))); }

@@ -72,7 +72,9 @@ template <class Isa, bool RecordMoves, class CodeOf>
 [[gnu::always_inline]] inline u32 partition_by(const Partition job, CodeOf code_of) {
   Sides<Isa> sides{job.entries, job.spill};
   // Codes are under 2^31, so a missing one that wraps round to -1 only has to lose its sign to become the greatest.
-  const auto goes_right = [&](auto codes) { return static_cast<i32>(job.last) - ((codes - static_cast<i32>(job.shift)) & INT32_MAX); };
+  const auto goes_right = [&](auto codes) {
+    return static_cast<i32>(job.last) - ((codes - static_cast<i32>(job.shift)) & INT32_MAX);
+  };
   std::size_t i = 0;
   for (; i + 4 <= job.count; i += 4) {
     const u32* at = job.entries + i;
@@ -80,7 +82,8 @@ template <class Isa, bool RecordMoves, class CodeOf>
     const Four side = goes_right(Four{code_of(at[0]), code_of(at[1]), code_of(at[2]), code_of(at[3])});
     const u32 rights = Isa::signs(side);
     if constexpr (RecordMoves) {
-      const Four on_right = *reinterpret_cast<const Four*>(pack_table<Isa>.before[rights]) + static_cast<i32>(sides.right - job.spill);
+      const Four on_right =
+          *reinterpret_cast<const Four*>(pack_table<Isa>.before[rights]) + static_cast<i32>(sides.right - job.spill);
       const Four on_left = Four{0, 1, 2, 3} + static_cast<i32>(i) - on_right;
       *reinterpret_cast<Four*>(job.moves + i) = side < 0 ? on_right | INT32_MIN : on_left;
     }

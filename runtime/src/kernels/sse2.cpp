@@ -42,7 +42,9 @@ struct Isa {
   static xsimd::batch<i32, Arch> as_ints(__m128 x) { return _mm_castps_si128(x); }
 
   template <class Code>
-  static xsimd::batch<double, Arch> widen(const Code* codes) { return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0]))); }
+  static xsimd::batch<double, Arch> widen(const Code* codes) {
+    return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0])));
+  }
 
   static constexpr bool shuffles_bytes = false;
 };

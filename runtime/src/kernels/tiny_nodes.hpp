@@ -65,7 +65,8 @@ void score_tiny_classes(const TinyClasses& tiny, u32 classes) {
 }
 
 template <class Isa, class Code>
-[[gnu::always_inline]] inline void widen_rows_of(const RowTable table, const u32* entries, u32 count, std::size_t stride, double* keys) {
+[[gnu::always_inline]] inline void widen_rows_of(const RowTable table, const u32* entries, u32 count,
+                                                 std::size_t stride, double* keys) {
   for (u32 i = 0; i < count; ++i, keys += stride) {
     const Code* codes = static_cast<const Code*>(table.codes) + (entries[i] & table.row_mask) * table.row_stride;
 #pragma GCC unroll 1

@@ -29,9 +29,11 @@ void count_any_size(u32 size, const Arguments&... arguments) {
 
 }  // namespace
 
-void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size, SumWide* bins) {
+void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size,
+                  SumWide* bins) {
   visit_codes(rows.codes, rows.width, [&](const auto* table) {
-    count_any_size<max_packed_batch>(size, table + feature, std::size_t{rows.n_features}, samples, rows.entries + first, count, bins);
+    count_any_size<max_packed_batch>(size, table + feature, std::size_t{rows.n_features}, samples, rows.entries + first,
+                                     count, bins);
   });
 }
 

@@ -12,7 +12,8 @@ inline constexpr u32 max_packed_batch = 12;
 
 /// Adds `count` rows, from position `first`, to the bins of `size` consecutive features. Each feature's bins start
 /// batch_spacing after the last one's.
-void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size, SumWide* bins);
+void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size,
+                  SumWide* bins);
 
 /// As a record. Its count of rows is right only if each was drawn once.
 inline QuadLanes unpack(i64 bin) {

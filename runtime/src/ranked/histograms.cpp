@@ -60,7 +60,8 @@ void RankedSplitter::fill_batch(u32 first, u32 size, Quad* scratch, Quad* fresh,
     for (; batch.size < size; ++batch.size) batch.features[batch.size] = first + batch.size;
     count_rows(rows_, search_.sums, batch, scratch, nullptr);
     for (u32 i = 0; i < size; ++i) {
-      hand_over(scratch + std::size_t{i} * batch_spacing, ways_[first + i], fresh, true, parent, [](const Quad& bin) { return lanes(bin); });
+      hand_over(scratch + std::size_t{i} * batch_spacing, ways_[first + i], fresh, true, parent,
+                [](const Quad& bin) { return lanes(bin); });
     }
     return;
   }
@@ -68,8 +69,8 @@ void RankedSplitter::fill_batch(u32 first, u32 size, Quad* scratch, Quad* fresh,
   for (u32 done = 0; done < rows_.count; done += max_packed_weight) {
     count_packed(rows_, samples_, done, lesser(rows_.count - done, max_packed_weight), first, size, bins);
     for (u32 i = 0; i < size; ++i) {
-      hand_over(reinterpret_cast<Packed*>(bins + std::size_t{i} * batch_spacing), ways_[first + i], fresh, done == 0, parent,
-                [](const Packed& bin) { return unpack(bin.bits); });
+      hand_over(reinterpret_cast<Packed*>(bins + std::size_t{i} * batch_spacing), ways_[first + i], fresh, done == 0,
+                parent, [](const Packed& bin) { return unpack(bin.bits); });
     }
   }
 }

@@ -14,10 +14,11 @@ u32 RankedSplitter::load_class_runs(const Node& node) {
       last += labels_[samples_.row(last + size / 2)] == label ? size / 2 : 0;
     }
     u32 total = 0;
-    samples_.for_each(begin, last + 1, [&total, slot, out = class_rows + (begin - node.begin)](std::size_t i, u32 /*row*/, u32 weight) {
-      out[i] = {slot, weight};
-      total += weight;
-    });
+    samples_.for_each(begin, last + 1,
+                      [&total, slot, out = class_rows + (begin - node.begin)](std::size_t i, u32 /*row*/, u32 weight) {
+                        out[i] = {slot, weight};
+                        total += weight;
+                      });
     words(search_.sums.total)[slot] = total;
     begin = last + 1;
   }
@@ -57,7 +58,8 @@ void RankedSplitter::load_classes(const Node& node) {
   sums.quads = (sums.values + (counts_rows_ ? 4 : 3)) / 4;
 }
 
-/// No search touches a row's target, nor a presorted list its codes, so a subtree would otherwise wait for each in turn.
+/// No search touches a row's target, nor a presorted list its codes, so a subtree would otherwise wait for each in
+/// turn.
 void RankedSplitter::warm(const Node& node) const {
   const std::size_t row_bytes = std::size_t{rows_.n_features} * rows_.width;
   samples_.targets.visit([&](const auto* targets) {
@@ -94,7 +96,8 @@ void RankedSplitter::load_records(const Node& node, Quad* total) {
     Quad* record = records + i * quads;
     record[quads - 1].half[1] = 0;
     record->half[1] = u64{1} << 32 | weight;
-    for (u32 output = 0; output < outputs; ++output) output_sum(record, output) = i64{weight} * levels[row * outputs + output];
+    for (u32 output = 0; output < outputs; ++output)
+      output_sum(record, output) = i64{weight} * levels[row * outputs + output];
     add(total, record, quads);
   });
 }

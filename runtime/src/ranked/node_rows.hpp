@@ -58,7 +58,8 @@ struct NodeRows {
   template <class Visitor>
   auto visit(bool by_column, Visitor&& visitor) const {
     return visit_codes(by_column ? columns : codes, width, [&](const auto* table) {
-      return visitor(RowCodes<decltype(table)>{table, entries, by_column ? 1 : n_features, by_column ? column_stride : 1, row_mask});
+      return visitor(RowCodes<decltype(table)>{table, entries, by_column ? 1 : n_features,
+                                               by_column ? column_stride : 1, row_mask});
     });
   }
 

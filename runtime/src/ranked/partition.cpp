@@ -4,8 +4,6 @@
 namespace sapwood::detail {
 namespace {
 
-
-
 /// Every entry is stored on both sides, and only its own side moves on. Returns the size of the left one.
 template <bool RecordMoves, class GoesLeft>
 u32 move_entries(u32* entries, u32 count, u32* spill, u32* moves, GoesLeft goes_left) {
@@ -45,22 +43,33 @@ void move_list(u32* list, u32 count, const u32* moves, u32* spill) {
 u32 RankedSplitter::move_samples(const Node& node, const Cut& cut, bool record_moves) {
   const RankedColumn& column = ranks_.column(cut.feature);
   const u32 shift = cut.missing == Missing::right ? 1 - column.key_of_first : 0;
-  Partition job{samples_.entries + node.begin, node.rows(), samples_.row_mask, column.codes, 1, column.width, shift,
-                cut.key - column.key_of_first - shift, spill_, record_moves ? moves_ : nullptr};
+  Partition job{samples_.entries + node.begin,
+                node.rows(),
+                samples_.row_mask,
+                column.codes,
+                1,
+                column.width,
+                shift,
+                cut.key - column.key_of_first - shift,
+                spill_,
+                record_moves ? moves_ : nullptr};
   // A node with few of the rows reads those rows, which its search has just brought into the cache.
   if (node.rows() <= n_rows_ / 64 && !node.presorted) {
     job.codes = static_cast<const u8*>(rows_.codes) + std::size_t{cut.feature} * rows_.width;
     job.stride = rows_.n_features;
     job.width = rows_.width;
   }
-  if (!cut.categorical && vector_ != nullptr && vector_->partition_entries != nullptr) return vector_->partition_entries(job);
+  if (!cut.categorical && vector_ != nullptr && vector_->partition_entries != nullptr)
+    return vector_->partition_entries(job);
 
   const auto move = [&](auto goes_left) {
     return record_moves ? move_entries<true>(job.entries, job.count, job.spill, job.moves, goes_left)
                         : move_entries<false>(job.entries, job.count, job.spill, job.moves, goes_left);
   };
   return visit_codes(job.codes, job.width, [&](const auto* codes) {
-    const auto code_of = [codes, mask = job.row_mask, stride = job.stride](u32 entry) -> u32 { return codes[(entry & mask) * stride]; };
+    const auto code_of = [codes, mask = job.row_mask, stride = job.stride](u32 entry) -> u32 {
+      return codes[(entry & mask) * stride];
+    };
     if (cut.categorical) return move([=, &cut](u32 entry) { return cut.sends_left(code_of(entry)); });
     return move([=, last = job.last](u32 entry) { return code_of(entry) - shift <= last; });
   });
@@ -71,7 +80,8 @@ void RankedSplitter::set_threshold(Cut& cut) const {
   // A random threshold inside a bin moves to the gap before it, since the bin's rows all go right.
   if (cut.has_threshold && cut.threshold < column.least_of(cut.key + 1)) return;
   const u32 next_key = cut.has_threshold ? cut.key + 1 : cut.next_key;
-  cut.threshold = next_key == missing_key ? __builtin_inff() : midpoint(column.greatest_of(cut.key), column.least_of(next_key));
+  cut.threshold =
+      next_key == missing_key ? __builtin_inff() : midpoint(column.greatest_of(cut.key), column.least_of(next_key));
 }
 
 void RankedSplitter::plant_lists(u32 rows, const Node& root) {
@@ -97,7 +107,6 @@ void RankedSplitter::plant_lists(u32 rows, const Node& root) {
   });
 }
 
-
 void RankedSplitter::partition_lists(const Node& node) {
   const auto move = vector_ != nullptr && vector_->partition_list != nullptr ? vector_->partition_list : move_list;
   share(u64{node.rows()} * n_lists_, [&](u32 thread, u32 threads) {
@@ -118,7 +127,7 @@ void RankedSplitter::partition(Node& node, Cut& cut, Node& left, Node& right, bo
   const u32 tiny_rows = searcher(0).tiny_rows();
   const bool may_keep_lists = node.presorted && deeper && node.rows() > tiny_rows + 1;
   left.end = right.begin = node.begin + move_samples(node, cut, may_keep_lists);
-  
+
   left.presorted = right.presorted = may_keep_lists && greater(left.rows(), right.rows()) > tiny_rows;
   if (left.presorted) partition_lists(node);
   if (node.histogram >= 0) pass_histogram_on(node, left, right, deeper);

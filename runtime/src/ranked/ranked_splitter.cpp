@@ -104,7 +104,8 @@ void RankedSplitter::find_columns() {
   rows_.column_stride = static_cast<std::size_t>(second - static_cast<const u8*>(rows_.columns)) / rows_.width;
   const u64 drawn = plan_.extent.features_drawn;
   const u64 lines_a_row = lesser(drawn, u64{features} * rows_.width / cache_line + 1);
-  if (drawn < features) rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / 2);
+  if (drawn < features)
+    rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / 2);
 }
 
 void RankedSplitter::order_by_class(const Dataset& data) {
@@ -153,7 +154,6 @@ void RankedSplitter::load(Node& node, bool searching) {
   sums.rows = node.rows();
   if (sums.of_classes) return load_classes(node);
 
-  
   if (node.rescaled) release(node);
   const bool is_new = searching && node.histogram < 0 && take_histogram(node);
   const bool only_histogram = node.histogram >= 0 && histogram_features_ == rows_.n_features;
@@ -193,9 +193,11 @@ void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
     Searcher& own = searcher(thread);
     if (thread != 0) own.scan.start_node();
     const auto start = [&](u32 of) {
-      return draw.takes_all() ? share_start(of, threads) : first + static_cast<u32>(u64{draw.size() - first} * of / threads);
+      return draw.takes_all() ? share_start(of, threads)
+                              : first + static_cast<u32>(u64{draw.size() - first} * of / threads);
     };
-    for (u32 i = start(thread), end = start(thread + 1); i < end; ++i) search_feature(own, draw.feature(i), draw.order(i));
+    for (u32 i = start(thread), end = start(thread + 1); i < end; ++i)
+      search_feature(own, draw.feature(i), draw.order(i));
     own.finish();
   });
   for (u32 thread = 1; thread < used; ++thread) scan_->merge(searcher(thread).scan.best);

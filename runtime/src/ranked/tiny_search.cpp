@@ -42,7 +42,8 @@ bool Searcher::gather_tiny(const FeatureDraw& draw, bool may_be_missing, TinyNod
       for (u32 i = 0; i < count; ++i) codes[i] = row(i);
       for (u32 f = 0; f < features; ++f) {
         const std::size_t feature = draw.feature(f);
-        for (std::size_t i = 0; i < count; ++i) keys[i * stride + f] = static_cast<Key>(static_cast<i32>(codes[i][feature]));
+        for (std::size_t i = 0; i < count; ++i)
+          keys[i * stride + f] = static_cast<Key>(static_cast<i32>(codes[i][feature]));
       }
     });
   }
@@ -84,7 +85,8 @@ void Searcher::choose_tiny(const FeatureDraw& draw, const TinyNode<Key, Sum, Sco
       packed += static_cast<u32>(node.sums[i]) & (0U - (code_at(i) <= code ? 1 : 0));
       gap = lesser(gap, code_at(i) - code - 1);
     }
-    for (u32 k = 0; k < sums.values; ++k) words(left)[k] = packed >> k * tiny_class_bits & ((1U << tiny_class_bits) - 1);
+    for (u32 k = 0; k < sums.values; ++k)
+      words(left)[k] = packed >> k * tiny_class_bits & ((1U << tiny_class_bits) - 1);
   } else {
     QuadLanes sum{};
     for (u32 i = 0; i < node.rows; ++i) {
@@ -105,7 +107,8 @@ bool Searcher::search_pair(const FeatureDraw& draw) {
     u64 first = UINT64_MAX;
     for (u32 f = 0; f < draw.size(); ++f) {
       const u32 feature = draw.feature(f);
-      first = lesser(first, (u64{draw.order(f)} << 32 | feature) | (u64{0} - (codes[feature] == others[feature] ? 1 : 0)));
+      first =
+          lesser(first, (u64{draw.order(f)} << 32 | feature) | (u64{0} - (codes[feature] == others[feature] ? 1 : 0)));
     }
     if (first == UINT64_MAX) return true;
     const auto feature = static_cast<u32>(first);

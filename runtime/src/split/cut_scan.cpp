@@ -23,7 +23,8 @@ void CutScan::trim(u32& first, u32& last) const {
   // The first cut from `first` on that has at least `rows` on its left, by a binary search without branches.
   const auto first_with = [&](u32 rows) {
     u32 cut = first;
-    for (u32 size = last - first + 1; size > 1; size -= size / 2) cut += rows_left_of(cut + size / 2 - 1) < rows ? size / 2 : 0;
+    for (u32 size = last - first + 1; size > 1; size -= size / 2)
+      cut += rows_left_of(cut + size / 2 - 1) < rows ? size / 2 : 0;
     return cut;
   };
   first = first_with(search.min_leaf_rows);

@@ -128,7 +128,8 @@ class CutScan {
     for (u32 i = search.kernels.find_reaching(scratch.bounds, 0, count, highest); i < count;
          i = search.kernels.find_reaching(scratch.bounds, from, count, bar_), from = i) {
       scratch.bounds[i] = no_bound;
-      if (const u32 key = keys.after(group + i); key != no_cut && consider(left + i * quads, key)) best_group = group + i;
+      if (const u32 key = keys.after(group + i); key != no_cut && consider(left + i * quads, key))
+        best_group = group + i;
     }
   }
 

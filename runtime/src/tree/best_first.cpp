@@ -8,6 +8,7 @@ namespace {
 
 struct Record {
   Node node;
+  Cut cut;
   Decision decision;
   /// The record of its left child, which the right one follows; 0 for a leaf.
   u32 left = 0;
@@ -57,6 +58,7 @@ class BestFirst final : public Builder {
   void search_next() {
     Record& record = records_[searched_];
     if (grower_.decide(record.node, record.decision)) {
+      record.cut = grower_.splitter->best();
       queue_[queued_] = searched_;
       sift_up(queued_++, less(), swap());
     } else {
@@ -73,7 +75,7 @@ class BestFirst final : public Builder {
     made_ += 2;
     Record* children = records_ + record.left;
     children[0].left = children[1].left = 0;
-    grower_.split(record.node, record.decision.cut, children[0].node, children[1].node, is_full());
+    grower_.split(record.node, record.cut, children[0].node, children[1].node, is_full());
   }
 
   /// Minimal cost-complexity pruning: a split stays if it and the splits kept below it gain more than alpha each.
@@ -113,8 +115,8 @@ class BestFirst final : public Builder {
       return queued_ > 0;
     }
     Record* children = records_ + record.left;
-    if (replaying_) grower_.split(record.node, record.decision.cut, children[0].node, children[1].node, true);
-    children[0].node.number = grower_.write_split(record.node.number, record.decision);
+    if (replaying_) grower_.split(record.node, record.cut, children[0].node, children[1].node, true);
+    children[0].node.number = grower_.write_split(record.node.number, record.cut, record.decision);
     children[1].node.number = children[0].node.number + 1;
     queue_[queued_++] = record.left + 1;
     queue_[queued_++] = record.left;

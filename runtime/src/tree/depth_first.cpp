@@ -25,8 +25,9 @@ class DepthFirst final : public Builder {
     }
     Node& under = stack_[waiting_++];
     Node& top = stack_[waiting_++];
-    grower_.split(node, decision.cut, top, under);
-    top.number = grower_.write_split<Plain>(node.number, decision);
+    Cut& cut = grower_.splitter->best();
+    grower_.split(node, cut, top, under);
+    top.number = grower_.write_split<Plain>(node.number, cut, decision);
     under.number = top.number + 1;
     // The smaller child goes first, so no more than log2(rows) nodes ever wait, however deep the tree.
     if (top.rows() > under.rows()) exchange(top, under);

@@ -68,9 +68,8 @@ bool Grower::decide(Node& node, Decision& decision) {
   find_cut(node);
   if (!splitter->best().found()) return false;
 
-  decision.cut = splitter->best();
   if (Plain) return true;
-  const double gain = search.formulas->gain(sums, decision.cut.score);
+  const double gain = search.formulas->gain(sums, splitter->best().score);
   decision.gain = gain * node.weight_unit / root_weight_ * impurity_unit(node);
   // The allowance is for rounding, and is relative so that the targets' scale does not matter.
   if (gain < 0 || decision.gain * (1 + 0x1p-40) < plan.parameters.min_impurity_decrease) return false;
@@ -83,9 +82,9 @@ bool Grower::decide(Node& node, Decision& decision) {
 
 void Grower::split(Node& node, Cut& cut, Node& left, Node& right, bool last) {
   left = node;
-  left.depth = node.depth + 1;
-  left.rescaled = false;
-  right = left;
+  right = node;
+  left.depth = right.depth = node.depth + 1;
+  left.rescaled = right.rescaled = false;
   left.path = derive(node.path, Use::left_child);
   right.path = derive(node.path, Use::right_child);
   splitter->partition(node, cut, left, right, !last && left.depth < limits.max_depth);
@@ -97,9 +96,9 @@ void Grower::split(Node& node, Cut& cut, Node& left, Node& right, bool last) {
 }
 
 template <bool Plain>
-u32 Grower::write_split(u32 number, const Decision& decision) {
+u32 Grower::write_split(u32 number, const Cut& cut, const Decision& decision) {
   if (!Plain && writer.wants_statistics()) writer.set_statistics(number, decision.statistics);
-  return writer.add_split(number, decision.cut);
+  return writer.add_split(number, cut);
 }
 
 template <bool Plain>
@@ -120,8 +119,8 @@ void Grower::finish_statistics(Grower& grower) {
 template bool Grower::open<false>(Node&, bool);
 template bool Grower::decide<false>(Node&, Decision&);
 template bool Grower::decide<true>(Node&, Decision&);
-template u32 Grower::write_split<false>(u32, const Decision&);
-template u32 Grower::write_split<true>(u32, const Decision&);
+template u32 Grower::write_split<false>(u32, const Cut&, const Decision&);
+template u32 Grower::write_split<true>(u32, const Cut&, const Decision&);
 template void Grower::write_leaf<false>(Node&);
 template void Grower::write_leaf<true>(Node&);
 

@@ -48,9 +48,8 @@ struct TargetPart {
   u32 (*leaf)(Grower& grower, const Node& node, double& weight, double& impurity);
 };
 
-/// A node's cut, and what is known of the node once it has been searched.
+/// What is known of a node once a cut has been found for it.
 struct Decision {
-  Cut cut;
   /// The decrease in the whole tree's impurity.
   double gain = 0;
   format::NodeStatistics statistics{};
@@ -65,7 +64,7 @@ class Grower {
   /// `Plain` trees are those of is_plain() that have no statistics.
   template <bool Plain = false>
   bool open(Node& node, bool may_split);
-  /// Returns whether the node is to be split. If not, it is left open for write_leaf().
+  /// Returns whether the node is to be split, by splitter->best(). If not, it is left open for write_leaf().
   template <bool Plain = false>
   bool decide(Node& node, Decision& decision);
   /// `left` and `right` are distinct from `node`. `last` says that the tree will get no more splits.
@@ -73,7 +72,7 @@ class Grower {
 
   /// Returns the left child's number.
   template <bool Plain = false>
-  u32 write_split(u32 number, const Decision& decision);
+  u32 write_split(u32 number, const Cut& cut, const Decision& decision);
   template <bool Plain = false>
   void write_leaf(Node& node);
   static void finish_statistics(Grower& grower);

@@ -88,7 +88,9 @@ template <class Visit>
 void for_each_level(const Samples& samples, const Node& node, u32 output, Visit visit) {
   const std::size_t outputs = samples.targets.columns;
   const i32* levels = samples.levels + output;
-  samples.for_each(node.begin, node.end, [&](std::size_t /*i*/, u32 row, u32 weight) { visit(row, i64{weight}, i64{levels[row * outputs]}); });
+  samples.for_each(node.begin, node.end, [&](std::size_t /*i*/, u32 row, u32 weight) {
+    visit(row, i64{weight}, i64{levels[row * outputs]});
+  });
 }
 
 }  // namespace
@@ -148,7 +150,8 @@ Moments moments_of(const Samples& samples, const Node& node, u32 output) {
   const double from_first = real(sum - first_level * weight) / real(weight);
   const double mean_level = first_level + from_first;
   // Equal levels have no variance, whatever the rounding.
-  const bool equal = from_first == 0 && wrapped == static_cast<u64>(weight) * static_cast<u64>(i64{first_level} * first_level);
+  const bool equal =
+      from_first == 0 && wrapped == static_cast<u64>(weight) * static_cast<u64>(i64{first_level} * first_level);
   const double squares = real(high) * 0x1p32 + real(wrapped - (high << 32));
   return {real(weight), samples.targets.at<double>(first, output) + from_first * node.target_unit, mean_level,
           equal ? 0 : greater(squares / real(weight) - mean_level * mean_level, 0.0)};

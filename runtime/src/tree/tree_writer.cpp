@@ -63,7 +63,7 @@ void TreeWriter::add_to_pool(u32 word) {
   if (reserve(1)) *(end_ - ++header_.pool_words) = word;
 }
 
-void TreeWriter::set_statistics(u32 node, const format::NodeStatistics& statistics) {
+void TreeWriter::set_statistics(u32 node, format::NodeStatistics statistics) {
   if (code_ == Code::ok && statistics_bytes(node + 1) > statistics_.size) code_ = Code::statistics_full;
   if (code_ == Code::ok) nodes()[node] = statistics;
 }

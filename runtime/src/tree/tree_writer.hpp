@@ -20,7 +20,7 @@ class TreeWriter {
   void add_to_pool(u32 word);
 
   [[nodiscard]] bool wants_statistics() const { return statistics_.data != nullptr; }
-  void set_statistics(u32 node, const format::NodeStatistics& statistics);
+  void set_statistics(u32 node, format::NodeStatistics statistics);
 
   /// Not ok once a buffer has filled up. From then on nothing is written.
   [[nodiscard]] Code code() const { return code_; }
