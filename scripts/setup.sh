@@ -57,6 +57,13 @@ build_command() {
   cmake --build build/host --target sapwood_cli
 }
 
+# configure_python ARGUMENT...: sets build/host up to build the Python package too, for the interpreter in .venv.
+configure_python() {
+  install_packages python3-dev
+  install_python .venv tests/requirements.txt
+  configure --preset host -DSAPWOOD_PYTHON=ON -DPython_EXECUTABLE="$PWD/.venv/bin/python" "$@"
+}
+
 # Runs each named stage_NAME function, or all of $stages if none is named, and prints how long each took.
 run_stages() {
   local name start times=()

@@ -1,0 +1,85 @@
+"""Reads a boosted model from Treelite, which in turn reads XGBoost, LightGBM and HistGradientBoosting."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._core import Error, Link
+from .._table import MAX_CATEGORIES
+from .._tree import Array, Tree
+from .foreign import Foreign, rounded
+
+# Treelite's numbers for a kind of node and a comparison.
+_CATEGORICAL = 2
+_LESS = 2
+
+_LINKS = {"identity": Link.identity, "sigmoid": Link.sigmoid, "softmax": Link.softmax}
+
+
+def _categories_left(field: Callable[[str], Array], categorical: Array) -> list[list[int]]:
+    listed, starts, ends = (field(f"category_list{part}") for part in ("", "_begin", "_end"))
+    goes_right = field("category_list_right_child")
+    result: list[list[int]] = [[] for _ in categorical]
+    for node in np.flatnonzero(categorical):
+        numbers = set(listed[starts[node] : ends[node]].tolist())
+        # A number that is too large stays in the list, to be refused.
+        result[node] = sorted(numbers ^ set(range(MAX_CATEGORIES)) if goes_right[node] else numbers)
+    return result
+
+
+def _tree(field: Callable[[str], Array], scale: float) -> Tree:
+    # Doubles are rounded to the nearest, as the features will be. For float32s, x < t means x <= the one before t.
+    threshold = rounded(field("threshold"))
+    threshold = np.where(field("cmp") == _LESS, np.nextafter(threshold, np.float32(-np.inf)), threshold)
+    categorical = field("node_type") == _CATEGORICAL
+    counts = field("data_count")
+    return Tree(
+        children_left=field("cleft").copy(),
+        children_right=field("cright").copy(),
+        feature=field("split_index").copy(),
+        threshold=np.where(categorical, np.nan, threshold),
+        missing_go_to_left=field("default_left").copy(),
+        value=field("leaf_value").astype(np.float64) * scale,
+        categories_left=_categories_left(field, categorical) if categorical.any() else [],
+        weighted_n_node_samples=(counts if len(counts) else field("sum_hess")).astype(np.float64),
+    )
+
+
+def _link(header: Callable[[str], Any], objective: str) -> Link:
+    if header("num_target")[0] > 1 or header("leaf_vector_shape").max() > 1:
+        raise Error("it has several outputs or vector leaves, and a boosted tree here adds to one sum")
+    link = _LINKS.get(header("postprocessor"))
+    if link is None:
+        raise Error(f"its objective {objective} ends in the function {header('postprocessor')}, which sapwood lacks")
+    return link
+
+
+def read_treelite(load: Callable[[Any], Any], source: Any, objective: str) -> Foreign:
+    """`load(treelite)` gives Treelite's model. Labels come from `source` if it has scikit-learn's interface."""
+    import treelite
+
+    try:
+        model = load(treelite)
+    except treelite.TreeliteError as error:
+        raise Error(f"Treelite cannot read it: {error}") from None
+    header = model.get_header_accessor().get_field
+    link = _link(header, objective)
+    sums = int(header("num_class")[0])
+    classes = np.arange(0 if link == Link.identity else max(sums, 2))
+    if hasattr(source, "fit"):
+        if hasattr(source, "classes_") == (link == Link.identity):
+            raise Error(f"its objective {objective} is not one of sapwood's for a model of that task")
+        classes = np.asarray(getattr(source, "classes_", classes))
+
+    slope = float(header("sigmoid_alpha")[0]) if link == Link.sigmoid else 1
+    scale = slope * (sums / model.num_tree if header("average_tree_output")[0] else 1)
+    base = header("base_scores").astype(np.float64) * slope
+    if link == Link.sigmoid:
+        base -= 2.0**-24  # These libraries give a score of exactly 0 to the first class, and sapwood to the second.
+    # The classes take turns, also where the library grows several trees for each in one round.
+    order = np.argsort(header("class_id"), kind="stable").reshape(sums, -1).T.ravel()
+    trees = [_tree(model.get_tree_accessor(int(at)).get_field, scale) for at in order]
+    return Foreign(
+        kind="boost", link=link, trees=trees, n_features=model.num_feature, base=base.tolist(), classes=classes
+    )

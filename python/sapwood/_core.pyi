@@ -1,0 +1,103 @@
+"""The extension module, which python/src defines. Tables are two-dimensional, and paths are encoded."""
+
+import enum
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+from typing_extensions import Self
+
+from ._tree import Tree
+
+_Array: TypeAlias = NDArray[Any]
+_Report: TypeAlias = Callable[[int, int], None] | None
+
+version: str
+
+class Error(ValueError): ...
+
+class Answer(enum.Enum):
+    labels = 0
+    probabilities = 1
+    scores = 2
+    values = 3
+    leaves = 4
+    columns = 5
+
+class Link(enum.Enum):
+    identity = 0
+    mean = 1
+    median = 2
+    share = 3
+    samme = 4
+    sigmoid = 5
+    sigmoid_twice = 6
+    softmax = 7
+    anomaly = 8
+    one_hot = 9
+
+class Description:
+    features: list[str]
+    categories: list[list[str]]
+    targets: list[str]
+    classes: list[str]
+    def measure_ranges(self, rows: _Array, /) -> None: ...
+
+class ModelFile:
+    description: Description
+    kind: str
+    task: str
+    n_trees: int
+    n_stages: int
+    n_columns: int
+    anomaly_threshold: float
+    parameters: dict[str, str]
+    # The flash bytes, the chosen candidate's position, and the candidates.
+    budget: tuple[int, int, list[tuple[str, str, int, int, int, float]]] | None
+    def to_bytes(self) -> bytes: ...
+    def save(self, path: bytes, /) -> None: ...
+    def generate(self, path: bytes, name: str | None, layout: str, input: str | None, rows: _Array | None) -> str: ...
+    def verify(self, rows: _Array, cpu: str | None, layout: str, input: str | None) -> dict[str, Any]: ...
+
+class Stages:
+    def __init__(self, file: ModelFile, rows: _Array, answer: Answer, /) -> None: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> _Array: ...
+
+class Rows:
+    def __init__(
+        self, description: Description, features: _Array, targets: _Array | None, weights: _Array | None
+    ) -> None: ...
+
+def available_cores() -> int: ...
+def description(
+    features: Sequence[str], categories: Sequence[Sequence[str]], targets: Sequence[str], classes: Sequence[str], /
+) -> Description: ...
+def default_description(features: int, outputs: int, /) -> Description: ...
+def from_bytes(data: bytes, name: str, /) -> ModelFile: ...
+def merge(parts: Sequence[ModelFile], /) -> ModelFile: ...
+def width_of(file: ModelFile, answer: Answer, /) -> int: ...
+def predict(file: ModelFile, rows: _Array, answer: Answer, threads: int, /) -> _Array: ...
+def fit(
+    rows: Rows,
+    kind: str,
+    settings: dict[str, str],
+    threads: int,
+    oob_score: bool,
+    validation: Rows | None,
+    continued: ModelFile | None,
+    report: _Report,
+) -> tuple[ModelFile, float | None]: ...
+def trees(file: ModelFile, /) -> list[dict[str, Any]]: ...
+def first_tree_depth(file: ModelFile, /) -> int: ...
+def tree_weights(file: ModelFile, /) -> _Array: ...
+def feature_importances(file: ModelFile, /) -> _Array | None: ...
+def assemble(
+    description: Description,
+    kind: str,
+    link: Link,
+    base: Sequence[float],
+    trees: list[Tree],
+    tree_weights: Sequence[float],
+    /,
+) -> ModelFile: ...

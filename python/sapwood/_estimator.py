@@ -1,0 +1,259 @@
+"""What all estimators share: reading X and y, training, and handing the rest to their Model.
+
+Estimators are dataclasses, so that each parameter is declared once and still has its place in `__init__`.
+"""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags, check_X_y
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from typing_extensions import Self
+
+from . import _core
+from ._core import Answer
+from ._model import FilePath, Input, Layout, Model, Verification
+from ._settings import RandomState, declared_columns, progress_report, settings_of, threads_for
+from ._table import Table, describe, readable
+from ._tree import Array
+
+#: The parameters that Python acts on. All others go to the library by name.
+_OWN_PARAMETERS = {"categorical_features", "n_jobs", "oob_score", "random_state", "verbose", "warm_start"}
+
+
+@dataclass(kw_only=True)
+class Examples:
+    """Rows to train or validate on, in the library's form."""
+
+    description: _core.Description
+    rows: _core.Rows
+    classes: Array
+
+
+def _target_names(y: Any, outputs: int) -> list[str] | None:
+    names = list(getattr(y, "columns", [getattr(y, "name", None)]))
+    return names if len(names) == outputs and all(isinstance(name, str) and name for name in names) else None
+
+
+def _weights(sample_weight: Any, features: Array) -> Array | None:
+    if sample_weight is None:
+        return None
+    return readable(_check_sample_weight(sample_weight, features, dtype=np.float64)[:, np.newaxis])
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Estimator(BaseEstimator):
+    _kind: ClassVar[str]
+
+    random_state: RandomState = None
+    n_jobs: int | None = None
+    verbose: int = 0
+    categorical_features: Sequence[str] | Sequence[int] | Array | str | None = "from_dtype"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Trains without holding the GIL, and stops on Ctrl-C. X is an array or a data frame; NaN is missing."""
+        with self._kept_on_failure():
+            self._train(self._examples(X, y, sample_weight))
+        return self
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of the fall in impurity."""
+        if (importances := self._fitted().feature_importances) is None:
+            raise AttributeError("the model has no node statistics, from which feature_importances_ come")
+        return importances
+
+    def apply(self, X: Any) -> Array:
+        """For each row and tree, the node number of the leaf that the row reaches."""
+        return self._answer(X, Answer.leaves)
+
+    def save(self, path: FilePath) -> None:
+        """See `Model.save`."""
+        self._fitted().save(path)
+
+    def generate(
+        self,
+        path: FilePath,
+        *,
+        name: str | None = None,
+        layout: Layout = "auto",
+        input: Input | None = None,
+        test_vectors: Any = None,
+    ) -> str:
+        """See `Model.generate`."""
+        return self._fitted().generate(path, name=name, layout=layout, input=input, test_vectors=test_vectors)
+
+    def verify(
+        self, X: Any, *, cpu: str | None = None, layout: Layout = "auto", input: Input | None = None
+    ) -> Verification:
+        """See `Model.verify`."""
+        return self._fitted().verify(X, cpu=cpu, layout=layout, input=input)
+
+    @contextmanager
+    def _kept_on_failure(self) -> Iterator[None]:
+        """A fit that fails or is interrupted leaves the earlier one whole."""
+        before = vars(self).copy()
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _fitted(self) -> Model:
+        check_is_fitted(self)
+        return self.model_
+
+    def _rows(self, X: Any, categories: list[list[str]] | None = None) -> Array:
+        categories = categories or self._fitted()._categories
+        table = Table(X)
+        validate_data(self, table.data, reset=False, skip_check_array=True)
+        return table.encode(categories)
+
+    def _answer(self, X: Any, answer: Answer) -> Array:
+        return self._fitted()._answer(self._rows(X), answer, self.n_jobs)
+
+    def _targets(self, features: Array, y: Any, classes: Array | None) -> tuple[Array | None, Array]:
+        """The targets as columns of numbers, and the classes: those given, or else those found."""
+        return None, np.empty(0)
+
+    def _examples(self, X: Any, y: Any, sample_weight: Any) -> Examples:
+        table = Table(X)
+        validate_data(self, table.data, skip_check_array=True)
+        categories = table.find_categories(declared_columns(self.categorical_features, table.names, table.width))
+        features = table.encode(categories)
+        targets, classes = self._targets(features, y, None)
+        outputs = 0 if targets is None else targets.shape[1]
+        description = describe(
+            table.names, categories, outputs=outputs, targets=_target_names(y, outputs), classes=classes
+        )
+        description.measure_ranges(features)
+        if outputs:
+            self.n_outputs_ = outputs
+        rows = _core.Rows(description, features, targets, _weights(sample_weight, features))
+        return Examples(description=description, rows=rows, classes=classes)
+
+    def _validation(self, like: Examples, X: Any, y: Any, sample_weight: Any) -> _core.Rows | None:
+        if (X is None) != (y is None) or (X is None and sample_weight is not None):
+            raise _core.Error("validation needs both X_val and y_val")
+        if X is None:
+            return None
+        features = self._rows(X, like.description.categories)
+        targets, _ = self._targets(features, y, like.classes)
+        return _core.Rows(like.description, features, targets, _weights(sample_weight, features))
+
+    def _parameters(self) -> dict[str, Any]:
+        """What goes to the library."""
+        return {name: value for name, value in self.get_params(deep=False).items() if name not in _OWN_PARAMETERS}
+
+    def _require_default(self, parameters: dict[str, Any], name: str, default: object) -> None:
+        """For a parameter of scikit-learn's that has one value here."""
+        value = parameters.pop(name, default)
+        if type(value) is not type(default) or value != default:
+            raise _core.Error(f"{type(self).__name__} supports only {name}={default!r}")
+
+    def _train(self, examples: Examples, validation: _core.Rows | None = None) -> None:
+        parameters = self._parameters()
+        earlier = self.model_._file if getattr(self, "warm_start", False) and hasattr(self, "model_") else None
+        if earlier is not None:
+            total = parameters["n_estimators"]
+            if not isinstance(total, Integral) or int(total) < earlier.n_stages:
+                raise _core.Error(f"with warm_start, n_estimators must be at least the {earlier.n_stages} so far")
+            if total == earlier.n_stages:
+                warnings.warn("warm_start adds no trees unless n_estimators rises", UserWarning, stacklevel=3)
+                return
+            parameters["n_estimators"] = int(total) - earlier.n_stages
+        if callable(oob_score := getattr(self, "oob_score", False)):
+            raise _core.Error("oob_score must be True or False: the score is accuracy or R2")
+        file, score = _core.fit(
+            examples.rows,
+            self._kind,
+            settings_of(parameters, self.random_state, examples.description.classes),
+            threads_for(self.n_jobs),
+            bool(oob_score),
+            validation,
+            earlier,
+            progress_report(self.verbose),
+        )
+        self.model_: Model = Model(file, examples.classes)
+        self.__dict__.pop("oob_score_", None)
+        if score is not None:
+            self.oob_score_ = score
+
+
+class Classifier(ClassifierMixin, Estimator):
+    @property
+    def classes_(self) -> Array:
+        return self._fitted().classes
+
+    @property
+    def n_classes_(self) -> int:
+        return len(self.classes_)
+
+    def predict(self, X: Any) -> Array:
+        return self._answer(X, Answer.labels)
+
+    def predict_proba(self, X: Any) -> Array:
+        """A column for each of `classes_`, in float32: the very bits that generated code gives."""
+        return self._answer(X, Answer.probabilities)
+
+    def predict_log_proba(self, X: Any) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(self.predict_proba(X)))
+
+    def _targets(self, features: Array, y: Any, classes: Array | None) -> tuple[Array, Array]:
+        _, labels = check_X_y(features, y, dtype=None, ensure_all_finite=False, estimator=self)
+        check_classification_targets(labels)
+        found, numbers = np.unique(labels, return_inverse=True)
+        if classes is None:
+            classes = found
+        elif len(unknown := np.setdiff1d(found, classes)):
+            raise _core.Error(f"y_val has the label {unknown[0]}, which y lacks")
+        return np.searchsorted(classes, found).astype(np.int32)[numbers, np.newaxis], classes
+
+
+class Regressor(RegressorMixin, Estimator):
+    def predict(self, X: Any) -> Array:
+        return self._answer(X, Answer.values)
+
+    def _targets(self, features: Array, y: Any, classes: Array | None) -> tuple[Array, Array]:
+        several = self.__sklearn_tags__().target_tags.multi_output
+        _, values = check_X_y(
+            features, y, dtype=None, ensure_all_finite=False, multi_output=several, y_numeric=True, estimator=self
+        )
+        return readable(np.asarray(values, np.float64).reshape(len(features), -1)), np.empty(0)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Growth:
+    """When a tree stops growing."""
+
+    max_depth: int | None = None
+    max_leaf_nodes: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: float = 1
+    min_weight_fraction_leaf: float = 0.0
+    min_impurity_decrease: float = 0.0
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SupervisedGrowth(Growth):
+    max_features: float | str | None = None
+    ccp_alpha: float = 0.0
+    max_bins: int | None = None
+    leaf_bits: int | None = None

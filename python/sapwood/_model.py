@@ -1,0 +1,231 @@
+"""A trained model, wherever it came from: its answers, its file and its generated predictor."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_matrix, issparse
+
+from . import _core
+from ._core import Answer
+from ._labels import values_of
+from ._settings import threads_for
+from ._table import Table
+from ._tree import Array, Tree
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Layout: TypeAlias = Literal["auto", "if-else", "table", "vector"]
+Input: TypeAlias = Literal["float", "int32", "int16", "uint16", "int8", "uint8"]
+
+#: Prediction returns to Python, where Ctrl-C is noticed, after about this many walks of a tree.
+_WALKS_AT_ONCE = 20_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """What `verify` compared and measured. The last three are known on Cortex-M only."""
+
+    cpu: str
+    machine: str
+    layout: str
+    rows: int
+    mismatches: int
+    flash_bytes: int
+    stack_bytes: int | None = None
+    instructions_mean: float | None = None
+    instructions_max: int | None = None
+
+
+class Model:
+    """What `load`, `convert` and `merge` return, and a fitted estimator's `model_`. It never changes.
+
+    A data frame's columns are matched by name, and others are ignored. An array's are taken in order.
+    """
+
+    def __init__(self, file: _core.ModelFile, classes: Array | None = None) -> None:
+        self._file = file
+        #: The labels, in the order of `predict_proba`'s columns. Empty unless the model is a classifier.
+        self.classes: Array = values_of(file.description.classes) if classes is None else classes
+        self.features: list[str] = file.description.features
+        self._categories = file.description.categories
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.to_bytes(), self.classes)
+
+    def __repr__(self) -> str:
+        return f"<sapwood.Model: {self.kind}, {self.n_trees} trees, {len(self.features)} features>"
+
+    @property
+    def kind(self) -> str:
+        """As the command's `--model`: tree, forest, extra-trees, boost, adaboost, embedding or isolation."""
+        return self._file.kind
+
+    @property
+    def n_trees(self) -> int:
+        return self._file.n_trees
+
+    @property
+    def categories(self) -> dict[str, list[str]]:
+        """By feature. Generated code takes a category's position in its list."""
+        return {name: list(names) for name, names in zip(self.features, self._categories, strict=True) if names}
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """How it was trained, as text that the command accepts. Empty for a converted model."""
+        return self._file.parameters
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        return [Tree(**arrays) for arrays in _core.trees(self._file)]
+
+    @property
+    def feature_importances(self) -> Array | None:
+        """None if the model has no node statistics."""
+        return _core.feature_importances(self._file)
+
+    def predict(self, X: Any) -> Array:
+        """Labels, regression values, or an isolation forest's -1 for an outlier and 1 for the rest."""
+        return self._answer(self._rows(X), self._main_answer)
+
+    def predict_proba(self, X: Any) -> Array:
+        return self._answer(self._rows(X), Answer.probabilities)
+
+    def decision_function(self, X: Any) -> Array:
+        """A boosted or AdaBoost classifier's scores. For an isolation forest, what is below 0 for an outlier."""
+        return self._decisions(self._rows(X))
+
+    def score_samples(self, X: Any) -> Array:
+        """Minus an isolation forest's anomaly score, as in scikit-learn: lower is stranger."""
+        if self.kind != "isolation":
+            raise _core.Error(f"score_samples needs an isolation forest, and the model's kind is {self.kind}")
+        return -self._answer(self._rows(X), Answer.scores).astype(np.float64)
+
+    def apply(self, X: Any) -> Array:
+        """For each row and tree, the node number of the leaf that the row reaches."""
+        return self._answer(self._rows(X), Answer.leaves)
+
+    def transform(self, X: Any) -> csr_matrix:
+        """An embedding's one-hot columns, one for each leaf."""
+        return self._one_hot(self._rows(X))
+
+    def to_bytes(self) -> bytes:
+        """The contents of its file."""
+        return self._file.to_bytes()
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Model":
+        return Model(_core.from_bytes(bytes(data), "the bytes"))
+
+    def save(self, path: FilePath) -> None:
+        """Writes the file that `load` and the command read. It appears whole or not at all."""
+        self._file.save(_encoded(path))
+
+    def generate(
+        self,
+        path: FilePath,
+        *,
+        name: str | None = None,
+        layout: Layout = "auto",
+        input: Input | None = None,
+        test_vectors: Any = None,
+    ) -> str:
+        """Writes NAME.h, or NAME.c or NAME.cpp with a small NAME.h, and returns the layout that it used.
+
+        `input` defaults to what the model was budgeted for, or else float. `test_vectors` are rows for a self-test.
+        """
+        rows = None if test_vectors is None else self._rows(test_vectors)
+        return self._file.generate(_encoded(path), name, layout, input, rows)
+
+    def verify(
+        self, X: Any, *, cpu: str | None = None, layout: Layout = "auto", input: Input | None = None
+    ) -> Verification:
+        """Compiles the predictor for `cpu` and runs every row on it. Raises Error if any bit differs from the model's.
+
+        `cpu` defaults to what the model was budgeted for, or else this machine.
+        """
+        fields = self._file.verify(self._rows(X), cpu, layout, input)
+        if first_mismatch := fields.pop("first_mismatch"):
+            raise _core.Error(f"the predictor differs from the model on {fields['mismatches']} rows: {first_mismatch}")
+        return Verification(**fields)
+
+    @property
+    def _main_answer(self) -> Answer:
+        return Answer.values if self._file.task == "regress" else Answer.labels
+
+    def _rows(self, X: Any) -> Array:
+        if issparse(X) and self.kind == "boost" and not self.parameters:
+            raise _core.Error(
+                "what a sparse matrix leaves out is missing to XGBoost and 0 to other libraries, so make X dense"
+            )
+        table = Table(X)
+        if (names := table.names) is not None:
+            present = set(names)
+            if not (absent := [name for name in self.features if name not in present]):
+                table = table.select(self.features)
+            elif self.features != _core.default_description(len(self.features), 0).features:
+                raise _core.Error(f"X lacks {len(absent)} of the model's columns, such as {absent[0]!r}")
+        return table.encode(self._categories)
+
+    def _answer(self, rows: Array, answer: Answer, n_jobs: int | None = None) -> Array:
+        if _core.width_of(self._file, answer) == 0:
+            raise _core.Error(f"this model ({self.kind}, task {self._file.task}) gives no {answer.name}")
+        step = max(_WALKS_AT_ONCE // max(self.n_trees, 1), 1)
+        threads = threads_for(n_jobs)
+        parts = [_core.predict(self._file, rows[at : at + step], answer, threads) for at in range(0, len(rows), step)]
+        return self._shaped(parts[0] if len(parts) == 1 else np.concatenate(parts), answer)
+
+    def _stages(self, rows: Array, answer: Answer) -> Iterator[Array]:
+        return (self._shaped(numbers, answer) for numbers in _core.Stages(self._file, rows, answer))
+
+    def _shaped(self, numbers: Array, answer: Answer) -> Array:
+        if answer in (Answer.leaves, Answer.columns):
+            return numbers.astype(np.intp)
+        if answer == Answer.labels:
+            return self.classes[numbers[:, 0]] if len(self.classes) else numbers[:, 0].astype(np.intp)
+        return numbers[:, 0] if numbers.shape[1] == 1 and answer != Answer.probabilities else numbers
+
+    def _decisions(self, rows: Array, n_jobs: int | None = None) -> Array:
+        scores = self._answer(rows, Answer.scores, n_jobs)
+        if self.kind != "isolation":
+            return scores
+        margins = self._file.anomaly_threshold - scores.astype(np.float64)
+        # A score may round to the threshold. The label, which comes from exact sums, then gives the sign.
+        if len(level := np.flatnonzero(margins == 0)):
+            margins[level[self._answer(rows[level], Answer.labels) < 0]] = -np.finfo(np.float32).tiny
+        return margins
+
+    def _one_hot(self, rows: Array, n_jobs: int | None = None) -> csr_matrix:
+        columns = self._answer(rows, Answer.columns, n_jobs)
+        starts = np.arange(len(rows) + 1) * self.n_trees
+        return csr_matrix((np.ones(columns.size), columns.ravel(), starts), shape=(len(rows), self._file.n_columns))
+
+
+def _encoded(path: FilePath) -> bytes:
+    """Absolute, since the library takes "-" for standard output."""
+    encoded = os.fsencode(Path(path).absolute())
+    if b"\0" in encoded:
+        raise _core.Error(f"{path!r} has a null character")
+    return encoded
+
+
+def _unpickle(data: bytes, classes: Array) -> Model:
+    return Model(_core.from_bytes(data, "the pickled model"), classes)
+
+
+def load(path: FilePath) -> Model:
+    """Reads a model file, whether Python, the command or a device wrote it."""
+    return Model(_core.from_bytes(Path(path).read_bytes(), os.fsencode(path).decode(errors="replace")))
+
+
+def merge(parts: Iterable[Any]) -> Model:
+    """One forest with the trees of all parts, which are Models or fitted estimators.
+
+    Parts of one run, told apart by `first_tree`, give that run's bytes.
+    """
+    models = [part if isinstance(part, Model) else part._fitted() for part in parts]
+    files = [_core.from_bytes(model.to_bytes(), f"part {number}") for number, model in enumerate(models)]
+    return Model(_core.merge(files), models[0].classes)

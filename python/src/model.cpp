@@ -1,0 +1,128 @@
+// Model files: what they say about themselves, saving, merging, and their generated predictors.
+#include "bindings.hpp"
+#include "sapwood/host/describe.hpp"
+#include "sapwood/host/merge.hpp"
+#include "sapwood/host/option_values.hpp"
+#include "sapwood/host/output_file.hpp"
+#include "sapwood/host/predictor_files.hpp"
+#include "sapwood/host/verify.hpp"
+#include "sapwood/predict.hpp"
+
+namespace sapwood::python {
+namespace {
+
+using namespace nb::literals;
+using Texts = std::vector<std::string>;
+using OptionalText = std::optional<std::string>;
+
+Description make_description(const Texts& features, const std::vector<Texts>& categories, const Texts& targets,
+                             const Texts& classes) {
+  Description description{{}, targets, classes};
+  for (std::size_t f = 0; f < features.size(); ++f) description.features.push_back({features[f], categories.at(f), {}});
+  return description;
+}
+
+template <auto Member>
+nb::list of_each_feature(const Description& description) {
+  nb::list values;
+  for (const FeatureDescription& feature : description.features) values.append(feature.*Member);
+  return values;
+}
+
+void bind_description(nb::module_& module) {
+  nb::class_<Description>(module, "Description")
+      .def_prop_ro("features", of_each_feature<&FeatureDescription::name>)
+      .def_prop_ro("categories", of_each_feature<&FeatureDescription::categories>)
+      .def_ro("targets", &Description::targets)
+      .def_ro("classes", &Description::classes)
+      .def(
+          "measure_ranges", [](Description& self, const Table& rows) { measure_ranges(self, matrix_of(rows)); },
+          WithoutGil());
+  module.def("description", make_description);
+  module.def("default_description", [](std::uint32_t features, std::uint32_t outputs) {
+    return default_description(features, Task::regress, outputs);
+  });
+}
+
+nb::object budget_of(const ModelFile& file) {
+  if (!file.provenance().budget) return nb::none();
+  const BudgetRecord& record = *file.provenance().budget;
+  nb::list candidates;
+  for (const Candidate& c : record.candidates) {
+    candidates.append(nb::make_tuple(name_of(c.kind), c.method, c.trees, c.splits, c.flash_bytes, c.score));
+  }
+  return nb::make_tuple(record.flash_bytes, record.chosen, candidates);
+}
+
+PredictorChoice choice_of(const OptionalText& name, const std::string& layout, const OptionalText& input) {
+  return {name.value_or(""), layout_named(layout), input ? std::optional(input_named(*input)) : std::nullopt};
+}
+
+std::string path_of(const nb::bytes& path) { return {path.c_str(), path.size()}; }
+
+const char* generate_files(const ModelFile& file, const nb::bytes& path, const OptionalText& name,
+                           const std::string& layout, const OptionalText& input, const std::optional<Table>& rows) {
+  const std::string output = path_of(path);
+  const nb::gil_scoped_release unlocked;
+  return name_of(
+      write_predictor(file, choice_of(name, layout, input), output, rows ? rows_for(file, *rows) : Matrix()));
+}
+
+nb::dict verify_predictor(const ModelFile& file, const Table& rows, const OptionalText& cpu_name,
+                          const std::string& layout, const OptionalText& input) {
+  const Cpu cpu = cpu_name ? cpu_named(*cpu_name) : default_cpu(file);
+  const Verification result = [&] {
+    const nb::gil_scoped_release unlocked;
+    return verify(file.model(), file.description(), choice_of({}, layout, input).resolve(file), cpu,
+                  rows_for(file, rows));
+  }();
+  nb::dict fields;
+  fields["cpu"] = name_of(cpu);
+  fields["machine"] = result.machine;
+  fields["layout"] = name_of(result.layout);
+  fields["rows"] = result.rows;
+  fields["mismatches"] = result.mismatches;
+  fields["first_mismatch"] = result.first_mismatch;
+  fields["flash_bytes"] = result.flash_bytes;
+  if (!result.cost) return fields;
+  fields["stack_bytes"] = result.cost->stack_bytes;
+  fields["instructions_mean"] = result.cost->instructions_mean;
+  fields["instructions_max"] = result.cost->instructions_max;
+  return fields;
+}
+
+ModelFile from_bytes(const nb::bytes& bytes, const std::string& name) {
+  return ModelFile(std::vector<unsigned char>(bytes.c_str(), bytes.c_str() + bytes.size()), name);
+}
+
+void save(const ModelFile& file, const nb::bytes& path) {
+  const std::string output = path_of(path);
+  const nb::gil_scoped_release unlocked;
+  write_file(output, file.bytes());
+}
+
+}  // namespace
+
+void bind_model(nb::module_& module) {
+  bind_description(module);
+  using File = const ModelFile&;
+  nb::class_<ModelFile>(module, "ModelFile")
+      .def_prop_ro("description", &ModelFile::description)
+      .def_prop_ro("kind", [](File file) { return name_of(file.model().header().kind); })
+      .def_prop_ro("task", [](File file) { return name_of(file.model().header().task); })
+      .def_prop_ro("n_trees", [](File file) { return file.model().n_trees(); })
+      .def_prop_ro("n_stages", [](File file) { return n_stages(file.model()); })
+      .def_prop_ro("n_columns", [](File file) { return n_columns(file.model()); })
+      .def_prop_ro("anomaly_threshold", [](File file) { return anomaly_threshold(file.model()); })
+      .def_prop_ro("parameters", [](File file) { return file.provenance().parameters; })
+      .def_prop_ro("budget", budget_of)
+      .def("to_bytes", [](File file) { return nb::bytes(file.bytes().data(), file.bytes().size()); })
+      .def("save", save)
+      .def("generate", generate_files, "path"_a, "name"_a.none(), "layout"_a, "input"_a.none(), "rows"_a.none())
+      .def("verify", verify_predictor, "rows"_a, "cpu"_a.none(), "layout"_a, "input"_a.none());
+  module.def("from_bytes", from_bytes);
+  module.def(
+      "merge", [](const std::vector<ModelFile>& parts) { return merge(parts); }, WithoutGil());
+}
+
+}  // namespace sapwood::python

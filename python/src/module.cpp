@@ -1,0 +1,44 @@
+// The extension module's entry, and the view of an array as a Matrix.
+#include <algorithm>
+
+#include "bindings.hpp"
+#include "sapwood/host/fit.hpp"
+
+namespace sapwood::python {
+
+Matrix matrix_of(const Table& table) {
+  // In the order of Element.
+  const nb::dlpack::dtype types[] = {nb::dtype<std::uint8_t>(), nb::dtype<std::int8_t>(),  nb::dtype<std::uint16_t>(),
+                                     nb::dtype<std::int16_t>(), nb::dtype<std::int32_t>(), nb::dtype<float>(),
+                                     nb::dtype<double>()};
+  const auto* type = std::ranges::find(types, table.dtype());
+  if (type == std::end(types) || table.stride(0) < 0 || table.stride(1) < 0) {
+    throw Error("the array's element type or strides are not supported");
+  }
+  if (table.shape(0) > UINT32_MAX || table.shape(1) > UINT32_MAX) throw Error(describe(Code::too_large));
+  return {table.data(),
+          static_cast<Element>(type - types),
+          static_cast<std::uint32_t>(table.shape(0)),
+          static_cast<std::uint32_t>(table.shape(1)),
+          static_cast<std::size_t>(table.stride(0)),
+          static_cast<std::size_t>(table.stride(1))};
+}
+
+Matrix rows_for(const ModelFile& file, const Table& table) {
+  const std::uint32_t features = file.model().n_features();
+  if (table.shape(1) == features) return matrix_of(table);
+  throw Error("X has " + std::to_string(table.shape(1)) + " features, but the model takes " + std::to_string(features));
+}
+
+}  // namespace sapwood::python
+
+NB_MODULE(_core, module) {
+  using namespace sapwood::python;
+  const nb::exception<sapwood::Error> error(module, "Error", PyExc_ValueError);
+  module.attr("version") = SAPWOOD_VERSION;
+  module.def("available_cores", sapwood::available_cores);
+  bind_model(module);
+  bind_prediction(module);
+  bind_training(module);
+  bind_trees(module);
+}

@@ -1,0 +1,122 @@
+// Prediction for a table of rows: from the whole model, or stage by stage.
+#include "bindings.hpp"
+#include "sapwood/host/option_values.hpp"
+#include "sapwood/host/predict.hpp"
+
+namespace sapwood::python {
+namespace {
+
+/// The members of BatchOutput.
+enum class Answer { labels, probabilities, scores, values, leaves, columns };
+
+/// The numbers that a row gets. 0 if the model has no such answer.
+std::size_t width_of(const ModelFile& file, Answer answer) {
+  const format::Header& header = file.model().header();
+  const bool isolates = header.kind == Kind::isolation;
+  switch (answer) {
+    case Answer::labels: return header.task == Task::classify || isolates ? 1 : 0;
+    case Answer::probabilities: return header.task == Task::classify ? header.n_outputs : 0;
+    case Answer::scores: return isolates ? 1 : n_scores(header);
+    case Answer::values: return header.task == Task::regress ? header.n_outputs : 0;
+    case Answer::leaves: return header.n_trees;
+    default: return header.kind == Kind::embedding ? header.n_trees : 0;
+  }
+}
+
+/// Makes the array for one answer, and has `fill(output)` write it.
+template <class Fill>
+nb::object answer_array(const ModelFile& file, std::size_t rows, Answer answer, const Fill& fill) {
+  const std::size_t width = width_of(file, answer);
+  if (width == 0) throw Error("the model does not give that answer");
+  const auto filled = [&]<class T>(T* BatchOutput::*member) {
+    std::vector<T> results(rows * width);
+    BatchOutput output;
+    output.*member = results.data();
+    {
+      const nb::gil_scoped_release unlocked;
+      fill(output);
+    }
+    return array_of(std::move(results), {rows, width});
+  };
+  switch (answer) {
+    case Answer::labels: return filled(&BatchOutput::labels);
+    case Answer::probabilities: return filled(&BatchOutput::probabilities);
+    case Answer::scores: return filled(&BatchOutput::scores);
+    case Answer::values: return filled(&BatchOutput::values);
+    case Answer::leaves: return filled(&BatchOutput::leaves);
+    default: return filled(&BatchOutput::columns);
+  }
+}
+
+nb::object predict_rows(const ModelFile& file, const Table& table, Answer answer, unsigned threads) {
+  const Matrix rows = rows_for(file, table);
+  PredictOptions options;
+  options.threads = threads;
+  options.kernel = kernel_from_environment();
+  return answer_array(file, rows.rows, answer,
+                      [&](const BatchOutput& output) { predict(file.model(), rows, output, options); });
+}
+
+/// Keeps each row's sums, so that all stages together walk the trees once.
+class Stages {
+ public:
+  Stages(const ModelFile& file, const Table& table, Answer answer)
+      : file_(file), table_(table), rows_(rows_for(file, table)), answer_(answer), predictors_(rows_.rows) {
+    if (file.model().header().task == Task::none || answer >= Answer::leaves) throw Error("that answer has no stages");
+    const std::size_t bytes = predictor_bytes(file.model().header());
+    sums_.resize(bytes / 8 * rows_.rows);
+    for (std::size_t row = 0; row < rows_.rows; ++row) {
+      const Status status = predictors_[row].start(file_.model(), {&sums_[bytes / 8 * row], bytes});
+      if (!status.ok()) throw Error(describe(status.code));
+    }
+  }
+
+  nb::object next() {
+    if (done_ == n_stages(file_.model())) throw nb::stop_iteration();
+    ++done_;
+    return answer_array(file_, rows_.rows, answer_, [this](const BatchOutput& output) { advance(output); });
+  }
+
+ private:
+  void advance(const BatchOutput& output) {
+    const std::size_t width = width_of(file_, answer_);
+    for (std::uint32_t row = 0; row < rows_.rows; ++row) {
+      predictors_[row].add_stage(MatrixRow{&rows_, row});
+      const Prediction& prediction = predictors_[row].prediction();
+      if (output.labels != nullptr) output.labels[row] = static_cast<std::int32_t>(prediction.label());
+      if (output.probabilities != nullptr) prediction.probabilities(output.probabilities + row * width);
+      if (output.scores != nullptr) prediction.scores(output.scores + row * width);
+      for (std::uint32_t k = 0; output.values != nullptr && k < width; ++k) {
+        output.values[row * width + k] = prediction.value(k);
+      }
+    }
+  }
+
+  ModelFile file_;
+  Table table_;
+  Matrix rows_;
+  Answer answer_;
+  std::vector<Predictor> predictors_;
+  std::vector<std::int64_t> sums_;
+  std::uint32_t done_ = 0;
+};
+
+}  // namespace
+
+void bind_prediction(nb::module_& module) {
+  nb::enum_<Answer>(module, "Answer")
+      .value("labels", Answer::labels)
+      .value("probabilities", Answer::probabilities)
+      .value("scores", Answer::scores)
+      .value("values", Answer::values)
+      .value("leaves", Answer::leaves)
+      .value("columns", Answer::columns);
+  module.def("width_of", width_of);
+  module.def("predict", predict_rows);
+  nb::class_<Stages>(module, "Stages")
+      .def(nb::init<const ModelFile&, const Table&, Answer>())
+      .def("__iter__", [](nb::object self) { return self; })
+      .def("__next__", &Stages::next);
+}
+
+}  // namespace sapwood::python
