@@ -53,3 +53,34 @@ def test_the_installed_toolchain_builds_and_runs_firmware(consumer, tmp_path):
     """)
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", "--toolchain", toolchains / "cortex-m0.cmake")
     assert b"hello" in run("cmake", "--build", tmp_path / "build", "--target", "run", input=b"").splitlines()
+
+
+PROGRAM = """
+#include "fitted.h"
+#include "soil.h"
+int main(void) {
+  static const again_input_t row[SOIL_N_FEATURES] = {0};
+  return soil_self_test() != 0 || again_predict(row) != 2;
+}
+"""
+
+
+@pytest.mark.parametrize("cpu", ["host", "cortex-m4", "armv7"])
+def test_sapwood_generate_follows_the_model(prefix, tmp_path, cpu):
+    """The program passes only with the second of two models, so it shows which was compiled in."""
+    model, data, build = tmp_path / "fitted.sapwood", tmp_path / "rows.csv", tmp_path / "build"
+    (tmp_path / "app.c").write_text(PROGRAM)
+    toolchain = [] if cpu == "host" else ["--toolchain", prefix / "share" / "sapwood" / "toolchains" / f"{cpu}.cmake"]
+    settings = {"CMAKE_PREFIX_PATH": prefix, "MODEL": model, "DATA": data, "PROGRAM": tmp_path / "app.c"}
+    passed = []
+    for labels in ("12", "21"):
+        data.write_text(f"x,soil\n0,{labels[0]}\n9,{labels[1]}\n")
+        run(prefix / "bin" / "sapwood", "train", data, "--target=soil", "--task=classify", "--model=tree", "-o", model)
+        if not passed:
+            run(
+                "cmake", "-S", HERE / "predictor", "-B", build, *toolchain, *(f"-D{k}={v}" for k, v in settings.items())
+            )
+        assert b"Generating" in run("cmake", "--build", build)
+        passed.append(subprocess.run(["ctest"], cwd=build, input=b"", capture_output=True).returncode == 0)
+    assert passed == [False, True]
+    assert b"Generating" not in run("cmake", "--build", build)
