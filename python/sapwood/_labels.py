@@ -19,7 +19,9 @@ def text_of(value: object) -> str:
 
 def values_of(texts: Sequence[str]) -> Array:
     """Integers, floats or booleans if all the texts are different ones of those, and otherwise the texts."""
-    for read in (int, float, lambda text: _TRUTHS[text.lower()]):
+    # Python would read "1_2" as 12.
+    plain = all(text.isascii() and "_" not in text for text in texts)
+    for read in (int, float, lambda text: _TRUTHS[text.lower()]) if plain else ():
         with suppress(ValueError, KeyError):
             values = np.array([read(text) for text in texts])
             if len(np.unique(values)) == len(texts) and np.all(values == values):

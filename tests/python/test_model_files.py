@@ -84,6 +84,12 @@ def test_labels_that_look_like_numbers_stay_text_in_a_pickle():
     assert pickle.loads(pickle.dumps(model)).predict([[0], [1]]).tolist() == ["01", "2"]
 
 
+@pytest.mark.parametrize("labels", [[-3, 7], [False, True], ["1_2", "2_3"], ["01", "1"], ["1", "nan"], ["", "é"]])
+def test_labels_come_back_from_a_file(labels):
+    data = sapwood.DecisionTreeClassifier().fit([[0], [1]], labels).model_.to_bytes()
+    assert repr(sapwood.Model.from_bytes(data).predict([[0], [1]]).tolist()) == repr(labels)
+
+
 def test_mistakes_are_named_and_lose_nothing(mixed, tmp_path):
     X, y = mixed
     model = sapwood.DecisionTreeRegressor(max_depth=3).fit(X, y).model_
