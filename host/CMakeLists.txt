@@ -8,3 +8,10 @@ target_include_directories(sapwood_host PUBLIC include PRIVATE src ${CMAKE_CURRE
 target_link_libraries(sapwood_host PUBLIC sapwood::codegen Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 # It runs once a model, and is slow to optimise.
 set_source_files_properties(src/model/description_json.cpp PROPERTIES COMPILE_OPTIONS -Og)
+# The budget search computes as the runtime does, with its exp and its random draws, so that every CPU finds one model.
+file(GLOB budget_sources CONFIGURE_DEPENDS src/budget/*.cpp)
+set_source_files_properties(${budget_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/../runtime/src)
+list(FILTER budget_sources EXCLUDE REGEX "(draft|pruner|objective)\\.cpp$")
+# The rest only steers, and is slow to optimise.
+set_property(SOURCE ${budget_sources} APPEND PROPERTY COMPILE_OPTIONS -O1)

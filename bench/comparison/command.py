@@ -30,32 +30,32 @@ class Sapwood:
         self._model = scratch / "model.sapwood"
 
     def version(self) -> str:
-        return self._run("--version").split()[-1]
+        return self.run("--version").split()[-1]
 
     def train(self, data: Data, options: Sequence[str], supervised: bool = True) -> dict[str, Any]:
         task = ["--target", "y", "--task", "classify" if data.classify else "regress"]
         columns = task if supervised else ["--ignore", "y"]
-        output = self._run("train", self._file(data, "train"), *columns, *options, "-o", self._model, "--json")
+        output = self.run("train", self._file(data, "train"), *columns, *options, "-o", self._model, "--json")
         return dict(json.loads(output))
 
     def score(self, data: Data) -> float:
         """Test accuracy or R2."""
-        result = json.loads(self._run("eval", self._model, self._file(data, "test"), "--json"))
+        result = json.loads(self.run("eval", self._model, self._file(data, "test"), "--json"))
         return float(result["accuracy" if data.classify else "r2"])
 
     def predict(self, data: Data, part: str, *options: str) -> Array:
-        output = self._run("predict", self._model, self._file(data, part), *options)
+        output = self.run("predict", self._model, self._file(data, part), *options)
         return np.asarray(pd.read_csv(io.StringIO(output)))
 
     def inspect(self) -> str:
-        return self._run("inspect", self._model, "--json")
+        return self.run("inspect", self._model, "--json")
 
     def generate(self, output: Path, options: Sequence[str]) -> None:
-        self._run("generate", self._model, "-o", output, *options)
+        self.run("generate", self._model, "-o", output, *options)
 
     def verify(self, data: Data, options: Sequence[str]) -> dict[str, Any]:
         """On the test rows. A mismatch ends the benchmark."""
-        return dict(json.loads(self._run("verify", self._model, self._file(data, "test"), *options, "--json")))
+        return dict(json.loads(self.run("verify", self._model, self._file(data, "test"), *options, "--json")))
 
     def _file(self, data: Data, part: str) -> Path:
         path = self._scratch / f"{data.name}-{part}.csv"
@@ -65,7 +65,7 @@ class Sapwood:
             pd.DataFrame(whole if (whole == x).all() else x).add_prefix("x").assign(y=y).to_csv(path, index=False)
         return path
 
-    def _run(self, *arguments: str | Path) -> str:
+    def run(self, *arguments: str | Path) -> str:
         result = subprocess.run([self._program, *arguments], capture_output=True, text=True, check=False)
         if result.returncode != 0:
             raise SystemExit(f"sapwood {arguments[0]} failed: {result.stderr.strip()}")

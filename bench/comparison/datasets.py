@@ -62,6 +62,10 @@ def _read_fashion_mnist(folder: Path) -> Data:
     return _split("fashion-mnist", True, read("train-images-idx3-ubyte.gz", 16).reshape(len(labels), -1), labels)
 
 
+def find_table(name: str, folder: Path) -> Path | None:
+    return next((path for path in (folder / f"{name}.csv", SHIPPED / f"{name}.csv") if path.exists()), None)
+
+
 def load(name: str, folder: Path) -> Data | None:
     """Returns None for a set that is neither in `folder` nor in its usual place."""
     if name in FRIEDMAN_TRAINING_ROWS:
@@ -70,5 +74,5 @@ def load(name: str, folder: Path) -> Data | None:
     if name == "fashion-mnist":
         found = [place for place in (folder, FASHION_MNIST) if (place / "train-images-idx3-ubyte.gz").exists()]
         return _read_fashion_mnist(found[0]) if found else None
-    found = [path for path in (folder / f"{name}.csv", SHIPPED / f"{name}.csv") if path.exists()]
-    return _read_table(name, found[0]) if found else None
+    path = find_table(name, folder)
+    return _read_table(name, path) if path else None

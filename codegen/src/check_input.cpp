@@ -5,6 +5,7 @@
 
 #include "lowered.hpp"
 #include "sapwood/codegen/error.hpp"
+#include "sapwood/codegen/generate.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -22,21 +23,27 @@ std::string obstacle(const FeatureDescription& feature, InputRange type) {
   return fmt::format("its values run from {} to {}; use a wider input type", range.least, range.greatest);
 }
 
+void check_feature(const FeatureDescription& feature, Element input) {
+  if (input == Element::float32) return;
+  if (const std::string reason = obstacle(feature, range_of(input)); !reason.empty()) {
+    throw Error(fmt::format("the input type {} cannot hold column '{}': {}", name_of(input), feature.name, reason));
+  }
+}
+
 }  // namespace
 
 void check_input(const Model& model, const Description& description, Element input) {
-  if (input == Element::float32) return;
-  const InputRange type = range_of(input);
   std::vector<bool> used(model.n_features());
   for (const Tree tree : model.trees()) {
     for (std::uint32_t at = 0; at < tree.n_splits(); ++at) used[tree.splits()[at].feature()] = true;
   }
   for (std::size_t i = 0; i < used.size(); ++i) {
-    const FeatureDescription& feature = description.features[i];
-    if (const std::string reason = used[i] ? obstacle(feature, type) : ""; !reason.empty()) {
-      throw Error(fmt::format("the input type {} cannot hold column '{}': {}", name_of(input), feature.name, reason));
-    }
+    if (used[i]) check_feature(description.features[i], input);
   }
 }
 
 }  // namespace sapwood::codegen
+
+void sapwood::check_input_type(const Description& description, Element input) {
+  for (const FeatureDescription& feature : description.features) codegen::check_feature(feature, input);
+}

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
+#include "options/budget_options.hpp"
 #include "options/model_options.hpp"
 #include "options/table_options.hpp"
 #include "options/values.hpp"
 #include "output/console.hpp"
 #include "output/training_summary.hpp"
+#include "sapwood/host/budget.hpp"
 #include "sapwood/host/merge.hpp"
 
 namespace sapwood::cli {
@@ -23,8 +25,8 @@ class Train final : public Command {
     syntax.option("--ignore", "COL", "A column to leave out; may be repeated", roles_.ignored);
     syntax.option("--categorical", "COL", "A column whose values are categories; may be repeated", roles_.categorical);
     syntax.option("--validation", "FILE",
-                  "Rows by which boosting stops early (after 10 stages with no gain, unless "
-                  "--n-iter-no-change says otherwise)",
+                  "Rows by which --flash chooses; otherwise those by which boosting stops early (after 10 stages with "
+                  "no gain, unless --n-iter-no-change says otherwise)",
                   validation_);
     syntax.option("--continue", "MODEL", "Add --n-estimators trees or stages to this model, with its parameters",
                   continued_);
@@ -33,6 +35,8 @@ class Train final : public Command {
                   [this](const std::string& text) { fit_.memory = parse_size(text); });
     declare_threads(syntax, fit_.threads);
     syntax.flag("--json", "Print the summary as JSON", json_);
+    budget_.declare(syntax);
+    syntax.option("--group", "COL", "Hold out rows with the same value together, such as one recording", roles_.group);
     model_.declare(syntax);
     declare_table_options(syntax, table_options_);
   }
@@ -40,6 +44,10 @@ class Train final : public Command {
   void run() override {
     fit_.kernel = kernel_from_environment();
     table_options_.threads = fit_.threads;
+    if (budget_.flash_bytes != 0) return run_to_budget();
+    if (budget_.is_detailed || !roles_.group.empty()) {
+      throw UsageError("--cpu, --input, --layout, --max-instructions and --group go with --flash");
+    }
     if (!continued_.empty()) take_over(earlier_.emplace(ModelFile::load(continued_)));
     const std::optional<Task> task = checked_task();
     check_output(output_, {data_, validation_});
@@ -59,6 +67,33 @@ class Train final : public Command {
   }
 
  private:
+  void run_to_budget() {
+    if (!continued_.empty() || fit_.oob_score) throw UsageError("--flash goes with neither --continue nor --oob-score");
+    Dataset validation;
+    SearchOptions options{model_.kind, model_.settings, nullptr, {}, fit_.threads, fit_.memory, fit_.kernel};
+    if (!validation_.empty() && !roles_.group.empty()) {
+      throw UsageError("--group says which rows to hold out, and with --validation none are; give one or the other");
+    }
+    const std::optional<Task> implied = as_usage([&] { return check_search(budget_, options); });
+    if (roles_.targets.empty()) throw UsageError("name the column to predict with --target");
+    const std::optional<Task> task = for_targets(model_.task ? model_.task : implied);
+    check_output(output_, {data_, validation_});
+
+    const TrainingTable table = read_table(task);
+    const Rows validation_rows = validation_.empty() ? Rows() : read_validation(table.description);
+    if (!validation_.empty()) options.validation = &(validation = validation_rows.dataset());
+    options.groups = table.groups;
+    const BudgetedFit result = [&] {
+      Progress progress;
+      options.progress = [&](std::uint32_t done, std::uint32_t total) {
+        progress.show(fmt::format("searching: {}%", 100 * done / total));
+      };
+      return fit_to_budget(table.rows.dataset(), table.description, budget_, options);
+    }();
+    write_file(output_, result.file.bytes());
+    report(summarise_training(table, result.fit, result.file));
+  }
+
   void take_over(const ModelFile& earlier) {
     const format::Header& header = earlier.model().header();
     if (model_.kind.value_or(header.kind) != header.kind || model_.task.value_or(header.task) != header.task) {
@@ -78,11 +113,14 @@ class Train final : public Command {
                            : fmt::format("{} takes no --target; use --ignore to leave a column out", name_of(kind)));
     }
     if (!validation_.empty()) {
-      if (kind != Kind::boost) throw UsageError("--validation is for the early stopping of --model boost");
+      if (kind != Kind::boost) throw UsageError("--validation is for --flash, or the early stopping of --model boost");
       std::string& patience = model_.settings["n_iter_no_change"];
       if (patience.empty() || patience == "none") patience = "10";
     }
-    const std::optional<Task> task = model_.checked_task();
+    return for_targets(model_.checked_task());
+  }
+
+  [[nodiscard]] std::optional<Task> for_targets(std::optional<Task> task) const {
     if (roles_.targets.size() < 2) return task;
     if (task == Task::classify) throw UsageError("a classifier takes one --target");
     return Task::regress;
@@ -130,6 +168,7 @@ class Train final : public Command {
   ColumnRoles roles_;
   TableOptions table_options_;
   ModelOptions model_;
+  BudgetOptions budget_;
   FitOptions fit_;
   std::optional<ModelFile> earlier_;
 };

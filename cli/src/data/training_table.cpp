@@ -21,6 +21,7 @@ struct Selection {
   std::vector<std::size_t> features;
   std::vector<std::size_t> targets;
   std::optional<std::size_t> weight;
+  std::optional<std::size_t> group;
 };
 
 /// pandas writes its index with no name, and calls that "Unnamed: 0" when it reads the file back. R calls it "...1".
@@ -45,6 +46,7 @@ void assign_roles(const TableReader& reader, const ColumnRoles& roles, std::opti
   const Reading target = !task ? Reading::target : task == Task::classify ? Reading::texts : Reading::doubles;
   for (const std::string& name : roles.targets) selection.targets.push_back(claim(name, "--target", target));
   if (!roles.weight.empty()) selection.weight = claim(roles.weight, "--weight", Reading::doubles);
+  if (!roles.group.empty()) selection.group = claim(roles.group, "--group", Reading::texts);
   for (const std::string& name : roles.ignored) claim(name, "--ignore", Reading::skip);
   for (const std::string& name : roles.categorical) claim(name, "--categorical", Reading::texts);
   for (std::size_t column = 0; column < taken.size(); ++column) {
@@ -69,7 +71,7 @@ void follow(const TableReader& reader, const Description& earlier, Selection& se
 
 Selection select(const TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
                  std::vector<std::string>& notes) {
-  Selection selection{{}, reader.layout().names, {}, {}, {}};
+  Selection selection{{}, reader.layout().names, {}, {}, {}, {}};
   selection.readings.assign(selection.names.size(), Reading::feature);
   assign_roles(reader, roles, task, selection);
   std::erase_if(selection.features, [&](std::size_t column) {
@@ -111,6 +113,18 @@ void read_targets(Table& table, const Selection& selection, TrainingTable& resul
           fmt::format("{} is taken as a class; empty the cells that have no label", quote(label)));
     }
   }
+}
+
+std::vector<std::uint32_t> read_groups(Column& column, const RowLines& lines, const std::vector<bool>& keep) {
+  recode(column, vocabulary_of(column).names, NAN);
+  std::vector<std::uint32_t> groups;
+  for (std::size_t row = 0; row < keep.size(); ++row) {
+    if (!keep[row]) continue;
+    const float group = column.floats().span()[row];
+    if (std::isnan(group)) throw Error(column.place(lines.line_of(row)) + ": the group is missing");
+    groups.push_back(static_cast<std::uint32_t>(group));
+  }
+  return groups;
 }
 
 bool is_identifier(const Column& column, const Vocabulary& values) {
@@ -198,6 +212,7 @@ TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles,
   rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
   if (rows.count == 0) throw Error(fmt::format("{}: no row has a target", reader.file()));
   if (selection.weight) rows.weights = take_weights(table.columns[*selection.weight], table.lines, keep);
+  if (selection.group) result.groups = read_groups(table.columns[*selection.group], table.lines, keep);
   for (const std::size_t index : selection.targets) {
     table.columns[index].keep_rows(keep);
     rows.add_target(table.columns[index]);

@@ -14,14 +14,17 @@ struct ColumnRoles {
   std::vector<std::string> targets{};
   std::vector<std::string> ignored{};
   std::vector<std::string> categorical{};
-  /// Empty for none.
+  /// These two are empty for none.
   std::string weight{};
+  std::string group{};
 };
 
 struct TrainingTable {
   Rows rows;
   Description description;
   Task task = Task::none;
+  /// With a group column, a number for each row.
+  std::vector<std::uint32_t> groups;
 };
 
 /// With no `task`, the target decides. Columns that `earlier` names take their order, spelling and type from it.

@@ -15,6 +15,27 @@ std::uint64_t count_nodes(const Model& model) {
   return nodes;
 }
 
+void add_budget(const BudgetRecord& record, std::string& text, JsonFields& fields) {
+  const Budget& budget = record.budget;
+  const Candidate& chosen = record.candidates[record.chosen];
+  text += summary_line("chosen", fmt::format("of {} candidates: {}", record.candidates.size(), chosen.method));
+  text += summary_line("validation", fmt::format("{} {:.4f}, on {}", record.metric, chosen.score, record.validation));
+  text += summary_line(
+      "flash", fmt::format("at most {} of {} bytes, on {} with {} input in the {} layout", record.flash_bytes,
+                           budget.flash_bytes, name_of(budget.cpu), name_of(budget.input), name_of(budget.layout)));
+  fields.insert(fields.end(), {{"cpu", name_of(budget.cpu)},
+                               {"input", name_of(budget.input)},
+                               {"layout", name_of(budget.layout)},
+                               {"flash_bytes", std::uint64_t{record.flash_bytes}},
+                               {"candidates", std::uint64_t{record.candidates.size()}},
+                               {"method", chosen.method},
+                               {"validation_metric", record.metric},
+                               {"validation_score", chosen.score}});
+  if (record.instructions == 0) return;
+  text += summary_line("instructions", fmt::format("at most {} a prediction", record.instructions));
+  fields.emplace_back("instructions_max", record.instructions);
+}
+
 }  // namespace
 
 std::string task_text(Task task, const Description& description) {
@@ -75,6 +96,7 @@ TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, c
     fields.emplace_back("oob_score", bag->score);
     fields.emplace_back("oob_coverage", bag->coverage);
   }
+  if (const auto& record = file.provenance().budget) add_budget(*record, text, fields);
   return {text, fields};
 }
 

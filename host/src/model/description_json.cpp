@@ -50,6 +50,7 @@ Json write_budget(const BudgetRecord& record) {
   json["layout"] = std::string(name_of(record.budget.layout));
   json["flash_bytes"] = std::uint64_t{record.flash_bytes};
   json["instructions"] = record.instructions;
+  json["metric"] = record.metric;
   json["validation"] = record.validation;
   json["chosen"] = std::uint64_t{record.chosen};
   for (const Candidate& candidate : record.candidates) {
@@ -90,6 +91,7 @@ BudgetRecord read_budget(const Json& json) {
                    read_count(json.at("max_instructions"), UINT64_MAX)};
   record.flash_bytes = read_count(json.at("flash_bytes"), SIZE_MAX);
   record.instructions = read_count(json.at("instructions"), UINT64_MAX);
+  record.metric = json.at("metric").get<std::string>();
   record.validation = json.at("validation").get<std::string>();
   for (const Json& candidate : json.at("candidates")) record.candidates.push_back(read_candidate(candidate));
   if (record.candidates.empty()) throw Error("the budget has no candidates");

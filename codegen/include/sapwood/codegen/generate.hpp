@@ -36,6 +36,9 @@ struct GeneratedCode {
 /// Throws Error for options that cannot give the model's answers.
 GeneratedCode generate(const Model& model, const Description& description, const GenerateOptions& options);
 
+/// Throws Error, naming the column, unless `input` can hold the training values of every feature.
+void check_input_type(const Description& description, Element input);
+
 /// What NAME_predict returns for each class: its label if all labels are whole numbers, otherwise its number.
 std::vector<std::int32_t> class_values(const Description& description);
 

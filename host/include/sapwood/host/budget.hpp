@@ -24,7 +24,7 @@ struct SearchOptions {
   /// As in FitOptions.
   std::size_t memory = 0;
   Kernel kernel = Kernel::automatic;
-  /// Called now and then, on the calling thread, with the steps finished and their total. It may throw, to cancel.
+  /// Called now and then, on the calling thread, with about how much is done, out of a total. It may throw, to cancel.
   std::function<void(std::uint32_t done, std::uint32_t total)> progress{};
 };
 
@@ -34,6 +34,9 @@ struct BudgetedFit {
   /// The final model again, with the seconds of the whole search.
   Fit fit;
 };
+
+/// What can be checked before the data is known. Throws Error. Returns the task that the settings imply, if any.
+std::optional<Task> check_search(const Budget& budget, const SearchOptions& options);
 
 /// Classifies if `data` has classes, and otherwise regresses. `description` has the features' ranges.
 /// Throws Error for bad data or options, and for a budget that no model meets, with the least that would do.

@@ -24,12 +24,12 @@ struct Budget {
 /// A model that the search scored. With folds, its figures are means.
 struct Candidate {
   Kind kind = Kind::tree;
-  /// For people, such as "entropy, 64 leaves a tree".
+  /// For people, such as "criterion entropy, max_leaf_nodes 64".
   std::string method;
   std::uint32_t trees = 0;
   std::uint32_t splits = 0;
   std::size_t flash_bytes = 0;
-  /// Accuracy or R2, on the validation rows.
+  /// On the validation rows. Higher is better, and 1 is perfect.
   double score = 0;
 };
 
@@ -38,7 +38,9 @@ struct BudgetRecord {
   /// Upper bounds for the final model. Instructions are known on Cortex-M only, and are otherwise 0.
   std::size_t flash_bytes = 0;
   std::uint64_t instructions = 0;
-  /// For people, such as "5 folds of 5148 rows".
+  /// The name of the score: "accuracy" or "r2"; "class-weighted accuracy"; or "d2" for a loss that aims at a quantile.
+  std::string metric;
+  /// For people, such as "5148 held-out rows, in 5 of 5 folds".
   std::string validation;
   /// In the order tried.
   std::vector<Candidate> candidates;
