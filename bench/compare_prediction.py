@@ -76,7 +76,8 @@ def build_peer(model_json: str, data: Data, arguments: argparse.Namespace) -> li
             part, entry = path.with_suffix(".part"), f"{path.stem}_predict"
             sources = sorted((folder / path.stem).glob("*.c"))
             subprocess.run([*shlex.split(arguments.compiler), "-r", "-nostdlib", *sources, "-o", part], check=True)
-            subprocess.run(["objcopy", f"--redefine-sym=predict={entry}", "-G", entry, part, path], check=True)
+            subprocess.run(["objcopy", f"--redefine-sym=predict={entry}", "-G", entry, part], check=True)
+            part.rename(path)
     return objects
 
 
