@@ -57,7 +57,7 @@ Arrangement arrange(const Dataset& data, const Parameters& parameters, const Fit
 /// A trainer, with room for the largest single tree.
 struct Worker {
   Worker(const Plan& plan, bool with_statistics)
-      : workspace(plan.fast_workspace_bytes),
+      : workspace(plan.fast_workspace_bytes, Memory::Use::throughout),
         model(plan.max_tree_bytes + sizeof(format::Preamble) + sizeof(format::Header) +
               std::size_t{12} * plan.shape.outputs),
         statistics(with_statistics ? plan.max_tree_statistics_bytes : 0) {}
@@ -74,7 +74,7 @@ class Training {
       : data_(data),
         options_(options),
         arranged_(arrange(data, parameters, options)),
-        ranks_memory_(plan().ranks_bytes),
+        ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
         pool_(arranged_.threads) {
     const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &pool_};
     for (unsigned i = 0; i < arranged_.trainers; ++i) workers_.emplace_back(plan(), options.statistics);

@@ -10,8 +10,10 @@ namespace sapwood {
 
 class Memory {
  public:
+  enum class Use { throughout, from_the_ends };
+
   /// Throws Error if the system refuses.
-  explicit Memory(std::size_t size);
+  explicit Memory(std::size_t size, Use use = Use::from_the_ends);
 
   operator Bytes() const { return {size_ != 0 ? data_.get() : nullptr, size_}; }
 

@@ -50,7 +50,7 @@ u32 look_up(const SumWord* keys, u32 rows, SumWord* table, SumWord* slot_of_row,
 
 }  // namespace
 
-DistinctValues find_distinct_values(const Matrix& features, u32 feature, void* scratch) {
+DistinctValues find_distinct_values(const Matrix& features, u32 feature, void* scratch, u32* order) {
   // The scratch holds four words a row, then four words for each slot of the table.
   const std::size_t rows = features.rows;
   auto* quarter = static_cast<SumWord*>(scratch);
@@ -77,8 +77,9 @@ DistinctValues find_distinct_values(const Matrix& features, u32 feature, void* s
   for (u32 row = 0; row < rows; ++row) pairs[row] = make_pair(keys[row], row);
   Pair* sorted = radix_sort(pairs, pairs + rows, features.rows, 32, counters);
   auto* other = reinterpret_cast<SumWord*>(sorted == pairs ? pairs + rows : pairs);
+  for (u32 i = 0; order != nullptr && i < rows; ++i) order[i] = position_in(sorted[i]);
   // The distinct keys overwrite pairs that have been read.
-  DistinctValues values{0, reinterpret_cast<SumWord*>(sorted), other + rows, other};
+  DistinctValues values{0, reinterpret_cast<SumWord*>(sorted), other + rows, other, order != nullptr};
   for (u32 i = 0, last_key = vacant, start = 0; i < rows; ++i) {
     const u64 pair = sorted[i];
     const bool is_new = key_in(pair) != last_key;

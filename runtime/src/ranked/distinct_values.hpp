@@ -14,10 +14,12 @@ struct DistinctValues {
   SumWord* rows;
   /// By row, an index into those.
   SumWord* rank_of_row;
+  /// Whether the rows were sorted, and so written in order.
+  bool wrote_order = false;
 };
 
-/// `scratch` holds RanksLayout::scratch_bytes.
-DistinctValues find_distinct_values(const Matrix& features, u32 feature, void* scratch);
+/// `scratch` holds RanksLayout::scratch_bytes. `order` is null, or has room for the rows in order of their values.
+DistinctValues find_distinct_values(const Matrix& features, u32 feature, void* scratch, u32* order);
 
 /// Groups consecutive values into at most `max_bins` bins of about equal numbers of rows. A value that alone fills a
 /// bin gets its own. Writes each value's bin, and returns how many there are.

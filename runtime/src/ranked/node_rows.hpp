@@ -48,6 +48,7 @@ struct NodeRows {
   const void* codes = nullptr;
   u32 width = 0;
   u32 n_features = 0;
+  u32 all_rows = 0;
   /// The same codes, column after column; null unless all columns have that width.
   const void* columns = nullptr;
   std::size_t column_stride = 0;

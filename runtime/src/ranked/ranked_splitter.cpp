@@ -35,6 +35,7 @@ RankedSplitter::RankedSplitter(const Plan& plan, const Dataset& data, const Rank
   rows_.codes = ranks.by_row();
   rows_.width = ranks.row_width();
   rows_.n_features = data.features.columns;
+  rows_.all_rows = n_rows_;
   choose_ways();
   find_columns();
   if (search.sums.of_classes) order_by_class(data);

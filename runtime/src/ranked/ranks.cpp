@@ -23,7 +23,8 @@ bool presorting_pays(const Plan& plan, u32 n_codes) {
   return n_codes > greater<u32>(1024, lesser(2 * last_nodes, max_histogram_codes));
 }
 
-/// Writes the values that keys stand for, and replaces each distinct value's key by its code. Returns the codes.
+/// Writes the values that keys stand for, and returns the number of codes. For categories and bins, where a code is
+/// not simply the rank, it replaces each distinct value's key by its code.
 u32 assign_codes(const DistinctValues& distinct, const RankedColumn& column, u32 max_bins, float* values) {
   const u32 missing = distinct.keys[0] == missing_key ? 1 : 0;
   if (column.categorical) {
@@ -33,10 +34,7 @@ u32 assign_codes(const DistinctValues& distinct, const RankedColumn& column, u32
   const u32 count = distinct.count - missing;
   SumWord* keys = distinct.keys + missing;
   if (!column.binned) {
-    for (u32 i = 0; i < count; ++i) {
-      values[i] = float_of(keys[i]);
-      keys[i] = i + missing;
-    }
+    for (u32 i = 0; i < count; ++i) values[i] = float_of(keys[i]);
     return distinct.count;
   }
   SumWord* bin_of = distinct.rows + missing;
@@ -90,7 +88,8 @@ Status Ranks::rank_column(u32 feature, Bytes scratch) {
   if (scratch.size < at.scratch_bytes) return {Code::workspace_too_small, static_cast<std::size_t>(at.scratch_bytes)};
   const u32 rows = data_->features.rows;
   const u32 max_bins = plan_->parameters.max_bins;
-  const DistinctValues distinct = find_distinct_values(data_->features, feature, scratch.data);
+  u32* order = at.has_orders ? reinterpret_cast<u32*>(memory_ + at.orders) + std::size_t{feature} * rows : nullptr;
+  const DistinctValues distinct = find_distinct_values(data_->features, feature, scratch.data, order);
 
   RankedColumn column{};
   column.categorical = data_->categorical != nullptr && data_->categorical[feature] != 0;
@@ -107,15 +106,19 @@ Status Ranks::rank_column(u32 feature, Bytes scratch) {
   column.width = static_cast<u8>(width_of(column.n_codes));
   column.codes = memory_ + at.by_column + feature * (std::size_t{rows} / cache_line + 1) * cache_line * at.width;
 
-  u32* order = !column.categorical && presorting_pays(*plan_, column.n_codes)
-                   ? reinterpret_cast<u32*>(memory_ + at.orders) + std::size_t{feature} * rows
-                   : nullptr;
-  column.order = order;
+  column.order = !column.categorical && presorting_pays(*plan_, column.n_codes) ? order : nullptr;
   visit_codes(column.codes, column.width, [&](const auto* codes) {
     using CodeType = std::remove_const_t<std::remove_pointer_t<decltype(codes)>>;
-    for (u32 row = 0; row < rows; ++row)
-      writable(codes)[row] = static_cast<CodeType>(distinct.keys[distinct.rank_of_row[row]]);
-    if (order != nullptr) order_rows(codes, rows, column.n_codes, static_cast<SumWord*>(scratch.data), order);
+    CodeType* out = writable(codes);
+    const SumWord* ranks = distinct.rank_of_row;
+    if (column.binned || column.categorical) {
+      for (std::size_t row = 0; row < rows; ++row) out[row] = static_cast<CodeType>(distinct.keys[ranks[row]]);
+    } else {
+      for (std::size_t row = 0; row < rows; ++row) out[row] = static_cast<CodeType>(ranks[row]);
+    }
+    if (column.order != nullptr && !distinct.wrote_order) {
+      order_rows(codes, rows, column.n_codes, static_cast<SumWord*>(scratch.data), order);
+    }
   });
   reinterpret_cast<RankedColumn*>(memory_ + at.columns)[feature] = column;
   return Code::ok;

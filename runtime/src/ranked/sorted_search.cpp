@@ -38,7 +38,8 @@ void Searcher::scan_sorted(u32 feature, u32 order, const u32* positions) {
   }
   positions += missing;
   const u32 count = rows_.count - missing;
-  const RowKeys keys{[=](u32 i) { return rows_.code(positions[i], feature) + key_of_first; }, count};
+  const RowKeys keys{[=](u32 i) { return rows_.code(positions[i], feature) + key_of_first; }, count,
+                     ways_[feature].n_codes < rows_.all_rows - rows_.all_rows / 8};
   // Only missing values can be on the right of a cut after the last row.
   const u32 cuts = missing != 0 ? count : count - 1;
   scan.passes(feature, order, missing != 0, [&] {

@@ -160,12 +160,16 @@ template <class Key>
 struct RowKeys {
   Key key;
   u32 count;
+  /// Whether long runs of one key are likely enough to look for.
+  bool many_ties = true;
 
   [[nodiscard]] u32 after(u32 i) const { return i + 1 < count && key(i) == key(i + 1) ? no_cut : key(i); }
-  [[nodiscard]] bool all_tied(u32 first, u32 last) const { return last < count && key(first) == key(last); }
+  [[nodiscard]] bool all_tied(u32 first, u32 last) const {
+    return many_ties && last < count && key(first) == key(last);
+  }
 };
 
 template <class Key>
-RowKeys(Key, u32) -> RowKeys<Key>;
+RowKeys(Key, u32, bool = true) -> RowKeys<Key>;
 
 }  // namespace sapwood::detail
