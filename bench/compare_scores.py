@@ -28,7 +28,16 @@ SUPERVISED = {
     "boost": (ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor),
     "adaboost": (ensemble.AdaBoostClassifier, ensemble.AdaBoostRegressor),
 }
-KINDS = [*SUPERVISED, "embedding", "isolation"]
+# The data sets that each kind is compared on by default. scikit-learn needs minutes to boost on some of the others.
+KINDS = {
+    "tree": ["letter", "satellite", "shuttle", "spam", "housing", "diamonds"],
+    "forest": ["letter", "satellite", "shuttle", "spam", "housing"],
+    "extra-trees": ["satellite", "spam", "housing"],
+    "boost": ["satellite", "spam", "housing"],
+    "adaboost": ["satellite", "spam", "housing"],
+    "embedding": ["satellite", "housing"],
+    "isolation": ["satellite", "shuttle", "spam"],
+}
 METHOD = """Mean ± standard deviation of {seeds} seeds. Scores are test accuracy or R2.
 An embedding's is that of a ridge model on its one-hot leaves.
 An isolation forest's is the area under the ROC curve for finding the rarest class."""
@@ -78,23 +87,22 @@ def compare(command: Sapwood, kind: str, data: Data, seeds: int, kernels: set[st
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_common_options(parser)
-    sets = list(datasets.TARGETS)
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="default: all")
-    parser.add_argument("--sets", nargs="+", choices=sets, default=sets, help="default: all")
+    parser.add_argument("--kinds", nargs="+", choices=list(KINDS), default=list(KINDS), help="default: all")
+    parser.add_argument("--sets", nargs="+", choices=list(datasets.TARGETS), help="default: a few for each kind")
     parser.add_argument("--seeds", type=int, default=5, help="default: 5")
     arguments = parser.parse_args()
     if arguments.seeds < 2:
         parser.error("a spread needs at least 2 seeds")
 
-    loaded = {name: datasets.load(name, arguments.data) for name in arguments.sets}
+    pairs = [(kind, name) for kind in arguments.kinds for name in arguments.sets or KINDS[kind]]
+    loaded = {name: datasets.load(name, arguments.data) for name in sorted({name for _, name in pairs})}
     kernels: set[str] = set()
     with tempfile.TemporaryDirectory() as scratch:
         command = Sapwood(arguments.sapwood, Path(scratch))
         rows = [
             compare(command, kind, data, arguments.seeds, kernels)
-            for kind in arguments.kinds
-            for data in loaded.values()
-            if data and (data.classify or kind != "isolation")
+            for kind, name in pairs
+            if (data := loaded[name]) and (data.classify or kind != "isolation")
         ]
         facts = report.environment(command.version(), kernels, ["scikit-learn"])
     print(report.table(["Kind, data", "sapwood", "scikit-learn", "Difference"], rows), end="\n\n")
