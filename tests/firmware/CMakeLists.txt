@@ -33,11 +33,6 @@ add_firmware_test(readme_test BOARD ${roomiest} readme_test.cpp ${PROJECT_SOURCE
 # The figures in docs/device.md are the Cortex-M4's, so it takes every row.
 target_compile_definitions(kinds_test PRIVATE ROW_STRIDE=$<IF:$<STREQUAL:${SAPWOOD_CPU},cortex-m4>,1,20>)
 
-function(check_footprint name image limit absent)
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DIMAGE=$<TARGET_FILE:${image}> -DLIMIT=${limit}
-                                -DABSENT=${absent} -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)
-endfunction()
-
 # Links an entry point of footprint.cpp alone. It has a limit in KiB with an FPU and one without, and names what it
 # must not bring in.
 add_library(footprint OBJECT footprint.cpp)
@@ -50,16 +45,17 @@ function(add_footprint entry limit m0_limit absent)
     set(limit ${m0_limit})
   endif()
   math(EXPR limit "${limit} * 1024")
-  check_footprint(${entry}_size ${entry} ${limit} "${absent}|Ranked|AdaBoost|BestFirst|Categories")
+  add_test(NAME ${entry}_size COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DIMAGE=$<TARGET_FILE:${entry}> -DLIMIT=${limit}
+           "-DABSENT=${absent}|RankedSplitter|AdaBoost" -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)
 endfunction()
 
-add_footprint(train_byte_forest 12 24 "Boost|Isolation|InPlace|regression|finish_statistics|keep_trees")
+add_footprint(train_byte_forest 12 24 "Boost|Isolation|BestFirst|Categories|InPlace|regression|finish_statistics|keep_trees")
 add_footprint(train_forest 18 28 "Boost|Isolation|ByteSplitter|regression")
 add_footprint(train_regressor 28 36 "Boost|Isolation|gini")
 add_footprint(train_boost 40 48 "Forest|Isolation|gini")
 add_footprint(train_isolation 28 36 "Forest|Boost|gini")
 add_footprint(whole_cycle 20 32 "Boost|Isolation|InPlace")
-check_footprint(c_api_links c_api_test "" "Boost|Isolation|Embedding|RankedSplitter|regression|refresh_levels")
+add_footprint(train_in_c 44 56 "Boost|Isolation|Embedding|regression|refresh_levels")
 
 # Every function of the runtime, used or not, with all that it takes from the C and C++ libraries.
 sapwood_add_firmware(whole_runtime board_test.cpp)

@@ -1,10 +1,10 @@
-# Checks that the program IMAGE has at most LIMIT bytes of code and constants (if given), and no symbol that matches ABSENT.
+# Checks that the program IMAGE has at most LIMIT bytes of code and constants, and no symbol that matches ABSENT.
 string(REGEX REPLACE "nm$" "size" size_program ${NM})
 execute_process(COMMAND ${size_program} ${IMAGE} OUTPUT_VARIABLE sizes COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "\n *([0-9]+)[ \t]+([0-9]+)" row "${sizes}")
 math(EXPR flash "${CMAKE_MATCH_1} + ${CMAKE_MATCH_2}")
 message("flash bytes: ${flash}")
-if(LIMIT AND flash GREATER LIMIT)
+if(flash GREATER LIMIT)
   message(SEND_ERROR "that is over the limit of ${LIMIT}")
 endif()
 

@@ -1,4 +1,5 @@
 // Entry points that are each linked alone, to see what they bring in.
+#include "sapwood/sapwood.h"
 #include "workload.hpp"
 
 namespace {
@@ -30,6 +31,12 @@ bool train_forest(const Dataset& data, const Buffers& buffers) { return train<an
 bool train_regressor(const Dataset& data, const Buffers& buffers) { return train<regressor>(data, buffers); }
 bool train_boost(const Dataset& data, const Buffers& buffers) { return train<booster>(data, buffers); }
 bool train_isolation(const Dataset& data, const Buffers& buffers) { return train<isolator>(data, buffers); }
+
+bool train_in_c(sapwood_learner* learner, const sapwood_shape* shape, const sapwood_dataset* data, const Buffers& in) {
+  const sapwood_parameters forest = sapwood_defaults(&sapwood_forest_classifier);
+  sapwood_init(learner, shape, &forest, in.workspace.data, in.workspace.size, in.model.data, in.model.size);
+  return sapwood_start(learner, data, 0).code == SAPWOOD_OK && sapwood_run(learner).code == SAPWOOD_OK;
+}
 
 std::int32_t whole_cycle(const std::uint8_t* reading, int label, ConstBytes saved) {
   static BalancedStore<std::uint8_t, SATELLITE_ROWS, SATELLITE_BANDS, SATELLITE_SOILS> store;

@@ -33,24 +33,70 @@ void count_window(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 fir
   for (u32 i = 0; i <= occupied; ++i) clear(bins + std::size_t{index[i]} * sums.quads, sums.quads);
 }
 
-void sort_samples(const KeyedSplitter& rows, const Samples& samples, const CutScan& scan, u32 feature) {
-  const Node& node = *scan.search.node;
-  u32* entries = samples.entries + node.begin;
-  // Where the keys fit in the bins, each is read from the features only once.
-  SumWord* keys = node.rows() <= 4 * scan.scratch.bin_quads ? words(scan.scratch.bins) : nullptr;
-  if (keys != nullptr) rows.load_keys(feature, node.begin, node.rows(), keys);
-  const auto key = [&](u32 i) {
-    if (keys != nullptr) return keys[i];
-    rows.load_keys(feature, node.begin + i, 1, scan.scratch.keys);
-    return scan.scratch.keys[0];
-  };
-  heap_sort(
-      node.rows(), [&](u32 i, u32 j) { return key(i) < key(j); },
-      [&](u32 i, u32 j) {
-        exchange(entries[i], entries[j]);
-        if (keys != nullptr) exchange(keys[i], keys[j]);
-      });
-  if (keys != nullptr) clear(scan.scratch.bins, (node.rows() + 3) / 4);
+/// Sorts samples whose keys fit in the bins, by Shell's method.
+void sort_run(const KeyedSplitter& rows, u32* entries, const Scratch& scratch, u32 feature, u32 first, u32 count) {
+  SumWord* keys = words(scratch.bins);
+  rows.load_keys(feature, first, count, keys);
+  entries += first;
+  for (u32 gap = count; gap > 1;) {
+    gap = gap < 10 ? 1 : gap / 3 | 1;
+    for (u32 i = gap; i < count; ++i) {
+      const u32 key = keys[i];
+      if (keys[i - gap] <= key) continue;
+      const u32 entry = entries[i];
+      u32 place = i;
+      do {
+        keys[place] = keys[place - gap];
+        entries[place] = entries[place - gap];
+        place -= gap;
+      } while (place >= gap && keys[place - gap] > key);
+      keys[place] = key;
+      entries[place] = entry;
+    }
+  }
+  clear(scratch.bins, (count + 3) / 4);
+}
+
+/// Samples that end at position `end`, and the greatest key that they may have.
+struct [[gnu::may_alias]] Run {
+  u32 end;
+  u32 greatest;
+};
+
+/// Moves the samples with keys up to `pivot` to the front. Returns them as a run.
+Run split_run(const KeyedSplitter& rows, u32* entries, const Scratch& scratch, u32 feature, u32 first, u32 end,
+              u32 pivot) {
+  Run low{first, pivot};
+  for (; first < end; first += scratch.chunk) {
+    const u32 count = lesser(scratch.chunk, end - first);
+    rows.load_keys(feature, first, count, scratch.keys);
+    for (u32 i = 0; i < count; ++i) {
+      if (scratch.keys[i] <= pivot) exchange(entries[low.end++], entries[first + i]);
+    }
+  }
+  return low;
+}
+
+/// Halves the range of keys until a run of samples fits in the bins. At most 33 runs wait, where the running sums,
+/// of which there are at least 17 quads, will later be.
+void sort_samples(const KeyedSplitter& rows, const Samples& samples, const CutScan& scan, u32 feature, KeyRange range) {
+  const Scratch& scratch = scan.scratch;
+  u32 first = scan.search.node->begin;
+  auto* waiting = reinterpret_cast<Run*>(scratch.running);
+  waiting[0] = {scan.search.node->end, range.greatest};
+  u32 least = range.has_missing ? missing_key : range.least;
+  for (u32 count = 1; count > 0;) {
+    const Run run = waiting[count - 1];
+    if (least < run.greatest && run.end - first > 4 * scratch.bin_quads) {
+      const u32 pivot = least + (run.greatest - least) / 2;
+      waiting[count++] = split_run(rows, samples.entries, scratch, feature, first, run.end, pivot);
+      continue;
+    }
+    if (least < run.greatest) sort_run(rows, samples.entries, scratch, feature, first, run.end - first);
+    first = run.end;
+    least = run.greatest + 1;
+    --count;
+  }
 }
 
 /// Rows with equal keys share a bin. The last run of a chunk may go on in the next, and then has no cut.
@@ -90,7 +136,7 @@ void search(const KeyedSplitter& rows, const Samples& samples, CutScan& scan, u3
   const u32 window = scan.scratch.bin_quads / scan.search.sums.quads - 1;
   const u32 span = range.greatest - range.least;
   const bool counts = span / most_windows < window && span / most_keys_a_row < scan.search.sums.rows;
-  if (!counts) sort_samples(rows, samples, scan, feature);
+  if (!counts) sort_samples(rows, samples, scan, feature, range);
   scan.passes(feature, order, range.has_missing, [&] {
     if (!counts) return scan_sorted(rows, scan, feature, range.has_missing);
     for (u32 done = 0; done <= span; done += window) {

@@ -31,6 +31,46 @@ u32 number_of(Element element, u32 key) {
   return is_small(element) ? key - small_bias : static_cast<u32>(float_of(key));
 }
 
+// These two copy what they read in their loops, since a store to a bin could otherwise change it.
+
+void add_classes(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Quad* bins) {
+  constexpr u32 most_labels = 16;
+  u32 labels[most_labels];
+  const Element element = samples.targets.element;
+  const std::size_t quads = sums.quads;
+  const u32 rows_word = sums.rows_word;
+  for (u32 done = 0; done < count; done += most_labels) {
+    const u32 batch = lesser(most_labels, count - done);
+    load_column(samples.targets, 0, samples, first + done, batch, labels);
+    for (u32 i = 0; i < batch; ++i) {
+      SumWord* record = words(bins + *bin_of++ * quads);
+      record[number_of(element, labels[i])] += samples.weight(first + done + i);
+      ++record[rows_word];
+    }
+  }
+}
+
+[[gnu::noinline]] void add_values(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of,
+                                  Quad* bins) {
+  const u32* entries = samples.entries + first;
+  const u32* weights = samples.weights;
+  const i32* levels = samples.levels;
+  const u32 row_mask = samples.row_mask;
+  const u32 row_bits = samples.row_bits;
+  const std::size_t outputs = sums.values;
+  const std::size_t quads = sums.quads;
+  for (const u32* end = entries + count; entries != end; ++entries) {
+    const u32 row = *entries & row_mask;
+    const auto weight = static_cast<i32>(weights != nullptr ? weights[row] : *entries >> row_bits);
+    const i32* level = levels + row * outputs;
+    Quad* record = bins + *bin_of++ * quads;
+    output_sum(record, 0) += i64{weight} * *level;
+    words(record)[weight_word] += static_cast<u32>(weight);
+    ++words(record)[output_rows_word];
+    for (u32 output = 1; output < outputs; ++output) output_sum(record, output) += i64{weight} * level[output];
+  }
+}
+
 }  // namespace
 
 InPlaceSplitter::InPlaceSplitter(const Parts& parts, const Dataset& data, const Samples& samples, Search& search,
@@ -51,23 +91,10 @@ float InPlaceSplitter::value_of(u32 /*feature*/, u32 key) const {
 }
 
 void InPlaceSplitter::add_rows(u32 first, u32 count, const u32* bin_of, Quad* bins) const {
-  const Samples samples = samples_;
-  const NodeSums sums = sums_;
-  constexpr u32 most_labels = 16;
-  u32 labels[most_labels];
-  for (u32 i = 0; i < count; ++i) {
-    Quad* record = bins + std::size_t{bin_of[i]} * sums.quads;
-    const u32 weight = samples.weight(first + i);
-    ++words(record)[sums.rows_word];
-    if (sums.of_classes) {
-      if (i % most_labels == 0)
-        load_column(samples.targets, 0, samples, first + i, lesser(most_labels, count - i), labels);
-      words(record)[number_of(samples.targets.element, labels[i % most_labels])] += weight;
-      continue;
-    }
-    words(record)[weight_word] += weight;
-    const i32* levels = samples.levels + std::size_t{samples.row(first + i)} * sums.values;
-    for (u32 output = 0; output < sums.values; ++output) output_sum(record, output) += i64{weight} * levels[output];
+  if (sums_.of_classes) {
+    add_classes(samples_, sums_, first, count, bin_of, bins);
+  } else {
+    add_values(samples_, sums_, first, count, bin_of, bins);
   }
 }
 

@@ -124,7 +124,7 @@ constexpr ScanLayout lay_out_in_place(const Layout& common, const Shape& shape, 
                                       bool roomy) {
   const Bump start(common.end + in_place_splitter_bytes);
   if (counts_bytes(shape, p)) return lay_out_scan(start, e, roomy ? 255 : 41, 1, 0);
-  if (!roomy) return lay_out_scan(start, e, 16, shape.categorical ? byte_bins : 32, 0);
+  if (!roomy) return lay_out_scan(start, e, 16, shape.categorical ? byte_bins : e.record_quads == 1 ? 64 : 32, 0);
   // The bins also hold a node's keys while they are sorted.
   return lay_out_scan(start, e, 128, greater(byte_bins, e.rows / (4 * e.record_quads) + 1), max_lanes);
 }
