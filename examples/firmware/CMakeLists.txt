@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(soil_sensor C CXX)
+set(CMAKE_CXX_STANDARD 17)
 
 add_subdirectory(../.. sapwood)
 include(../../toolchains/firmware/firmware.cmake)
