@@ -134,7 +134,7 @@ namespace {
 
 /// `part` is within `whole`, so no word borrows from its neighbour.
 void subtract(Quad* difference, const Quad* whole, const Quad* part, u32 quads) {
-  for (u32 q = 0; q < quads; ++q) lanes(difference[q]) = lanes(whole[q]) - lanes(part[q]);
+  for (u32 q = 0; q < quads; ++q) difference[q].lanes = whole[q].lanes - part[q].lanes;
 }
 
 Status check_criterion_data(const Dataset& data, Impurity impurity) {

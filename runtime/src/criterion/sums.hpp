@@ -13,13 +13,21 @@ using u64 = std::uint64_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 
+/// A quad in a vector register, where there are any.
+using AlignedLanes [[gnu::vector_size(16)]] = u64;
+using QuadLanes [[gnu::aligned(8)]] = AlignedLanes;
+
 /// A record is one or more quads.
 ///   For classes: a 32-bit weight for each, then the number of rows if it is wanted, then zeros.
 ///   For outputs: the first output's 64-bit sum of weight x level, the weight, the rows, then the other outputs' sums.
 /// A node's weight is under 2^31, so two records can be added as 64-bit numbers without a carry between words.
-struct [[gnu::may_alias]] Quad {
+union [[gnu::may_alias]] Quad {
   u64 half[2];
+  /// Use this in place: clang takes a reference to it for a reference to 16 aligned bytes.
+  QuadLanes lanes;
 };
+
+static_assert(alignof(Quad) == 8);
 
 using SumWord [[gnu::may_alias]] = u32;
 using SumWide [[gnu::may_alias]] = i64;
@@ -40,33 +48,25 @@ inline i64 output_sum(const Quad* record, u32 output) {
   return reinterpret_cast<const SumWide*>(record)[output == 0 ? 0 : output + 1];
 }
 
-/// A quad in a vector register, where there are any.
-using QuadLanes [[gnu::vector_size(16), gnu::aligned(8), gnu::may_alias]] = u64;
-
-[[gnu::always_inline]] inline QuadLanes& lanes(Quad& quad) { return reinterpret_cast<QuadLanes&>(quad); }
-[[gnu::always_inline]] inline const QuadLanes& lanes(const Quad& quad) {
-  return reinterpret_cast<const QuadLanes&>(quad);
-}
-
 inline void clear_all(Quad* records, std::size_t quads) { __builtin_memset(records, 0, quads * sizeof(Quad)); }
 
 // A record is mostly a quad or two long. The empty asm keeps these loops from becoming calls, which would be slower.
 inline void clear(Quad* record, u32 quads) {
   for (u32 q = 0; q < quads; ++q) {
-    lanes(record[q]) = QuadLanes{};
+    record[q].lanes = QuadLanes{};
     __asm__("");
   }
 }
 
 inline void copy(Quad* to, const Quad* from, u32 quads) {
   for (u32 q = 0; q < quads; ++q) {
-    lanes(to[q]) = lanes(from[q]);
+    to[q].lanes = from[q].lanes;
     __asm__("");
   }
 }
 
 inline void add(Quad* to, const Quad* from, u32 quads) {
-  for (u32 q = 0; q < quads; ++q) lanes(to[q]) += lanes(from[q]);
+  for (u32 q = 0; q < quads; ++q) to[q].lanes += from[q].lanes;
 }
 
 inline bool is_empty(const Quad* record, u32 quads) {

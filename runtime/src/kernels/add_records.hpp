@@ -11,12 +11,12 @@ template <class Isa, u32 Width>
 [[gnu::always_inline]] inline void accumulate_quads(const Quad* records, const u32* index, u32 count, std::size_t quads,
                                                     Quad* running) {
   QuadLanes sums[Width];
-  for (u32 q = 0; q < Width; ++q) sums[q] = lanes(running[q]);
+  for (u32 q = 0; q < Width; ++q) sums[q] = running[q].lanes;
 #pragma GCC unroll 2
   for (u32 i = 0; i < count; ++i) {
     const Quad* record = records + index[i] * quads;
     running += quads;
-    for (u32 q = 0; q < Width; ++q) lanes(running[q]) = sums[q] += lanes(record[q]);
+    for (u32 q = 0; q < Width; ++q) running[q].lanes = sums[q] += record[q].lanes;
   }
 }
 
@@ -44,10 +44,10 @@ void add_up(const Quad* records, u32 count, Quad* sum) {
   }
   Quad parts[per_vector];
   (even + odd).store_unaligned(parts[0].half);
-  QuadLanes total = lanes(*sum);
-  for (const Quad& part : parts) total += lanes(part);
-  for (; i < count; ++i) total += lanes(records[i]);
-  lanes(*sum) = total;
+  QuadLanes total = sum->lanes;
+  for (const Quad& part : parts) total += part.lanes;
+  for (; i < count; ++i) total += records[i].lanes;
+  sum->lanes = total;
 }
 
 }  // namespace sapwood::detail

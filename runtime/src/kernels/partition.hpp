@@ -5,7 +5,9 @@
 
 namespace sapwood::detail {
 
-using Four [[gnu::vector_size(16), gnu::aligned(4), gnu::may_alias]] = i32;
+using AlignedFour [[gnu::vector_size(16)]] = i32;
+using Four [[gnu::aligned(4), gnu::may_alias]] = AlignedFour;
+static_assert(alignof(Four) == 4);
 
 /// For each set of lanes, given as bits: the shuffle that brings them to the front, and how many precede each lane.
 struct alignas(16) PackTable {

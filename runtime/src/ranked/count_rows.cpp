@@ -69,8 +69,8 @@ void count_rows(const NodeRows& rows, const NodeSums& sums, const CountBatch& ba
     });
   } else if (!sums.of_classes && sums.quads == 1) {
     count_with(rows, batch, marks, [=, records = rows.records](std::size_t position) {
-      return [=, record = lanes(records[position])](std::size_t f, std::size_t code) {
-        lanes((bins + f * batch_spacing)[code]) += record;
+      return [=, record = records[position].lanes](std::size_t f, std::size_t code) {
+        (bins + f * batch_spacing)[code].lanes += record;
       };
     });
   } else {

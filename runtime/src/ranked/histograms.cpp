@@ -17,8 +17,8 @@ void hand_over(Bin* counted, const Way way, Quad* fresh, bool is_first, Quad* pa
   for (std::size_t bin = 0; bin < way.n_codes; ++bin) {
     const QuadLanes record = record_of(counted[bin]);
     const std::size_t place = way.histogram + bin;
-    if (fresh != nullptr) lanes(fresh[place]) = is_first ? record : lanes(fresh[place]) + record;
-    if (parent != nullptr) lanes(parent[place]) -= record;
+    if (fresh != nullptr) fresh[place].lanes = is_first ? record : fresh[place].lanes + record;
+    if (parent != nullptr) parent[place].lanes -= record;
     counted[bin] = Bin{};
   }
 }
@@ -61,7 +61,7 @@ void RankedSplitter::fill_batch(u32 first, u32 size, Quad* scratch, Quad* fresh,
     count_rows(rows_, search_.sums, batch, scratch, nullptr);
     for (u32 i = 0; i < size; ++i) {
       hand_over(scratch + std::size_t{i} * batch_spacing, ways_[first + i], fresh, true, parent,
-                [](const Quad& bin) { return lanes(bin); });
+                [](const Quad& bin) { return bin.lanes; });
     }
     return;
   }

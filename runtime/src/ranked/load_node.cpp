@@ -84,7 +84,7 @@ void RankedSplitter::load_records(const Node& node, Quad* total) {
     u32 total_weight = 0;
     samples_.for_each(node.begin, node.end, [&](std::size_t i, u32 row, u32 weight) {
       const i64 product = i64{weight} * levels[row];
-      lanes(records[i]) = QuadLanes{static_cast<u64>(product), u64{1} << 32 | weight};
+      records[i].lanes = QuadLanes{static_cast<u64>(product), u64{1} << 32 | weight};
       sum += product;
       total_weight += weight;
     });

@@ -100,7 +100,7 @@ void Searcher::scan_marked(u32 feature, u32 order, u32 start) {
   }
   const u32* index = order_;
   for (u32 q = 0; q < quads; ++q) {
-    for (u32 i = 0; i < listed; ++i) lanes(bins[std::size_t{index[i]} * quads + q]) = QuadLanes{};
+    for (u32 i = 0; i < listed; ++i) bins[std::size_t{index[i]} * quads + q].lanes = QuadLanes{};
   }
 }
 

@@ -90,10 +90,10 @@ void Searcher::choose_tiny(const FeatureDraw& draw, const TinyNode<Key, Sum, Sco
   } else {
     QuadLanes sum{};
     for (u32 i = 0; i < node.rows; ++i) {
-      sum += lanes(rows_.records[i]) & (u64{0} - (code_at(i) <= code ? 1 : 0));
+      sum += rows_.records[i].lanes & (u64{0} - (code_at(i) <= code ? 1 : 0));
       gap = lesser(gap, code_at(i) - code - 1);
     }
-    lanes(*left) = sum;
+    left->lanes = sum;
   }
   scan.consider(left, code + ways_[feature].key_of_first);
   scan.best.next_key = scan.best.key + 1 + gap;

@@ -96,7 +96,7 @@ void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
   Quad* bins = own_scan_.scratch.running + sums_.quads;
   Quad* end = bins + std::size_t{width} * sums_.quads;
   do {
-    lanes(*--end) = QuadLanes{};
+    (--end)->lanes = QuadLanes{};
     __asm__("");  // as in clear()
   } while (end != bins);
   if (samples_.weights == nullptr) {
