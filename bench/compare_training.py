@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from comparison import datasets, report
+from comparison import chart, datasets, report
 from comparison.command import Sapwood, add_common_options
 from comparison.suites import FOREST_TREES, PEERS, Suite, suites
-from comparison.timing import Timing, contest, mean_ratios, ratios
+from comparison.timing import FASTEST_PEER, Timing, contest, mean_ratios, ratios
 
 # By data set.
 Contests = dict[str, list[Timing]]
@@ -32,6 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--repeats", type=int, default=5, help="default: 5")
     parser.add_argument("--threads", type=int, default=2, help="for the thread suites; default: 2")
     parser.add_argument("--json", type=Path, help="also write every time to this file, after each suite")
+    parser.add_argument("--chart", type=Path, help="also draw the ratios to the peers in this SVG file")
     arguments = parser.parse_args()
     if arguments.repeats < 1 or arguments.threads < 2:
         parser.error("--repeats must be at least 1, and --threads at least 2")
@@ -78,12 +79,22 @@ def as_json(contests: Contests) -> dict[str, Any]:
     return {"sets": sets, "geometric_means": mean_ratios(list(contests.values()))}
 
 
+def chart_groups(suite: Suite, contests: Contests) -> dict[str, dict[str, float]]:
+    """Against each peer; or against the fastest, where there are several settings of them."""
+    peers = [timing.entrant for timing in next(iter(contests.values())) if timing.peer]
+    return {
+        f"{suite.title}. Times faster than: {peer}": {name: ratios(each)[peer] for name, each in contests.items()}
+        for peer in (peers if len(peers) <= 2 else [FASTEST_PEER])
+    }
+
+
 def main() -> None:
     arguments = parse_arguments()
     missing: list[str] = []
     timings: list[Timing] = []
     results: dict[str, Any] = {}
     facts: dict[str, str] = {}
+    bars: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         command = Sapwood(arguments.sapwood, Path(scratch))
         for name in arguments.suites:
@@ -93,6 +104,9 @@ def main() -> None:
                 continue
             print(markdown(suite, contests), flush=True)
             results[name] = as_json(contests)
+            bars |= chart_groups(suite, contests)
+            if arguments.chart and bars:
+                arguments.chart.write_text(chart.bar_chart(bars))
             timings += [timing for each in contests.values() for timing in each]
             kernels = [timing.details["kernel"] for timing in timings if timing.peer is None]
             facts = report.environment(command.version(), kernels, [t.peer for t in timings if t.peer])
