@@ -17,6 +17,8 @@ option(SAPWOOD_BENCH "Build the benchmarks" OFF)
 option(SAPWOOD_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
+  # GCC needs no flag for it, but clang-tidy does. The host's targets ask for more.
+  set(CMAKE_CXX_STANDARD 17)
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${SAPWOOD_WERROR}>:-Werror>)
