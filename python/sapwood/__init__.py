@@ -1,6 +1,7 @@
 """Decision trees and ensembles under scikit-learn's names, which compile to standalone C and C++."""
 
 from ._boosting import AdaBoostClassifier, AdaBoostRegressor, GradientBoostingClassifier, GradientBoostingRegressor
+from ._budget import BudgetClassifier, BudgetRegressor, Candidate
 from ._convert import convert
 from ._core import Error
 from ._core import version as __version__
@@ -19,6 +20,9 @@ from ._unsupervised import IsolationForest, RandomTreesEmbedding
 __all__ = [
     "AdaBoostClassifier",
     "AdaBoostRegressor",
+    "BudgetClassifier",
+    "BudgetRegressor",
+    "Candidate",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "Error",

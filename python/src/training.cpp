@@ -66,6 +66,27 @@ nb::tuple fit_rows(const Rows& rows, const std::string& kind, const Settings& se
   return nb::make_tuple(file, score);
 }
 
+Budget budget_of(const std::string& flash, const std::string& cpu, const std::string& input, const std::string& layout,
+                 std::uint64_t max_instructions) {
+  return {parse_size(flash), cpu_named(cpu), input_named(input), layout_named(layout), max_instructions};
+}
+
+ModelFile search(const Rows& rows, const Budget& budget, const std::optional<std::string>& kind,
+                 const Settings& settings, unsigned threads, const Rows* validation,
+                 const std::vector<std::uint32_t>& groups, nb::handle report) {
+  const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
+  SearchOptions options;
+  if (kind) options.kind = kind_named(*kind);
+  options.settings = settings;
+  if (validation != nullptr) options.validation = &held_out;
+  options.groups = groups;
+  options.threads = threads;
+  options.kernel = kernel_from_environment();
+  options.progress = progress_to(report);
+  const nb::gil_scoped_release unlocked;
+  return fit_to_budget(rows.dataset(), rows.description, budget, options).file;
+}
+
 }  // namespace
 
 void bind_training(nb::module_& module) {
@@ -74,6 +95,10 @@ void bind_training(nb::module_& module) {
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "oob_score"_a, "validation"_a.none(),
              "continued"_a.none(), "report"_a.none());
+  const nb::class_<Budget> budget(module, "Budget");
+  module.def("budget", budget_of);
+  module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,
+             "validation"_a.none(), "groups"_a, "report"_a.none());
 }
 
 }  // namespace sapwood::python

@@ -69,6 +69,17 @@ def test_verify_measures_on_cortex_m(satellite):
     assert 0 < result.instructions_mean <= result.instructions_max < result.flash_bytes * 10
 
 
+def test_a_budget_holds_and_is_remembered(satellite, tmp_path):
+    X, y = (part[::3] for part in satellite)
+    search = sapwood.BudgetClassifier("1K", input="uint8", kind="forest", fixed={"criterion": "entropy"})
+    search.fit(X, y, groups=np.arange(len(X)) // 10).save(tmp_path / "soil.sapwood")
+    result = sapwood.load(tmp_path / "soil.sapwood").verify(X)
+    assert result.cpu == "cortex-m4"
+    assert result.flash_bytes <= search.flash_bytes_ <= 1024
+    assert (search.model_.kind, search.model_.parameters["criterion"]) == ("forest", "entropy")
+    assert 0.7 < search.validation_score_ < search.score(X, y)
+
+
 def test_merged_parts_are_one_run(satellite):
     first, second, whole = (
         sapwood.ExtraTreesClassifier(trees, first_tree=start, random_state=5).fit(*satellite)

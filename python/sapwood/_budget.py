@@ -1,0 +1,86 @@
+"""Estimators that search for the best model whose generated predictor fits a flash budget."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.utils import check_consistent_length, column_or_1d
+from typing_extensions import Self
+
+from . import _core
+from ._estimator import Classifier, Estimator, Regressor
+from ._model import Input, Layout, Model
+from ._settings import RandomState, progress_report, settings_of, threads_for
+
+
+class Candidate(NamedTuple):
+    """A model that the search scored on validation rows. A higher score is better, and 1 is perfect."""
+
+    kind: str
+    method: str
+    trees: int
+    splits: int
+    flash_bytes: int
+    score: float
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Budgeted(Estimator):
+    #: Bytes, or a size like "32K".
+    flash: int | str = field(default="32K", kw_only=False)
+    cpu: str = "cortex-m4"
+    input: Input = "float"
+    layout: Layout = "auto"
+    #: A bound on the worst case of one prediction.
+    max_instructions: int | None = None
+    #: As the command's `--model`. None searches the kinds too.
+    kind: str | None = None
+    #: Parameters that the search must keep, by scikit-learn's names.
+    fixed: Mapping[str, Any] | None = None
+    random_state: RandomState = 0
+
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        X_val: Any = None,
+        y_val: Any = None,
+        sample_weight_val: Any = None,
+    ) -> Self:
+        """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
+        if (self.max_instructions or 0) < 0:
+            raise _core.Error("max_instructions must be positive")
+        budget = _core.budget(str(self.flash), self.cpu, self.input, self.layout, self.max_instructions or 0)
+        check_consistent_length(X, groups)
+        with self._kept_on_failure():
+            examples = self._examples(X, y, sample_weight)
+            file = _core.fit_to_budget(
+                examples.rows,
+                budget,
+                self.kind,
+                settings_of(self.fixed or {}, self.random_state, examples.description.classes),
+                threads_for(self.n_jobs),
+                self._validation(examples, X_val, y_val, sample_weight_val),
+                [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),
+                progress_report(self.verbose),
+            )
+        assert file.budget is not None
+        self.model_ = Model(file, examples.classes)
+        self.flash_bytes_, chosen, candidates = file.budget
+        self.candidates_ = [Candidate(*fields) for fields in candidates]
+        self.validation_score_ = self.candidates_[chosen].score
+        return self
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BudgetClassifier(Classifier, _Budgeted):
+    """The most accurate classifier found whose predictor takes at most `flash` bytes on `cpu`."""
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BudgetRegressor(Regressor, _Budgeted):
+    """The regressor of the best R2 found whose predictor takes at most `flash` bytes on `cpu`."""
