@@ -84,3 +84,10 @@ def test_sapwood_generate_follows_the_model(prefix, tmp_path, cpu):
         passed.append(subprocess.run(["ctest"], cwd=build, input=b"", capture_output=True).returncode == 0)
     assert passed == [False, True]
     assert b"Generating" not in run("cmake", "--build", build)
+
+
+def test_missing_libraries_are_named_together(tmp_path):
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("fmt", "nlohmann_json")]
+    result = subprocess.run(["cmake", "-S", HERE.parents[1], "-B", tmp_path, *hidden], capture_output=True, text=True)
+    assert result.returncode != 0
+    assert "apt-get install libfmt-dev nlohmann-json3-dev\n" in result.stderr
