@@ -15,7 +15,7 @@ target_link_libraries(sapwood_commands PUBLIC sapwood::host CLI11::CLI11 nlohman
                                        PRIVATE ZLIB::ZLIB ${SAPWOOD_CSV_LIBRARY} ${SAPWOOD_UTF8PROC_LIBRARY})
 
 # Only reading tables and writing predictions take time. The rest compiles much sooner with less optimisation.
-file(GLOB seldom_run src/command.cpp src/commands/*.cpp src/options/*.cpp src/output/json.cpp)
+file(GLOB seldom_run src/command.cpp src/commands/*.cpp src/options/*.cpp src/output/json.cpp src/report/*.cpp)
 set_source_files_properties(${seldom_run} PROPERTIES COMPILE_OPTIONS -Og)
 
 add_executable(sapwood_cli src/main.cpp)

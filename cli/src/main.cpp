@@ -15,6 +15,7 @@ int main(int count, char** words) {
     commands.push_back({"predict", predict_command()});
     commands.push_back({"eval", eval_command()});
     commands.push_back({"inspect", inspect_command()});
+    commands.push_back({"report", report_command()});
     commands.push_back({"generate", generate_command()});
     commands.push_back({"verify", verify_command()});
     commands.push_back({"merge", merge_command()});

@@ -13,5 +13,6 @@ std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> plan_command();
+std::unique_ptr<Command> report_command();
 
 }  // namespace sapwood::cli

@@ -10,24 +10,6 @@
 namespace sapwood::cli {
 namespace {
 
-std::string changed_parameters(const ModelFile& file) {
-  const format::Header& header = file.model().header();
-  const Settings usual = settings_of(defaults(header.kind, header.task), file.description());
-  std::string text;
-  for (const auto& [name, value] : file.provenance().parameters) {
-    if (!usual.contains(name) || usual.at(name) != value) text += fmt::format("{}={} ", name, value);
-  }
-  if (file.provenance().parameters.empty()) return "not recorded";
-  return text.empty() ? "the defaults" : text + "and otherwise the defaults";
-}
-
-std::string values_text(const FeatureDescription& feature) {
-  if (!feature.categories.empty()) return list_text(feature.categories);
-  if (!feature.range) return "not recorded";
-  return fmt::format("{} to {}{}{}", feature.range->least, feature.range->greatest,
-                     feature.range->whole_numbers ? ", whole" : "", feature.range->has_missing ? ", some missing" : "");
-}
-
 std::string features_text(const ModelFile& file) {
   const auto& features = file.description().features;
   const auto importances = feature_importances(file.model());

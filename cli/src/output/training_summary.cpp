@@ -44,6 +44,24 @@ std::string task_text(Task task, const Description& description) {
   return fmt::format("{} into {} classes: {}", text, description.classes.size(), list_text(description.classes));
 }
 
+std::string changed_parameters(const ModelFile& file) {
+  const format::Header& header = file.model().header();
+  const Settings usual = settings_of(defaults(header.kind, header.task), file.description());
+  std::string text;
+  for (const auto& [name, value] : file.provenance().parameters) {
+    if (!usual.contains(name) || usual.at(name) != value) text += fmt::format("{}={} ", name, value);
+  }
+  if (file.provenance().parameters.empty()) return "not recorded";
+  return text.empty() ? "the defaults" : text + "and otherwise the defaults";
+}
+
+std::string values_text(const FeatureDescription& feature) {
+  if (!feature.categories.empty()) return list_text(feature.categories);
+  if (!feature.range) return "not recorded";
+  return fmt::format("{} to {}{}{}", feature.range->least, feature.range->greatest,
+                     feature.range->whole_numbers ? ", whole" : "", feature.range->has_missing ? ", some missing" : "");
+}
+
 std::string model_text(const Model& model) {
   std::uint32_t depth = 0;
   for (const Tree tree : model.trees()) depth = std::max(depth, depth_of(tree));

@@ -18,5 +18,9 @@ TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, c
 std::string task_text(Task task, const Description& description);
 /// Like "forest: 100 trees, 5312 nodes, depth up to 19".
 std::string model_text(const Model& model);
+/// Like "max_depth=6 and otherwise the defaults".
+std::string changed_parameters(const ModelFile& file);
+/// A feature's values in training, like "0 to 99, whole".
+std::string values_text(const FeatureDescription& feature);
 
 }  // namespace sapwood::cli
