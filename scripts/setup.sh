@@ -18,6 +18,8 @@ if [[ $(uname -m) == x86_64 ]]; then
 else
   test_packages+=(gcc-x86-64-linux-gnu libc6-dev-amd64-cross)
 fi
+# The report is tested in a browser. Ubuntu has Chromium only as a snap, so there those tests are skipped.
+if grep -qsx ID=debian /etc/os-release; then test_packages+=(chromium fonts-dejavu-core); fi
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then
