@@ -43,7 +43,7 @@ CASES = {
     "constant": ("extremes", f"--target constant --task regress {FEW}", "residuals stages"),
     "offset": ("extremes", f"--target offset --ignore constant --task regress {FEW}", "residuals stages"),
     "long": ("long", f"--target y --task regress {FEW} --max-depth 3", "residuals stages"),
-    "budget": ("mixed", "--target state --model forest --flash 1K --cpu cortex-m4", "tradeoff confusion stages"),
+    "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion"),
 }
 
 
@@ -98,6 +98,10 @@ def folder(tmp_path_factory):
         sapwood(folder, f"report {name}.sapwood {table}.csv -o {name}.html")
     (folder / "<i>.sapwood").write_bytes(without_sections((folder / "categories.sapwood").read_bytes()))
     sapwood(folder, "report <i>.sapwood -o bare.html")
+    sapwood(
+        folder, "train extremes.csv --target x --loss huber --model boost --flash 500 --cpu cortex-m4 -o d2.sapwood"
+    )
+    sapwood(folder, "report d2.sapwood -o d2.html")
     (folder / "new.csv").write_text((folder / "mixed.csv").read_text().replace("hot", "<u>new"))
     sapwood(folder, f"report forest.sapwood {folder}/new.csv --weight count -o weighted.html")
     return folder
@@ -237,6 +241,11 @@ def test_the_chosen_candidate_is_marked_within_the_budget(layouts):
         from_the_top = [value(dot["text"].split()[0]) for dot in sorted(page["dots"], key=lambda dot: dot["y"])]
         assert from_the_top == sorted(from_the_top, reverse=True)
         assert from_the_top[0] > from_the_top[-1]
+
+
+def test_the_search_score_goes_by_its_own_name(pages):
+    assert "D² against flash" in pages["d2"]["text"]
+    assert "R²" not in pages["d2"]["text"]
 
 
 @pytest.mark.parametrize(

@@ -70,8 +70,8 @@ Html budget_tiles(const BudgetRecord& record, Task task) {
               fmt::format("{}{} of {} on {}", meter(used), number(static_cast<double>(record.flash_bytes)),
                           counted(budget.flash_bytes, "byte"), target_text(budget))) +
          instructions_tile(record.instructions, budget.max_instructions) +
-         tile(fmt::format("{}, validation", score_name(task)), score_text(task, record.candidates[record.chosen].score),
-              escaped(record.validation));
+         tile(fmt::format("{}, validation", score_name(record)),
+              score_text(task, record.candidates[record.chosen].score), escaped(record.validation));
 }
 
 Html cost_tiles(const ModelFile& file) {

@@ -23,8 +23,8 @@ struct Trial {
 /// The whole page. `trial` may be null, and `tree` is the one to draw.
 Html page(const ModelFile& file, const Trial* trial, std::uint32_t tree);
 
-/// What models are ranked by: accuracy or R².
-inline const char* score_name(Task task) { return task == Task::classify ? "Accuracy" : "R²"; }
+/// What the search ranked its candidates by, such as "Accuracy".
+Html score_name(const BudgetRecord& record);
 inline std::string score_text(Task task, double score) {
   return task == Task::classify ? percent(score) : number(score);
 }

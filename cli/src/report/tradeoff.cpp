@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "report/chart.hpp"
 #include "report/sections.hpp"
@@ -31,7 +32,7 @@ Axis score_axis(const BudgetRecord& record, Task task) {
   for (const Candidate& candidate : record.candidates) scores.push_back(candidate.score);
   std::ranges::sort(scores);
   const double low = std::min(scores[scores.size() / 10], record.candidates[record.chosen].score);
-  return linear_axis(fmt::format("{} on the validation rows", score_name(task)), low, scores.back(),
+  return linear_axis(fmt::format("{} on the validation rows", score_name(record)), low, scores.back(),
                      task == Task::classify ? Unit::share : Unit::plain);
 }
 
@@ -97,14 +98,23 @@ Html alternatives(const BudgetRecord& record, const Candidates& frontier, Task t
         one == chosen ? "picked" : "", bytes(one->flash_bytes), score_text(task, one->score), number(one->trees),
         number(one->splits), name_of(one->kind), remark, name(one->method, 300));
   }
-  return table("", fmt::format(R"(<th>Flash<th>{}<th>Trees<th>Splits<th class="text">Method)", score_name(task)), rows);
+  return table("", fmt::format(R"(<th>Flash<th>{}<th>Trees<th>Splits<th class="text">Method)", score_name(record)),
+               rows);
 }
 
 }  // namespace
 
+Html score_name(const BudgetRecord& record) {
+  if (record.metric == "r2") return "R²";
+  if (record.metric == "d2") return "D²";
+  Html text = escaped(record.metric);
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
 Html tradeoff_section(const BudgetRecord& record, Task task) {
   const Candidates frontier = frontier_of(record);
-  return section("tradeoff", fmt::format("{} against flash", score_name(task)),
+  return section("tradeoff", fmt::format("{} against flash", score_name(record)),
                  fmt::format("The search scored {}. The line joins the best for their size. The chosen one was then "
                              "trained again on all training rows.",
                              counted(record.candidates.size(), "candidate")),
