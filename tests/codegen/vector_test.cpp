@@ -23,6 +23,28 @@ void add_blocks(PredictorSuite& suite, const ModelRecipe& recipe, Element input)
   suite.add({model, rows, Layout::vector, input, {}, "seed " + std::to_string(recipe.seed)});
 }
 
+/// Stumps whose features have numbers of thresholds at which a ruler changes shape. The thresholds are close enough to
+/// tie in their upper bytes, and the rows hold them, their neighbours, and the NaNs next to the infinities and zeros.
+PredictorSuite::Entry rulers_of_every_shape() {
+  const std::vector<std::uint32_t> sizes = {1, 2, 3, 6, 7, 14, 15, 30, 31, 254, 255};
+  std::vector<std::uint32_t> thresholds = {0xFF800000, 0x7F800000};
+  for (std::uint32_t k = 2; k < sizes.back(); ++k) thresholds.push_back(k << 31 | (0x3FFFC000 + 97 * k));
+  ModelBuilder builder(Link::identity, static_cast<std::uint32_t>(sizes.size()));
+  for (std::uint32_t f = 0; f < sizes.size(); ++f) {
+    for (std::uint32_t k = 0; k < sizes[f]; ++k) {
+      builder.add(split(f, bit_cast<float>(thresholds[k]), value(0), value(1), (f + k) % 3 == 0));
+    }
+  }
+  std::vector<float> rows;
+  thresholds.insert(thresholds.begin(), {0, 0x80000000});
+  thresholds.resize(std::size_t{5} * 64, 0);
+  for (const std::uint32_t bits : thresholds) {
+    for (const std::uint32_t near : {bits - 1, bits, bits + 1})
+      rows.insert(rows.end(), sizes.size(), bit_cast<float>(near));
+  }
+  return {builder.build(), rows, Layout::vector, Element::float32, {}, "rulers of every shape"};
+}
+
 /// Between them: several rulers for a feature, crowns of every height, walks below them, and every form of leaf.
 PredictorSuite block_suite(std::size_t count) {
   const std::pair<ModelRecipe, Element> cases[] = {
@@ -38,6 +60,7 @@ PredictorSuite block_suite(std::size_t count) {
       {{.link = Link::sigmoid, .seed = 9, .max_depth = 7}, Element::float32},
   };
   PredictorSuite suite;
+  suite.add(rulers_of_every_shape());
   for (std::size_t i = 0; i < count; ++i) add_blocks(suite, cases[i].first, cases[i].second);
   return suite;
 }

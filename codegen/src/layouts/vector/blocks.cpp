@@ -14,38 +14,51 @@ constexpr std::size_t most_stack_bytes = std::size_t{64} * 1024;
 
 constexpr std::string_view blocks_text = R"(
 #ifdef @@_PARTS
-#define @@_EACH_OF_FOUR(statement) \
-  { const size_t i = 0; statement; } { const size_t i = 1; statement; } \
-  { const size_t i = 2; statement; } { const size_t i = 3; statement; }
-
 /* A block of 64 rows passes the top ${levels} levels of a tree, its crown, with one byte for each row: a feature's rank
- * among the crowns' thresholds, less 128. A ruler gives those ranks. It is rows of 8 marks: the thresholds that part
- * 8 groups, each group's first rank, and then in each round a threshold of each group. */
+ * among the crowns' thresholds, less 128. A ruler gives those ranks. Its marks are in up to 16 groups: each halving
+ * narrows down a row's group, and each round then counts one mark of that group. */
 ${tables}
 
-@@_INLINE @_bytes_t @_rank(const int32_t *keys, const int32_t *ruler, size_t rounds) {
-  @_ints_t key[4], group[4], rank[4];
-  @@_EACH_OF_FOUR(key[i] = @_load(keys + i * (16 / @@_PARTS)); group[i] = @_splat(0))
-  for (size_t k = 0; k < 7; ++k) {
-    @@_EACH_OF_FOUR(group[i] = @_count(group[i], key[i], @_splat(ruler[k])))
+@@_INLINE void @_split_key(const int32_t *keys, @_bytes_t *key) {
+  @_split(keys, key);
+  @@_EACH_OF_FOUR(if (i < 3) key[i] = @_plus(key[i], @_repeat(0x80808080u)))
+}
+
+/* -1 where a key is above its group's mark. Both are four signed bytes, the lowest first, and the verdict of the
+ * lower bytes settles a tie. */
+@@_INLINE @_bytes_t @_passes(const @_bytes_t *key, const int8_t *marks, @_bytes_t group) {
+  @_bytes_t verdict = @_above(key[0], @_pick(marks, group));
+  verdict = @_above(@_minus(key[1], @_pick(marks + 16, group)), verdict);
+  verdict = @_above(@_minus(key[2], @_pick(marks + 32, group)), verdict);
+  return @_above(@_minus(key[3], @_pick(marks + 48, group)), verdict);
+}
+
+/* Ranks 64 keys on the ruler `at`, and returns the next ruler's marks. */
+@@_INLINE const int8_t *@_rank(const int32_t *keys, size_t at, const int8_t *marks, @_bytes_t *ranks) {
+  @_bytes_t key[@@_PARTS][4], group[@@_PARTS], rank[@@_PARTS];
+  @@_EACH_PART(@_split_key(keys + i * (64 / @@_PARTS), key[i]); group[i] = @_repeat(0))
+  for (size_t k = @_halvings[at]; k > 0; --k, marks += 64) {
+    @@_EACH_PART(group[i] = @_minus(@_plus(group[i], group[i]), @_passes(key[i], marks, group[i])))
   }
-  @@_EACH_OF_FOUR(rank[i] = @_pick(ruler + 8, group[i]))
-  for (size_t k = 0; k < rounds; ++k) {
-    @@_EACH_OF_FOUR(rank[i] = @_count(rank[i], key[i], @_pick(ruler + 16 + 8 * k, group[i])))
+  @@_EACH_PART(rank[i] = @_pick(marks, group[i]))
+  marks += 16;
+  for (size_t k = @_rounds[at]; k > 0; --k, marks += 64) {
+    @@_EACH_PART(rank[i] = @_minus(rank[i], @_passes(key[i], marks, group[i])))
   }
-  return @_narrow(rank[0], rank[1], rank[2], rank[3]);
+  @@_EACH_PART(ranks[i] = rank[i])
+  return marks;
 }
 
 @@_OUTLINE void @_load_block(const @_input_t *rows, @_bytes_t *ranks${keys_parameter}) {
-  const int32_t *ruler = @_marks;
+  const int8_t *marks = @_marks;
   for (size_t f = 0, at = 0; f < ${n_numeric}; ++f) {
     int32_t column[64];
     for (size_t r = 0; r < 64; r += ${lanes}) {
       ${read}
     }
     ${convert}
-    for (const size_t end = at + @_rulers[f]; at < end; ruler += 16 + 8 * @_rounds[at++]) {
-      for (size_t i = 0; i < @@_PARTS; ++i) ranks[i] = @_rank(column + i * (64 / @@_PARTS), ruler, @_rounds[at]);
+    for (const size_t end = at + @_rulers[f]; at < end; ++at) {
+      marks = @_rank(column, at, marks, ranks);
       ranks += @@_PARTS;
       ${low_ranks}
     }
@@ -73,6 +86,13 @@ ${subtrees}
   }
 }
 
+/* Each tree asks for a share of the next block's cache lines, so that they arrive while this block is worked on. */
+@@_INLINE void @_fetch_share(const @_input_t *rows, size_t t) {
+  for (size_t line = t; line < @@_N_FEATURES * sizeof *rows; line += ${n_trees}) {
+    @_fetch((const char *)rows + 64 * line);
+  }
+}
+
 @@_LOCAL size_t @_predict_blocks(const @_input_t *rows, size_t n_rows, ${result} *out) {
   @_bytes_t ranks[${rank_columns} * @@_PARTS], exits[@@_PARTS];
   @_sum_t sums[64][${n_sums}];
@@ -82,6 +102,7 @@ ${subtrees}
     @_load_block(rows + done * @@_N_FEATURES, ranks${keys_argument});
     for (size_t r = 0; r < 64; ++r) @_start_sums(sums[r]);
     for (size_t t = 0; t < ${n_trees}; ++t) {
+      if (n_rows - done >= 128) @_fetch_share(rows + (done + 64) * @@_N_FEATURES, t);
       @_find_exits(ranks, t, exits);
       @_add_tree(t, (const unsigned char *)exits, sums${keys_argument});
     }
@@ -92,13 +113,13 @@ ${subtrees}
 
 #undef @@_PARTS
 #undef @@_EACH_PART
-#undef @@_EACH_OF_FOUR
 #else
 @@_INLINE size_t @_predict_blocks(const @_input_t *rows, size_t n_rows, ${result} *out) {
   (void)rows, (void)n_rows, (void)out;
   return 0;
 }
 #endif
+#undef @@_EACH_OF_FOUR
 )";
 
 constexpr std::string_view subtree_text = R"(
@@ -181,9 +202,10 @@ class BlockPrinter {
     std::ranges::transform(plan_.marks, marks.begin(), signed_literal);
     std::vector<std::string> limits(plan_.limits.size());
     std::ranges::transform(plan_.limits, limits.begin(), repeated);
-    return print_.array("@_rulers", plan_.rulers) + print_.array("@_rounds", plan_.rounds) +
+    return print_.array("@_rulers", plan_.rulers) + print_.array("@_halvings", plan_.halvings) +
+           print_.array("@_rounds", plan_.rounds) +
            (job_.model.has_float_input() ? print_.array("@_sizes", plan_.sizes) : "") +
-           print_.array("int32_t", "@_marks", marks) + print_.array("@_columns", plan_.columns) +
+           print_.array("int8_t", "@_marks", marks) + print_.array("@_columns", plan_.columns) +
            print_.array("uint32_t", "@_limits", limits) + print_.array("@_exits", exits_) +
            (walks_on_ ? print_.array("@_steps_left", plan_.steps_left) : "");
   }
@@ -194,10 +216,10 @@ class BlockPrinter {
     };
     if (!job_.model.has_float_input())
       return walks_on_ ? each_row("keys[(f + 1) * 64 + r] = @_unsigned(column[r]);") : "";
-    return each_row("column[r] = @_key(column[r]);") +
-           (walks_on_ ? each_row("{\n  keys[(2 * f + 1) * 64 + r] = @_unsigned(column[r]);\n"
-                                 "  keys[(2 * f + 2) * 64 + r] = @_low_key(@_unsigned(column[r]));\n}")
-                      : "");
+    if (!walks_on_) return each_row("column[r] = @_key(column[r]);");
+    return each_row(
+        "{\n  column[r] = @_key(column[r]);\n  keys[(2 * f + 1) * 64 + r] = @_unsigned(column[r]);\n"
+        "  keys[(2 * f + 2) * 64 + r] = @_low_key(@_unsigned(column[r]));\n}");
   }
 
   [[nodiscard]] std::string other_keys() const {

@@ -14,13 +14,15 @@ struct CrownPlan {
   std::uint32_t levels;
 
   /// A ruler ranks one feature among at most 254 thresholds, and fills a column of ranks for each of the feature's
-  /// keys. For each numeric feature, the number of its rulers; for each ruler, its rounds and its thresholds.
+  /// keys. For each numeric feature, the number of its rulers; for each ruler, its halvings, rounds and thresholds.
   std::vector<std::uint64_t> rulers;
+  std::vector<std::uint64_t> halvings;
   std::vector<std::uint64_t> rounds;
   std::vector<std::uint64_t> sizes;
-  /// Each ruler is rows of 8: the 7 thresholds that part 8 groups; each group's first rank, less 128; and for each
-  /// round, a threshold of each group.
-  std::vector<std::int32_t> marks;
+  /// Each ruler is rows of 16 bytes, one for each group of thresholds: for each halving, the groups' middles; each
+  /// group's first rank, less 128; and for each round, a threshold of each group. Thresholds take four rows, the
+  /// lowest byte first, and their lower three bytes are less 128.
+  std::vector<std::int8_t> marks;
 
   /// For each tree, and each node n (with the children 2n + 1 and 2n + 2): ranks below the limit go left.
   std::vector<std::uint64_t> columns;

@@ -30,12 +30,13 @@ ${tables}
 constexpr std::string_view float_keys_text = R"(
 @@_INLINE int32_t @_read(const @_input_t *x) { return ((const @_cell_t *)x)->bits; }
 
-/* Keys rise with the floats. NaN gets the greatest key or, for the splits that send it left, the least. */
+/* Keys rise with the floats, from minus infinity on, and wrap around so that the NaNs of both signs come last. For
+ * the splits that send NaN left, the low key wraps further, until they come first. */
 @@_INLINE int32_t @_key(int32_t bits) {
-  const int32_t missing = -(int32_t)((bits & INT32_MAX) > 0x7F800000);
-  return ((bits ^ (-(int32_t)(bits < 0) & INT32_MAX)) & ~missing) | (INT32_MAX & missing);
+  const uint32_t word = (uint32_t)bits;
+  return (int32_t)((word ^ ((0u - (word >> 31)) >> 1)) - 0x7FFFFFu);
 }
-@@_INLINE uint32_t @_low_key(uint32_t key) { return key == UINT32_MAX ? 0 : key; }
+@@_INLINE uint32_t @_low_key(uint32_t key) { return key + 2 * 0x7FFFFFu; }
 )";
 
 constexpr std::string_view integer_keys_text = R"(

@@ -36,7 +36,7 @@ WalkNode test_of(const Lowered& model, const WalkPlan& plan, const Node& node, s
   const std::uint32_t column = 1 + plan.keys_per_feature * position_of(node.feature, plan.numeric);
   if (!model.has_float_input()) return {static_cast<std::uint32_t>(node.threshold - INT32_MIN), column, 0};
   const std::uint32_t order = order_of(bit_cast<std::uint32_t>(static_cast<float>(node.threshold)));
-  return {order, column + (node.missing_left ? 1 : 0), 0};
+  return node.missing_left ? WalkNode{order + n_nans, column + 1, 0} : WalkNode{order - n_nans, column, 0};
 }
 
 void add_tree(const Lowered& model, const LoweredTree& tree, std::uint32_t set_bits, WalkPlan& plan) {
