@@ -78,7 +78,7 @@ u32 RankedSplitter::move_samples(const Node& node, const Cut& cut, bool record_m
 void RankedSplitter::set_threshold(Cut& cut) const {
   const RankedColumn& column = ranks_.column(cut.feature);
   // A random threshold inside a bin moves to the gap before it, since the bin's rows all go right.
-  if (cut.has_threshold && cut.threshold < column.least_of(cut.key + 1)) return;
+  if (cut.has_threshold && (!column.binned || cut.threshold < column.least_of(cut.key + 1))) return;
   const u32 next_key = cut.has_threshold ? cut.key + 1 : cut.next_key;
   cut.threshold =
       next_key == missing_key ? __builtin_inff() : midpoint(column.greatest_of(cut.key), column.least_of(next_key));

@@ -175,6 +175,8 @@ void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) 
   const Way& way = ways_[feature];
   if (counts_rows_ && ranks_.column(feature).categorical) {
     plan_.parts.category_search->search(*this, samples_, searcher.scan, feature, order);
+  } else if (search_.random && way.key_of_first != missing_key) {
+    searcher.search_random(feature, order, ranks_.column(feature));
   } else if (search_.random) {
     plan_.parts.numeric_search->search(*this, samples_, searcher.scan, feature, order);
   } else if (node.histogram >= 0 && way.histogram != Way::none) {

@@ -17,6 +17,9 @@ class Searcher {
   void search(u32 feature, u32 order);
   void finish();
 
+  /// The random splitter's cut, of a feature that has no missing values.
+  void search_random(u32 feature, u32 order, const RankedColumn& column);
+
   /// Scans bins that have been filled, and leaves them as they are.
   void scan_bins(u32 feature, u32 order, const Quad* bins);
   /// Scans the node's positions in order of the feature's codes.

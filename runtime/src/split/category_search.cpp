@@ -2,6 +2,7 @@
 // order is scanned like a numeric feature's. For one output, or two classes, the best subset is among those cuts.
 #include "sapwood/detail/parts.hpp"
 #include "split/node_splitter.hpp"
+#include "split/random_threshold.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -53,7 +54,7 @@ class Categories {
 
   /// One random subset, and the cut between all categories and the missing values.
   void search_random() {
-    Random random(derive(derive(scan_.search.node->path, Use::thresholds), feature_));
+    Random random = draws_for(*scan_.search.node, feature_);
     const u64 shuffle = random.bits();
     sort_by([&](u32 key) { return derive(shuffle, key); });
     if (count_ > 1) {

@@ -1,21 +1,12 @@
 // The random splitter's cut of a numeric feature: one threshold, drawn between the node's least and greatest values.
 #include "sapwood/detail/parts.hpp"
 #include "split/node_splitter.hpp"
+#include "split/random_threshold.hpp"
 
 namespace sapwood::detail {
 namespace {
 
 enum Bin : u32 { below, above, absent, bin_kinds };
-
-/// The greatest key, short of the range's last, whose value is at most `threshold`.
-u32 key_at_most(const KeyedSplitter& rows, u32 feature, KeyRange range, float threshold) {
-  u32 low = range.least;
-  for (u32 high = range.greatest; high - low > 1;) {
-    const u32 middle = low + (high - low) / 2;
-    (rows.value_of(feature, middle) <= threshold ? low : high) = middle;
-  }
-  return low;
-}
 
 /// Leaves the sums of the rows up to `key`, of those above it and of the missing ones in the first three bins.
 void add_up_sides(const KeyedSplitter& rows, const CutScan& scan, u32 feature, u32 key) {
@@ -33,12 +24,10 @@ void add_up_sides(const KeyedSplitter& rows, const CutScan& scan, u32 feature, u
 void search(const KeyedSplitter& rows, const Samples& /*samples*/, CutScan& scan, u32 feature, u32 order) {
   const KeyRange range = rows.key_range(scan, feature);
   if (range.is_constant()) return;
-  Random random(derive(derive(scan.search.node->path, Use::thresholds), feature));
-  const float least = rows.value_of(feature, range.least);
-  const float greatest = rows.value_of(feature, range.greatest);
-  float threshold = round_down(least + (static_cast<double>(greatest) - least) * random.unit());
-  if (threshold >= greatest) threshold = least;
-  const u32 key = key_at_most(rows, feature, range, threshold);
+  Random random = draws_for(*scan.search.node, feature);
+  const auto value_of = [&](u32 key) { return rows.value_of(feature, key); };
+  const float threshold = draw_threshold(random, value_of(range.least), value_of(range.greatest));
+  const u32 key = key_at_most(range.least, range.greatest, threshold, value_of);
   add_up_sides(rows, scan, feature, key);
 
   const u32 quads = scan.search.sums.quads;
