@@ -68,7 +68,7 @@ def measure(command: Sapwood, name: str, files: tuple[Path, Path], kib: int, see
     if flash_bytes > kib * 1024:
         raise SystemExit(f"{name}: {flash_bytes} bytes pass the budget of {kib} KiB")
     result = Result(trained["kind"], trained["trees"], trained["validation_score"], score, flash_bytes, seconds)
-    print(name, kib, result, trained["method"], file=sys.stderr)
+    print(name, kib, result, f"in {trained['fit_seconds']:.1f} s:", trained["method"], file=sys.stderr)
     return result
 
 
@@ -89,6 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_common_options(parser)
     parser.add_argument("--sets", nargs="+", choices=SUITE, default=list(SUITE))
+    parser.add_argument("--kib", nargs="+", type=int, help="the budgets, in place of each set's own")
     arguments = parser.parse_args()
     rows, missing = [], []
     with tempfile.TemporaryDirectory() as scratch:
@@ -100,7 +101,7 @@ def main() -> None:
                 continue
             files = split(source, Path(scratch))
             _, budgets, seeds = SUITE[name]
-            for kib in budgets:
+            for kib in arguments.kib or budgets:
                 rows.append(row(name, kib, [measure(command, name, files, kib, seed) for seed in range(seeds)]))
         facts = report.environment(command.version(), [], [])
     del facts["kernel"]

@@ -39,7 +39,7 @@ void add_budget(const BudgetRecord& record, std::string& text, JsonFields& field
 }  // namespace
 
 std::string task_text(Task task, const Description& description) {
-  const std::string text = fmt::format("{} {}", name_of(task), list_text(description.targets));
+  std::string text = fmt::format("{} {}", name_of(task), list_text(description.targets));
   if (task == Task::regress) return text;
   return fmt::format("{} into {} classes: {}", text, description.classes.size(), list_text(description.classes));
 }
