@@ -40,6 +40,16 @@ TEST_CASE("a regressor's metrics, at a large offset and by stage") {
   CHECK(evaluate(model, {column(x, 1), column(y, 1)}).r2 == 1);
 }
 
+TEST_CASE("a row of weight 0 gives a constant target no spread") {
+  const OwnedModel model = ModelBuilder(Link::identity, 1).add(split(0, 0.5F, value(1), value(3))).build();
+  const std::vector<float> x(11);
+  std::vector<double> y(11, 2);
+  std::vector<double> weights(11, 1);
+  y[0] = 1;
+  weights[0] = 0;
+  CHECK(evaluate(model, {column(x.data(), 11), column(y.data(), 11), 0, column(weights.data(), 11)}).r2 == 0);
+}
+
 TEST_CASE("threads share the rows out without changing a result") {
   ModelRecipe recipe;
   recipe.link = Link::softmax;

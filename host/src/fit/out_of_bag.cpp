@@ -1,37 +1,24 @@
 // Out-of-bag accuracy and R2, over the rows that some tree left out.
 #include "fit/out_of_bag.hpp"
 
+#include "assess/tally.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood {
 namespace {
 
-/// The mean over the outputs. An output that does not vary scores 1 if it is met exactly, and otherwise 0.
-double r2(const Dataset& data, const std::vector<Prediction>& predictions, const std::vector<std::uint32_t>& rows) {
-  double total = 0;
-  for (std::uint32_t output = 0; output < data.targets.columns; ++output) {
-    const auto first = data.targets.at<double>(rows[0], output);
-    double shift = 0;
-    for (const std::uint32_t row : rows) shift += data.targets.at<double>(row, output) - first;
-    const double mean = first + shift / static_cast<double>(rows.size());
-    double variation = 0;
-    double error = 0;
-    for (const std::uint32_t row : rows) {
-      const auto target = data.targets.at<double>(row, output);
-      variation += (target - mean) * (target - mean);
-      error += (target - predictions[row].value(output)) * (target - predictions[row].value(output));
-    }
-    total += variation > 0 ? 1 - error / variation : error == 0 ? 1 : 0;
+/// The accuracy or R2 of the rows whose flag in `scored` is 1.
+double score_of(const Model& model, Dataset data, const std::vector<Prediction>& predictions,
+                const std::vector<std::uint8_t>& scored) {
+  data.weights = column(scored.data(), data.features.rows);
+  const Truth truth(model, data);
+  Tally tally(truth);
+  for (std::uint32_t row = 0; row < truth.rows(); ++row) {
+    if (truth.classifies()) tally.add_label(row, predictions[row].label());
+    for (std::uint32_t k = 0; k < truth.spreads().size(); ++k) tally.add_value(row, k, predictions[row].value(k));
   }
-  return total / data.targets.columns;
-}
-
-double accuracy(const Dataset& data, const std::vector<Prediction>& predictions,
-                const std::vector<std::uint32_t>& rows) {
-  double right = 0;
-  for (const std::uint32_t row : rows) right += predictions[row].label() == data.targets.at<std::uint32_t>(row) ? 1 : 0;
-  return right / static_cast<double>(rows.size());
+  return truth.classifies() ? tally.metrics().accuracy : tally.metrics().r2;
 }
 
 }  // namespace
@@ -56,17 +43,17 @@ OutOfBag score_out_of_bag(const Model& model, const Dataset& data, const Trainer
   }
 
   // A row of weight 0 takes no part in training, nor in its score.
-  std::vector<std::uint32_t> scored;
+  std::vector<std::uint8_t> scored(rows);
+  double n_scored = 0;
   double taking_part = 0;
   for (std::uint32_t row = 0; row < rows; ++row) {
     if (data.weights.data != nullptr && data.weights.at<double>(row) == 0) continue;
     ++taking_part;
-    if (covered[row]) scored.push_back(row);
+    scored[row] = covered[row] ? 1 : 0;
+    n_scored += scored[row];
   }
-  if (scored.empty()) throw Error("every tree drew every row, so there is no out-of-bag score; train more trees");
-  const bool classifies = model.header().task == Task::classify;
-  return {classifies ? accuracy(data, predictions, scored) : r2(data, predictions, scored),
-          static_cast<double>(scored.size()) / taking_part};
+  if (n_scored == 0) throw Error("every tree drew every row, so there is no out-of-bag score; train more trees");
+  return {score_of(model, data, predictions, scored), n_scored / taking_part};
 }
 
 }  // namespace sapwood
