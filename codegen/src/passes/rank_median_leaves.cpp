@@ -7,16 +7,15 @@ namespace sapwood::codegen {
 
 void rank_median_leaves(Lowered& lowered) {
   if (lowered.header.link != Link::median) return;
-  // The order of the floats, with -0.0 before 0.0 as in the runtime.
-  const auto order = [](std::uint32_t bits) { return bits >> 31 != 0 ? ~bits : bits | 1U << 31; };
   std::vector<std::uint32_t> sorted;
   for (const LoweredTree& tree : lowered.trees)
     for_each_leaf(tree, [&](std::uint32_t leaf) { sorted.push_back(leaf); });
-  std::ranges::sort(sorted, {}, order);
+  std::ranges::sort(sorted, {}, order_of);
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   for (LoweredTree& tree : lowered.trees) {
     for_each_leaf(tree, [&](std::uint32_t& leaf) {
-      leaf = static_cast<std::uint32_t>(std::ranges::lower_bound(sorted, order(leaf), {}, order) - sorted.begin());
+      leaf =
+          static_cast<std::uint32_t>(std::ranges::lower_bound(sorted, order_of(leaf), {}, order_of) - sorted.begin());
     });
   }
   for (const std::uint32_t bits : sorted) lowered.reals.push_back(bit_cast<float>(bits));

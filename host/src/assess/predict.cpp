@@ -1,10 +1,9 @@
 #include "sapwood/host/predict.hpp"
 
 #include <algorithm>
-#include <system_error>
-#include <thread>
 
-#include "sapwood/codegen/error.hpp"
+#include "fit/require.hpp"
+#include "fit/thread_pool.hpp"
 #include "sapwood/host/fit.hpp"
 
 namespace sapwood {
@@ -46,26 +45,14 @@ void predict(const Model& model, const Matrix& rows, const BatchOutput& output, 
   const std::size_t words = batch_bytes(model) / 8 + 1;
   std::vector<std::uint64_t> workspaces(parts * words);
   std::vector<Status> statuses(parts);
-  const auto run = [&](std::size_t part) {
+  ThreadPool(static_cast<unsigned>(parts)).run([&](std::size_t part) {
     const auto first = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * part / parts);
     const auto end = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * (part + 1) / parts);
     statuses[part] =
         predict_batch(model, slice_rows(rows, first, end - first), from_row(output, first, model, options.stages),
                       {&workspaces[part * words], 8 * words}, options);
-  };
-  std::vector<std::jthread> threads;
-  for (std::size_t part = 1; part < parts; ++part) {
-    try {
-      threads.emplace_back(run, part);
-    } catch (const std::system_error&) {
-      run(part);  // the system allows no more threads
-    }
-  }
-  run(0);
-  threads.clear();
-  for (const Status status : statuses) {
-    if (!status.ok()) throw Error(describe(status.code));
-  }
+  });
+  for (const Status status : statuses) require(status);
 }
 
 }  // namespace sapwood

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "fit/require.hpp"
 #include "model/foreign_leaves.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/model_writer.hpp"
@@ -134,18 +135,15 @@ ModelFile assemble(const ForeignModel& foreign, const Description& description) 
   std::vector<unsigned char> bytes(sizeof(format::Preamble) + header.bytes() + 4 * (blocks.size() + statistics.size()) +
                                    sizeof(format::SectionHeader));
   ModelWriter writer;
-  Status status = writer.start({bytes.data(), bytes.size()}, header);
-  for (std::uint32_t sum = 0; status.ok() && sum < header.n_sums(); ++sum) {
+  require(writer.start({bytes.data(), bytes.size()}, header));
+  for (std::uint32_t sum = 0; sum < header.n_sums(); ++sum) {
     writer.set_base(sum, leaves.base_word(sum));
     if (header.has_offsets != 0) writer.set_offset(sum, leaves.offset(sum));
   }
-  for (const Tree tree : Trees(blocks.data(), count)) {
-    if (status.ok()) status = writer.append(tree);
+  for (const Tree tree : Trees(blocks.data(), count)) require(writer.append(tree));
+  if (!statistics.empty()) {
+    require(writer.add_section(format::statistics_section, {statistics.data(), 4 * statistics.size()}));
   }
-  if (status.ok() && !statistics.empty()) {
-    status = writer.add_section(format::statistics_section, {statistics.data(), 4 * statistics.size()});
-  }
-  if (!status.ok()) throw Error(describe(status.code));
   return {writer.model(), description, {}};
 }
 

@@ -6,8 +6,10 @@
 #include <cstring>
 #include <tuple>
 
+#include "fit/require.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/host/describe.hpp"
+#include "sapwood/host/tree_arrays.hpp"
 #include "sapwood/model_writer.hpp"
 
 namespace sapwood {
@@ -90,11 +92,9 @@ std::vector<Member> members_of(std::span<const ModelFile> parts, bool seeded) {
   std::vector<Member> members;
   for (const ModelFile& part : parts) {
     std::size_t next = members.size();
-    const auto* statistics = static_cast<const char*>(part.model().section(format::statistics_section).data);
-    for (const Tree tree : part.model().trees()) {
+    for (const auto& [tree, units] : annotated_trees(part.model())) {
       const std::string_view block(static_cast<const char*>(tree.block().data), tree.block().size);
-      members.push_back({0, tree.header().number, block, statistics, &part});
-      if (statistics != nullptr) statistics += statistics_bytes(tree.n_nodes());
+      members.push_back({0, tree.header().number, block, reinterpret_cast<const char*>(units), &part});
     }
     for (const SeedRun& run : part.provenance().seeds) {
       for (std::uint32_t i = 0; seeded && i < run.trees; ++i) members[next++].seed = run.seed;
@@ -114,18 +114,17 @@ std::vector<unsigned char> join(std::span<const ModelFile> parts, const std::vec
   for (const ModelFile& part : parts) size += part.bytes().size();
   std::vector<unsigned char> bytes(size);
   ModelWriter writer;
-  Status status = writer.start_like({bytes.data(), size}, parts[0].model());
+  require(writer.start_like({bytes.data(), size}, parts[0].model()));
   const bool has_statistics = std::ranges::all_of(members, [](const Member& m) { return m.statistics != nullptr; });
   std::string statistics;
   for (const Member& member : members) {
     const Tree tree(member.block.data());
-    if (status.ok()) status = writer.append(tree);
+    require(writer.append(tree));
     if (has_statistics) statistics.append(member.statistics, statistics_bytes(tree.n_nodes()));
   }
-  if (status.ok() && !statistics.empty()) {
-    status = writer.add_section(format::statistics_section, {statistics.data(), statistics.size()});
+  if (!statistics.empty()) {
+    require(writer.add_section(format::statistics_section, {statistics.data(), statistics.size()}));
   }
-  if (!status.ok()) throw Error(describe(status.code));
   bytes.resize(writer.model().bytes().size);
   return bytes;
 }

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "fit/require.hpp"
 #include "model/description_json.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/host/describe.hpp"
@@ -65,11 +66,10 @@ std::vector<unsigned char> with_description(const Model& model, const std::strin
   std::vector<unsigned char> bytes(model.bytes().size + sizeof(format::SectionHeader) + json.size() + 4);
   std::memcpy(bytes.data(), model.bytes().data, model.bytes().size);
   ModelWriter writer;
-  Status status = writer.reopen({bytes.data(), bytes.size()});
+  require(writer.reopen({bytes.data(), bytes.size()}));
   const ConstBytes statistics = model.section(format::statistics_section);
-  if (status.ok() && statistics.data != nullptr) status = writer.add_section(format::statistics_section, statistics);
-  if (status.ok()) status = writer.add_section(format::description_section, {json.data(), json.size()});
-  if (!status.ok()) throw Error(describe(status.code));
+  if (statistics.data != nullptr) require(writer.add_section(format::statistics_section, statistics));
+  require(writer.add_section(format::description_section, {json.data(), json.size()}));
   return bytes;
 }
 

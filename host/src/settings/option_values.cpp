@@ -3,12 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 
 #include "sapwood/codegen/error.hpp"
 
 namespace sapwood {
+namespace {
+
+/// The one of `Values` that has this name_of().
+template <auto... Values>
+auto named(std::string_view name) {
+  return std::array{Values...}[parse_choice(name, {name_of(Values)...})];
+}
+
+}  // namespace
 
 std::size_t parse_size(std::string_view text) {
   double value = 0;
@@ -33,11 +43,12 @@ std::size_t parse_choice(std::string_view text, std::initializer_list<std::strin
 }
 
 Element input_named(std::string_view name) {
-  return static_cast<Element>(parse_choice(name, {"uint8", "int8", "uint16", "int16", "int32", "float"}));
+  using enum Element;
+  return named<uint8, int8, uint16, int16, int32, float32>(name);
 }
 
 Layout layout_named(std::string_view name) {
-  return static_cast<Layout>(parse_choice(name, {"auto", "if-else", "table", "vector"}));
+  return named<Layout::automatic, Layout::if_else, Layout::table, Layout::vector>(name);
 }
 
 Kernel kernel_from_environment() {

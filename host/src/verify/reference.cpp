@@ -6,7 +6,7 @@
 #include <cstring>
 #include <functional>
 
-#include "sapwood/codegen/error.hpp"
+#include "fit/require.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood {
@@ -105,9 +105,7 @@ std::vector<Reference> references(const Model& model, const Description& descrip
   std::vector<Function> functions = functions_of(model, description);
   std::vector<std::int64_t> scratch(predictor_bytes(model.header()) / sizeof(std::int64_t));
   Predictor predictor;
-  if (!predictor.start(model, {scratch.data(), predictor_bytes(model.header())}).ok()) {
-    throw Error("the runtime cannot predict with this model");
-  }
+  require(predictor.start(model, {scratch.data(), predictor_bytes(model.header())}));
   for (std::uint32_t i = 0; i < features.rows; ++i) {
     const MatrixRow row{&features, i};
     const Prediction& prediction = predictor.run(row);
