@@ -111,4 +111,6 @@ TEST_CASE("unlike models are neither merged nor continued") {
   const ModelFile adaboost(ModelBuilder(Link::samme, 2, 2).add(label(0)).build(), names, {});
   check_refused([&] { merged({adaboost}); }, "of the kind adaboost");
   check_refused([&] { continued_settings(adaboost, {}); }, "of the kind adaboost");
+  check_refused([&] { check_continuation(adaboost, adaboost.description(), defaults(Kind::adaboost)); },
+                "only forest, extra-trees and boost models can be continued");
 }

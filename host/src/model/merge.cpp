@@ -144,6 +144,14 @@ Provenance joint_provenance(std::span<const ModelFile> parts, const std::vector<
   return provenance;
 }
 
+void require_continuable(const ModelFile& model) {
+  const Kind kind = model.model().header().kind;
+  if (kind != Kind::forest && kind != Kind::extra_trees && kind != Kind::boost) {
+    throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
+                            model.name(), name_of(kind)));
+  }
+}
+
 }  // namespace
 
 ModelFile merge(std::span<const ModelFile> parts) {
@@ -161,11 +169,7 @@ ModelFile merge(std::span<const ModelFile> parts) {
 }
 
 Settings continued_settings(const ModelFile& model, const Settings& given) {
-  const Kind kind = model.model().header().kind;
-  if (kind != Kind::forest && kind != Kind::extra_trees && kind != Kind::boost) {
-    throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
-                            model.name(), name_of(kind)));
-  }
+  require_continuable(model);
   Settings settings = model.provenance().parameters;
   settings.erase("n_estimators");
   settings.erase("first_tree");
@@ -174,6 +178,7 @@ Settings continued_settings(const ModelFile& model, const Settings& given) {
 }
 
 void check_continuation(const ModelFile& model, const Description& description, const Parameters& parameters) {
+  require_continuable(model);
   const format::Header& header = model.model().header();
   std::string found;
   if (header.kind != parameters.kind || header.task != parameters.task) {
