@@ -1,5 +1,4 @@
 // Decides whether a predictor returns its classes' labels or their numbers.
-#include <algorithm>
 #include <charconv>
 #include <numeric>
 #include <set>

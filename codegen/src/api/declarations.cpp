@@ -1,6 +1,4 @@
 // What a user reads first: the opening comment, the constants and types, and the C++ namespace.
-#include <algorithm>
-
 #include "api/api.hpp"
 #include "sapwood/predict.hpp"
 

@@ -1,8 +1,6 @@
 // The narrowest storage for the leaves that live in a table of their own: runs of votes, and rows of reals.
 #pragma once
 
-#include <optional>
-
 #include "layouts/layout.hpp"
 
 namespace sapwood::codegen {

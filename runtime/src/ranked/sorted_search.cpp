@@ -7,8 +7,9 @@ namespace sapwood::detail {
 namespace {
 
 /// Up to this many keys, comparing all with all in vectors is faster than a radix sort.
-constexpr u32 position_bits = 7;
 constexpr u32 most_compared = 96;
+/// Each of those keys ends in its position, which makes them distinct.
+constexpr u32 position_bits = 7;
 
 }  // namespace
 
