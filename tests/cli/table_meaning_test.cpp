@@ -46,6 +46,19 @@ TEST_CASE("a numeric column does not turn categorical") {
         "a{10 2} -> y{p}: 0 1 1 nan | 0 0 0 0");
 }
 
+TEST_CASE("serial numbers that a double would merge stay apart as labels and categories") {
+  const std::string text =
+      "a,y\n9007199254740993,8944100030012345671\n9007199254740992,8944100030012345672\n"
+      "9007199254740993.0,8944100030012345671\n";
+  CHECK(contents_of(read_text(text, {{"y"}, {}, {"a"}}, {}, Task::classify)) ==
+        "a{9007199254740992 9007199254740993} -> y{8944100030012345671 8944100030012345672}: 1 0 1 | 0 1 0");
+}
+
+TEST_CASE("a model's numeric feature may be saved as booleans") {
+  CHECK(values_of(read_for_model("größe,fan_mode\nTrue,on\nFALSE,off\n")) == "1 0 1 0 | ");
+  refuses("a,y\n1,p\n2,p\nTrue,p\n", "'True' is not a number");
+}
+
 TEST_CASE("what is left out is named") {
   const auto table = read_text("id,empty,time,a,y\n" + repeated("unit-{0},,17000000{0:02},{1},c{1}", 30) + "u,,1,1,\n",
                                {{"y"}, {"A"}});

@@ -80,6 +80,18 @@ void read_feature(Column& column, const FeatureDescription& feature, Rows& rows)
   rows.add_feature(column.floats(), column.is_text());
 }
 
+/// A spreadsheet saves an empty cell of a lone column as a blank line, and the answers would then not line up.
+void note_blank_lines(const Table& table, const std::string& file, Rows& rows) {
+  if (table.columns.size() != 1 || table.columns[0].is_text()) return;
+  for (std::size_t row = 1; row < table.rows; ++row) {
+    const std::size_t next = table.lines.line_of(row - 1) + 1;
+    if (table.lines.line_of(row) == next) continue;
+    rows.notes.push_back(
+        fmt::format("{}, line {}: blank lines are not rows; write NA for a missing value", file, next));
+    return;
+  }
+}
+
 }  // namespace
 
 Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
@@ -105,6 +117,7 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
 
   Table table = reader.read(readings);
   Rows rows;
+  note_blank_lines(table, reader.file(), rows);
   if (classify && !outputs.empty()) read_labels(table.columns[outputs[0]], description.classes, targets, rows);
   const std::vector<bool> keep = rows_with_targets(table, outputs, rows.notes);
   rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));

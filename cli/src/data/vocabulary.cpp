@@ -28,12 +28,23 @@ std::string plain_spelling(std::string text, NumberFormat format) {
   return text;
 }
 
+/// What tells two numeric labels apart: the value and, where doubles skip whole numbers, the digits too.
+using NumberKey = std::pair<double, std::string>;
+
+std::optional<NumberKey> number_key(const std::string& text, NumberFormat format) {
+  const std::optional<double> number = parse_number(text, format);
+  if (!number) return std::nullopt;
+  const std::string spelling = std::abs(*number) < 0x1p53 ? "" : plain_spelling(text, format);
+  if (spelling.find_first_of("eE") != std::string::npos) return NumberKey{*number, ""};
+  return NumberKey{*number, spelling.substr(0, spelling.find('.'))};
+}
+
 }  // namespace
 
 Vocabulary vocabulary_of(const Column& column) {
   Vocabulary result;
   const bool numeric = all_numbers(column);
-  std::map<double, std::string> spellings;
+  std::map<NumberKey, std::string> spellings;
   for (const Text& text : column.texts()) {
     if (text.count == 0 || (numeric && is_missing(text.text))) continue;
     result.cells += text.count;
@@ -42,13 +53,13 @@ Vocabulary vocabulary_of(const Column& column) {
       continue;
     }
     const std::string spelling = plain_spelling(text.text, column.format());
-    std::string& best = spellings.try_emplace(*parse_number(text.text, column.format()), spelling).first->second;
+    std::string& best = spellings.try_emplace(*number_key(text.text, column.format()), spelling).first->second;
     if (std::pair(spelling.size(), spelling) < std::pair(best.size(), best)) best = spelling;
   }
   std::ranges::sort(result.names);
   result.names.erase(std::unique(result.names.begin(), result.names.end()), result.names.end());
-  for (const auto& [number, spelling] : spellings) {
-    result.numbers.push_back(number);
+  for (const auto& [key, spelling] : spellings) {
+    result.numbers.push_back(key.first);
     result.names.push_back(spelling);
   }
   return result;
@@ -74,17 +85,17 @@ void refuse_stray_words(const Column& column) {
 }
 
 Unknown recode(Column& column, const std::vector<std::string>& names, float otherwise) {
-  std::map<double, std::size_t> numbers;
+  std::map<NumberKey, std::size_t> numbers;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (const auto number = parse_number(names[i], {})) numbers.emplace(*number, i);
+    if (const auto key = number_key(names[i], {})) numbers.emplace(*key, i);
   }
   const bool numeric = numbers.size() == names.size();
   const NameIndex index(names);
   Unknown unknown;
   std::vector<float> codes;
   for (const Text& text : column.texts()) {
-    const double number = numeric ? parse_number(text.text, column.format()).value_or(NAN) : NAN;
-    const auto found = !std::isnan(number) && numbers.contains(number) ? numbers[number] : index.find(text.text);
+    const auto key = numeric ? number_key(text.text, column.format()) : std::nullopt;
+    const auto found = key && numbers.contains(*key) ? numbers[*key] : index.find(text.text);
     if (found || is_missing(text.text)) {
       codes.push_back(found ? static_cast<float>(*found) : NAN);
       continue;

@@ -90,6 +90,10 @@ double Column::number(std::string_view cell, std::size_t line) const {
   cell = trim(cell);
   if (cell.empty()) return NAN;
   if (const auto value = parse_number(cell, format())) return *value;
+  // A model that was trained on a data frame takes a boolean column as numbers.
+  if (!is_feature_ && reading_ == Reading::floats && is_one_of(cell, {"true", "false"})) {
+    return is_one_of(cell, {"true"}) ? 1 : 0;
+  }
   if (!is_missing(cell)) refuse_word(cell, line);
   return NAN;
 }

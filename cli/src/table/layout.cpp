@@ -165,7 +165,7 @@ void require_no_title(const Rows& rows, const std::string& name) {
   if (start == rows.begin()) return;
   throw Error(fmt::format(
       "{}, line {}: the number of cells is {}, but from line {} on it is {}. If the lines above that are a title, use "
-      "--skip-rows {}; otherwise check the header and --separator",
+      "--skip-rows {}; otherwise check the header and --separator, and put quotes around numbers that hold a comma",
       name, rows[0].line, rows[0].cells.size(), start->line, usual, start->line - 1));
 }
 
