@@ -7,6 +7,19 @@
 #include "sapwood/host/output_file.hpp"
 
 namespace sapwood::cli {
+namespace {
+
+/// Names only the first stray word, since those after it are mostly its values.
+std::string stray_word_fault(const CLI::App& app) {
+  const std::string word = app.remaining(true).at(0);
+  if (!word.starts_with('-')) {
+    return "'" + word + (app.get_subcommands().empty() ? "' is not a command" : "' is one argument too many");
+  }
+  const bool has_underscore = word.find('_') < word.find('=');
+  return "there is no option " + word + (has_underscore ? " (options have dashes, not underscores)" : "");
+}
+
+}  // namespace
 
 void Syntax::describe(const std::string& summary, const std::string& example) {
   app_.description(summary);
@@ -93,7 +106,9 @@ Command* parse_command_line(int count, const char* const* words, const std::vect
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
-    throw UsageError(std::string(error.what()) + "; see `sapwood " + command + "--help`");
+    const bool stray =
+        error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError) && app.remaining_size(true) != 0;
+    throw UsageError((stray ? stray_word_fault(app) : error.what()) + "; see `sapwood " + command + "--help`");
   }
   for (const NamedCommand& entry : commands) {
     if (app.got_subcommand(entry.name)) return entry.command.get();

@@ -68,6 +68,27 @@ TEST_CASE_FIXTURE(Shell, "a model with no names takes the columns in order") {
   fails("sapwood predict m t.csv", 1, "there are 3 for the model's 2 features");
 }
 
+TEST_CASE_FIXTURE(Shell, "a slip on the command line is named") {
+  const Shell& sh = *this;
+  fails("sapwood trian fan.csv", 2, "'trian' is not a command");
+  fails(regress + "-o m --max_depth 3", 2, "no option --max_depth (options have dashes");
+  fails(regress + "-o m noise", 2, "'noise' is one argument too many");
+  const std::string boost = regress + "-o m --model boost --n-estimators 1 ";
+  check_holds(sh(boost + "--alpha 0.5 2>&1"), "--alpha has no effect");
+  check_holds(sh(boost + "--tol 0.5 2>&1"), "no effect without --n-iter-no-change");
+  CHECK(sh(boost + "--alpha 0.5 --loss quantile --tol 0.5 --n-iter-no-change 2 2>&1 >log").empty());
+}
+
+TEST_CASE_FIXTURE(Shell, "one row, and a blank line in a lone column") {
+  const Shell& sh = *this;
+  write("t.csv", "x,y\n1,a\n");
+  const std::string summary = sh("sapwood train t.csv --target y --model tree -o m");
+  check_holds(summary, "into 1 class:");
+  check_holds(summary, "1 tree, 1 node,");
+  check_holds(sh("printf 'x\\n1\\n\\n2\\n' | sapwood predict m - 2>&1"), "line 3: blank lines are not rows");
+  CHECK(sh("printf 'x\\n1\\nNA\\n2\\n\\n' | sapwood predict m - 2>&1") == "y\na\na\na\n");
+}
+
 TEST_CASE_FIXTURE(Shell, "stages") {
   const Shell& sh = *this;
   write("t.csv", "x,y\n0,100\n1,104\n");

@@ -16,6 +16,7 @@ TEST_CASE_FIXTURE(Shell, "a bare verify measures the predictor that was budgeted
   CHECK(number_at(verified, "flash_bytes") <= 500);
   CHECK(number_at(verified, "instructions_max") <= 400);
   check_holds(sh("sapwood generate m -o -"), "typedef uint8_t model_input_t");
+  check_holds(sh("sapwood inspect m"), "of 500 bytes, on cortex-m0 with uint8 input");
 }
 
 TEST_CASE_FIXTURE(Shell, "a budget that cannot be met, or makes no sense, is refused") {

@@ -30,6 +30,7 @@ std::string overview(const ModelFile& file) {
   std::string text = summary_line("model", model_text(file.model()));
   if (!description.targets.empty()) text += summary_line("task", task_text(file.model().header().task, description));
   text += summary_line("parameters", changed_parameters(file));
+  if (const auto& record = file.provenance().budget) text += summary_line("flash", flash_text(*record));
   text += summary_line("file", size_text(file.bytes().size()));
   text += summary_line("trees alone", size_text(file.model().core().size));
   return text + features_text(file);
@@ -54,7 +55,8 @@ class Inspect final : public Command {
       return write_model_json(file, out);
     }
     if (drawn_ >= file.model().n_trees()) {
-      throw UsageError(fmt::format("--dot: {} has {} trees, counted from 0", file.name(), file.model().n_trees()));
+      throw UsageError(
+          fmt::format("--dot: {} has {}, counted from 0", file.name(), count_text(file.model().n_trees(), "tree")));
     }
     print(drawn_ ? tree_dot(file, *drawn_) : overview(file));
   }

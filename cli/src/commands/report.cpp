@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "options/table_options.hpp"
 #include "options/values.hpp"
+#include "output/console.hpp"
 #include "report/sections.hpp"
 #include "sapwood/host/output_file.hpp"
 
@@ -29,7 +30,8 @@ class Report final : public Command {
     const ModelFile file = ModelFile::load(model_);
     const bool has_target = file.model().header().task != Task::none;
     if (tree_ != 0 && tree_ >= file.model().n_trees()) {
-      throw UsageError(fmt::format("--tree: {} has {} trees, counted from 0", file.name(), file.model().n_trees()));
+      throw UsageError(
+          fmt::format("--tree: {} has {}, counted from 0", file.name(), count_text(file.model().n_trees(), "tree")));
     }
     if (!input_.roles.weight.empty() && (input_.path.empty() || !has_target)) {
       throw UsageError("--weight needs DATA, and a model that has a target");

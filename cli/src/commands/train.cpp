@@ -59,6 +59,7 @@ class Train final : public Command {
       throw UsageError("--oob-score needs a forest, or extra-trees with --bootstrap");
     }
     if (earlier_) check_continuation(*earlier_, table.description, parameters);
+    if (!earlier_) note_idle_options(parameters);
 
     const Fit result = train(table, parameters);
     const ModelFile file = trained_model(result.model, table.description, parameters, earlier_ ? &*earlier_ : nullptr);
@@ -118,6 +119,17 @@ class Train final : public Command {
       if (patience.empty() || patience == "none") patience = "10";
     }
     return for_targets(model_.checked_task());
+  }
+
+  /// These suit the kind, so scikit-learn takes them too, but they wait on another option.
+  void note_idle_options(const Parameters& parameters) const {
+    const Settings& given = model_.settings;
+    if (given.contains("alpha") && parameters.loss != Loss::huber && parameters.loss != Loss::quantile) {
+      notice("--alpha has no effect without --loss huber or --loss quantile");
+    }
+    if ((given.contains("tol") || given.contains("validation_fraction")) && parameters.n_iter_no_change == 0) {
+      notice("--tol and --validation-fraction have no effect without --n-iter-no-change");
+    }
   }
 
   [[nodiscard]] std::optional<Task> for_targets(std::optional<Task> task) const {

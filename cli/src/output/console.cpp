@@ -29,6 +29,11 @@ std::string summary_line(std::string_view label, std::string_view value) {
   return fmt::format("{:<13} {}\n", label, value);
 }
 
+std::string count_text(std::uint64_t count, std::string_view noun) {
+  const char* plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
+
 std::string size_text(std::size_t bytes) {
   if (bytes < 1024) return fmt::format("{} bytes", bytes);
   std::string_view units = "KMGTPE";

@@ -14,6 +14,8 @@ void notice(std::string_view text);
 
 /// One line of a summary: a label, then a value.
 std::string summary_line(std::string_view label, std::string_view value);
+/// Like "1 tree" or "6 classes".
+std::string count_text(std::uint64_t count, std::string_view noun);
 /// Like "512 bytes" or "1.5 MiB (1572864 bytes)".
 std::string size_text(std::size_t bytes);
 /// The first few names, with commas between.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "output/console.hpp"
 #include "sapwood/host/tree_arrays.hpp"
 
 namespace sapwood::cli {
@@ -54,7 +55,8 @@ std::string tree_dot(const ModelFile& file, std::uint32_t index) {
     std::string label = is_leaf ? "" : question(file.description(), arrays, node) + "\n";
     label += answer(file, arrays, node);
     if (!arrays.impurity.empty()) {
-      label += fmt::format("\n{} rows, impurity {:.4g}", arrays.n_node_samples[node], arrays.impurity[node]);
+      label +=
+          fmt::format("\n{}, impurity {:.4g}", count_text(arrays.n_node_samples[node], "row"), arrays.impurity[node]);
     }
     dot += fmt::format("  {} [label=\"{}\"{}];\n", node, escaped(label), is_leaf ? ", style=rounded" : "");
     if (is_leaf) continue;

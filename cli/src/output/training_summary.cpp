@@ -18,11 +18,10 @@ std::uint64_t count_nodes(const Model& model) {
 void add_budget(const BudgetRecord& record, std::string& text, JsonFields& fields) {
   const Budget& budget = record.budget;
   const Candidate& chosen = record.candidates[record.chosen];
-  text += summary_line("chosen", fmt::format("of {} candidates: {}", record.candidates.size(), chosen.method));
+  text += summary_line("chosen",
+                       fmt::format("of {}: {}", count_text(record.candidates.size(), "candidate"), chosen.method));
   text += summary_line("validation", fmt::format("{} {:.4f}, on {}", record.metric, chosen.score, record.validation));
-  text += summary_line(
-      "flash", fmt::format("at most {} of {} bytes, on {} with {} input in the {} layout", record.flash_bytes,
-                           budget.flash_bytes, name_of(budget.cpu), name_of(budget.input), name_of(budget.layout)));
+  text += summary_line("flash", flash_text(record));
   fields.insert(fields.end(), {{"cpu", name_of(budget.cpu)},
                                {"input", name_of(budget.input)},
                                {"layout", name_of(budget.layout)},
@@ -38,10 +37,17 @@ void add_budget(const BudgetRecord& record, std::string& text, JsonFields& field
 
 }  // namespace
 
+std::string flash_text(const BudgetRecord& record) {
+  const Budget& budget = record.budget;
+  return fmt::format("at most {} of {} bytes, on {} with {} input in the {} layout", record.flash_bytes,
+                     budget.flash_bytes, name_of(budget.cpu), name_of(budget.input), name_of(budget.layout));
+}
+
 std::string task_text(Task task, const Description& description) {
   std::string text = fmt::format("{} {}", name_of(task), list_text(description.targets));
   if (task == Task::regress) return text;
-  return fmt::format("{} into {} classes: {}", text, description.classes.size(), list_text(description.classes));
+  return fmt::format("{} into {}: {}", text, count_text(description.classes.size(), "class"),
+                     list_text(description.classes));
 }
 
 std::string changed_parameters(const ModelFile& file) {
@@ -65,10 +71,9 @@ std::string values_text(const FeatureDescription& feature) {
 std::string model_text(const Model& model) {
   std::uint32_t depth = 0;
   for (const Tree tree : model.trees()) depth = std::max(depth, depth_of(tree));
-  return fmt::format("{}: {} tree{}{}, {} nodes, depth up to {}", name_of(model.header().kind), model.n_trees(),
-                     model.n_trees() == 1 ? "" : "s",
-                     model.trees_per_stage() > 1 ? fmt::format(" in {} stages", n_stages(model)) : "",
-                     count_nodes(model), depth);
+  return fmt::format("{}: {}{}, {}, depth up to {}", name_of(model.header().kind), count_text(model.n_trees(), "tree"),
+                     model.trees_per_stage() > 1 ? " in " + count_text(n_stages(model), "stage") : "",
+                     count_text(count_nodes(model), "node"), depth);
 }
 
 TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, const ModelFile& file) {

@@ -14,6 +14,8 @@ struct TrainingSummary {
 
 TrainingSummary summarise_training(const TrainingTable& table, const Fit& fit, const ModelFile& file);
 
+/// Like "at most 8100 of 8192 bytes, on cortex-m4 with uint8 input in the table layout".
+std::string flash_text(const BudgetRecord& record);
 /// Like "classify state into 2 classes: off, on".
 std::string task_text(Task task, const Description& description);
 /// Like "forest: 100 trees, 5312 nodes, depth up to 19".
