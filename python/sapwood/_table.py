@@ -86,6 +86,7 @@ class Table:
         if len(categories) != self.width:
             raise _core.Error(f"X has {self.width} features, but the model takes {len(categories)}")
         numeric = [column for column, names in enumerate(categories) if not names]
+        self._refuse_times(numeric)
         if len(numeric) == self.width:
             return _numbers(self.data)
         matrix = np.empty(self.data.shape, np.float32, order="F")
@@ -96,6 +97,12 @@ class Table:
             if names:
                 matrix[:, column] = np.fromiter(map(CategoryCodes(names).__getitem__, self._cells(column)), np.float32)
         return matrix
+
+    def _refuse_times(self, columns: Sequence[int]) -> None:
+        schema = [] if self._frame is None else list(self._frame.schema.items())
+        for name, dtype in (schema[column] for column in columns if schema):
+            if dtype.is_temporal():
+                raise _core.Error(f"column {name!r} holds dates or times; make numbers of them, or leave it out")
 
     def _cells(self, column: int) -> list[object]:
         if self._frame is None:

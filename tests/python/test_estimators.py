@@ -106,9 +106,10 @@ def test_every_way_to_give_categories_is_the_same(mixed):
     [
         (["1.5", "2.5", "?"] * 100, r"'a' holds numbers as text, such as '\?'"),
         ([f"k{i}" for i in range(300)], "300 cat"),
+        (pd.date_range("2024", periods=300), "'a' holds dates or times"),
     ],
 )
-def test_text_that_is_no_category_is_refused(column, message):
+def test_a_column_of_neither_numbers_nor_categories_is_refused(column, message):
     with pytest.raises(sapwood.Error, match=message):
         sapwood.DecisionTreeRegressor().fit(pd.DataFrame({"a": column}), np.arange(300))
 
