@@ -30,6 +30,7 @@ if(UNIX)
   set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 endif()
 
+include(cmake/units.cmake)
 if(SAPWOOD_HOST)
   include(cmake/host_dependencies.cmake)
 endif()

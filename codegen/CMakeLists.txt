@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(sapwood_codegen STATIC ${sources})
+add_library(sapwood_codegen STATIC)
+sapwood_add_folders(sapwood_codegen -O2 ${sources})
 add_library(sapwood::codegen ALIAS sapwood_codegen)
 target_compile_features(sapwood_codegen PUBLIC cxx_std_20)
 target_compile_options(sapwood_codegen PUBLIC -ffp-contract=off)

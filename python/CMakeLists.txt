@@ -6,7 +6,8 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS)
+sapwood_add_folders(sapwood_python "" ${sources})
 target_link_libraries(sapwood_python PRIVATE sapwood::host)
 target_compile_definitions(sapwood_python PRIVATE SAPWOOD_VERSION="${PROJECT_VERSION}")
 # The project's warnings are not for nanobind's own sources.

@@ -66,8 +66,8 @@ nb::tuple fit_rows(const Rows& rows, const std::string& kind, const Settings& se
   return nb::make_tuple(file, score);
 }
 
-Budget budget_of(const std::string& flash, const std::string& cpu, const std::string& input, const std::string& layout,
-                 std::uint64_t max_instructions) {
+Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
+                   const std::string& layout, std::uint64_t max_instructions) {
   return {parse_size(flash), cpu_named(cpu), input_named(input), layout_named(layout), max_instructions};
 }
 
@@ -96,7 +96,7 @@ void bind_training(nb::module_& module) {
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "oob_score"_a, "validation"_a.none(),
              "continued"_a.none(), "report"_a.none());
   const nb::class_<Budget> budget(module, "Budget");
-  module.def("budget", budget_of);
+  module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,
              "validation"_a.none(), "groups"_a, "report"_a.none());
 }

@@ -8,7 +8,7 @@ using cli::Targets;
 
 namespace {
 
-void refuses(const std::string& text, const std::string& cause, const ColumnRoles& roles = {{"y"}}) {
+void refuses_to_use(const std::string& text, const std::string& cause, const ColumnRoles& roles = {{"y"}}) {
   check_refused([&] { read_text(text, roles); }, cause);
 }
 
@@ -34,13 +34,13 @@ TEST_CASE("the words for a missing number") {
 }
 
 TEST_CASE("a numeric column does not turn categorical") {
-  refuses("a,y\n1,p\n2,p\noops,p\n3,p\n", "line 4, column 'a': 'oops' is not a number");
-  refuses("a,y\n" + repeated("{0},p", 700) + "oops,p\n", "line 702, column 'a': 'oops' is not a number");
-  refuses("a,y\n1,p\n2,p\n3,p\n" + repeated("-,p", 50), "line 5, column 'a': '-' is not a number");
+  refuses_to_use("a,y\n1,p\n2,p\noops,p\n3,p\n", "line 4, column 'a': 'oops' is not a number");
+  refuses_to_use("a,y\n" + repeated("{0},p", 700) + "oops,p\n", "line 702, column 'a': 'oops' is not a number");
+  refuses_to_use("a,y\n1,p\n2,p\n3,p\n" + repeated("-,p", 50), "line 5, column 'a': '-' is not a number");
   for (const char* form : {"{0}%,p", "${0},p", "({0}),p", "{0}-,p", "{0}.5 kg,p"}) {
-    refuses("a,y\n" + repeated(form, 30), "Save it as a plain number");
+    refuses_to_use("a,y\n" + repeated(form, 30), "Save it as a plain number");
   }
-  refuses("a,y\n1,0.5\n2,0.7\n3,oops\n", "line 4, column 'y': 'oops' is not a number");
+  refuses_to_use("a,y\n1,0.5\n2,0.7\n3,oops\n", "line 4, column 'y': 'oops' is not a number");
   CHECK(contents_of(read_text("a,y\nA4,p\n911,p\nGolf,p\n")) == "a{911 A4 Golf} -> y{p}: 1 0 2 | 0 0 0");
   CHECK(contents_of(read_text("a,y\n10,p\n2,p\n2.0,p\nNA,p\n", {{"y"}, {}, {"a"}})) ==
         "a{10 2} -> y{p}: 0 1 1 nan | 0 0 0 0");
@@ -72,7 +72,8 @@ TEST_CASE("what is left out is named") {
   CHECK(read_text("a,y\n" + repeated("0.{0:04}123456,c{1}", 5000)).rows.notes.empty());
   // A category that only rows with no target have is not one.
   CHECK(contents_of(read_text("a,y\non,p\nodd,\noff,q\n")) == "a{off on} -> y{p q}: 1 0 | 0 1");
-  refuses("a,y\n" + repeated("town-{0},p\ntown-{0},p\ntown-{0},p", 257), "has 257 categories, and the limit is 256");
+  refuses_to_use("a,y\n" + repeated("town-{0},p\ntown-{0},p\ntown-{0},p", 257),
+                 "has 257 categories, and the limit is 256");
 }
 
 TEST_CASE("the task comes from the target") {
@@ -81,8 +82,8 @@ TEST_CASE("the task comes from the target") {
   CHECK(task("1,1\n2,1.5\n") == Task::regress);
   CHECK(task(repeated("1,{1}", 10)) == Task::classify);
   CHECK(task(repeated("1,{0}0", 21)) == Task::regress);
-  refuses("a,y\n" + repeated("1,{1}", 9), "--task classify or --task regress");
-  refuses("a,y\n" + repeated("1,{0}\n1,{0}\n1,{0}\n1,{0}\n1,{0}", 21), "--task classify or --task regress");
+  refuses_to_use("a,y\n" + repeated("1,{1}", 9), "--task classify or --task regress");
+  refuses_to_use("a,y\n" + repeated("1,{0}\n1,{0}\n1,{0}\n1,{0}\n1,{0}", 21), "--task classify or --task regress");
   const auto many = read_text("a,y\n" + repeated("1,1000000{0:05}.5", 70000));
   CHECK(many.rows.targets.front() == 100000000000.5);
   CHECK(many.rows.targets.back() == 100000069999.5);
@@ -103,7 +104,7 @@ TEST_CASE("labels that look alike are one if Unicode says so, and are otherwise 
 }
 
 TEST_CASE("a total is not trained on") {
-  refuses("site,a,y\nnorth,1,2.5\nsouth,2,3\nTotal:,3,5.5\n,,\n", "line 4: the last row looks like a total");
+  refuses_to_use("site,a,y\nnorth,1,2.5\nsouth,2,3\nTotal:,3,5.5\n,,\n", "line 4: the last row looks like a total");
   CHECK(read_text("op,y\nsum,p\nmean,q\nsum,p\n").rows.count == 3);
 }
 
@@ -112,11 +113,11 @@ TEST_CASE("roles") {
   CHECK(contents_of(table) == "a -> v u: 1 4 | 3 6 2 5");
   CHECK(table.rows.weights == std::vector{0.5, 0.0});
   for (const std::string weight : {"-1", "inf", ""}) {
-    refuses("a,w,y\n1,1,p\n1," + weight + ",p\n", "line 3, column 'w': the weight is", {{"y"}, {}, {}, "w"});
+    refuses_to_use("a,w,y\n1,1,p\n1," + weight + ",p\n", "line 3, column 'w': the weight is", {{"y"}, {}, {}, "w"});
   }
-  refuses("speed,state\n1,p\n", "The nearest name is 'state'", {{"sate"}});
-  refuses("a,y\n1,p\n", "given to --target and again to --ignore", {{"y"}, {"y"}});
-  refuses("a,y\n1,p\n", "no column to use as a feature", {{"y"}, {"a"}});
+  refuses_to_use("speed,state\n1,p\n", "The nearest name is 'state'", {{"sate"}});
+  refuses_to_use("a,y\n1,p\n", "given to --target and again to --ignore", {{"y"}, {"y"}});
+  refuses_to_use("a,y\n1,p\n", "no column to use as a feature", {{"y"}, {"a"}});
 }
 
 TEST_CASE("a model finds its columns by name") {

@@ -10,7 +10,7 @@ using namespace sapwood::testing;
 
 namespace {
 
-OwnedModel stump(float threshold) {
+OwnedModel named_stump(float threshold) {
   return ModelBuilder(Link::share, 2, 2).add(split(0, threshold, label(0), label(1))).build();
 }
 
@@ -39,9 +39,9 @@ std::string refusal(const Model& model, const Description& description, const Ge
 TEST_CASE("two models, each included from two files, link and give their own answers") {
   for (const Layout layout : all_layouts) {
     const ScratchDirectory directory;
-    const Description description = plain_description(stump(0));
-    directory.write("low.h", generate(stump(1), description, {"low", layout}).header);
-    const GeneratedCode high = generate(stump(5), description, {"high", layout, Element::float32, "high.h"});
+    const Description description = plain_description(named_stump(0));
+    directory.write("low.h", generate(named_stump(1), description, {"low", layout}).header);
+    const GeneratedCode high = generate(named_stump(5), description, {"high", layout, Element::float32, "high.h"});
     directory.write("high.h", high.header);
     directory.write("high.c", high.source);
     const std::string both = "#include \"low.h\"\n#include \"high.h\"\n#include \"low.h\"\n";
@@ -107,7 +107,7 @@ TEST_CASE("C++ gets scoped enums, and overloads that check lengths") {
 TEST_CASE("the self-test notices a predictor that is wrong") {
   const std::vector<float> rows = {1, 0, 3, 0, 4, 0, 9, 0};
   const GenerateOptions options{"fan", Layout::if_else, Element::uint8, "", row_major(rows.data(), 4, 2)};
-  std::string header = generate(stump(5), plain_description(stump(5)), options).header;
+  std::string header = generate(named_stump(5), plain_description(named_stump(5)), options).header;
   header.replace(header.find("] <= 5"), 6, "] <= 2");
   const ScratchDirectory directory;
   directory.write("fan.h", header);
@@ -118,9 +118,9 @@ TEST_CASE("the self-test notices a predictor that is wrong") {
 
 TEST_CASE("an integer input that cannot hold a used column is refused") {
   const auto outcome = [](FeatureRange range, std::size_t column = 0) {
-    Description description = plain_description(stump(0));
+    Description description = plain_description(named_stump(0));
     description.features[column].range = range;
-    return refusal(stump(0), description, {"fan", Layout::automatic, Element::int16});
+    return refusal(named_stump(0), description, {"fan", Layout::automatic, Element::int16});
   };
   const std::string start = "the input type int16 cannot hold column 'x0': ";
   CHECK(outcome({0.2F, 0.6F, false, false}).starts_with(start + "it has fractions"));
@@ -131,13 +131,15 @@ TEST_CASE("an integer input that cannot hold a used column is refused") {
 }
 
 TEST_CASE("names that C or C++ cannot use are refused") {
-  const Description description = plain_description(stump(0));
+  const Description description = plain_description(named_stump(0));
   for (const char* name : {"", "2fan", "my-fan", "class", "_fan", "fan;"}) {
-    CHECK(refusal(stump(0), description, {name}).ends_with("try " + default_name(name)));
-    CHECK(refusal(stump(0), description, {default_name(name)}) == "accepted");
+    CHECK(refusal(named_stump(0), description, {name}).ends_with("try " + default_name(name)));
+    CHECK(refusal(named_stump(0), description, {default_name(name)}) == "accepted");
   }
-  CHECK(refusal(stump(0), description, {"fan", Layout::table, Element::float32, "a\"b.h"}).starts_with("C cannot"));
-  CHECK(refusal(stump(0), description, {"fan", Layout::table, Element::float64}).starts_with("a predictor cannot"));
+  CHECK(
+      refusal(named_stump(0), description, {"fan", Layout::table, Element::float32, "a\"b.h"}).starts_with("C cannot"));
+  CHECK(
+      refusal(named_stump(0), description, {"fan", Layout::table, Element::float64}).starts_with("a predictor cannot"));
 }
 
 TEST_CASE("labels are returned only if all are distinct whole numbers") {

@@ -24,8 +24,8 @@ TreeArrays shuffled_tree(std::vector<double> value) {
   return tree;
 }
 
-constexpr float cells[] = {1, 3, 2, 40, 2, 4, NAN, 3};
-constexpr Matrix rows = row_major(cells, 4, 2);
+constexpr float four_cells[] = {1, 3, 2, 40, 2, 4, NAN, 3};
+constexpr Matrix rows = row_major(four_cells, 4, 2);
 
 TEST_CASE("assembled boosting keeps a base that float32 would lose") {
   const ForeignModel foreign{Kind::boost, Link::identity, {1e12}, {shuffled_tree({0, 0.25, 0, 0.5, -1})}, {}};

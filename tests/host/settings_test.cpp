@@ -7,10 +7,10 @@ using testing::check_refused;
 
 namespace {
 
-const Description names{{{"a", {}, {}}, {"b,c=d", {}, {}}}, {"y"}, {"1", "<=50K"}};
+const Description column_names{{{"a", {}, {}}, {"b,c=d", {}, {}}}, {"y"}, {"1", "<=50K"}};
 
 OwnedParameters forest(const Settings& settings) {
-  return make_parameters(Kind::forest, Task::classify, settings, names);
+  return make_parameters(Kind::forest, Task::classify, settings, column_names);
 }
 
 }  // namespace
@@ -25,16 +25,16 @@ TEST_CASE("settings are read by scikit-learn's rules") {
   const OwnedParameters p = forest({{"class_weight", "<=50K=2.5,1.0=3"}, {"monotonic_cst", "b,c=d=-1"}});
   CHECK(std::vector(p.class_weights, p.class_weights + 2) == std::vector{3.0, 2.5});
   CHECK(std::vector<int>(p.monotonic_cst, p.monotonic_cst + 2) == std::vector{0, -1});
-  CHECK(settings_of(p, names).at("monotonic_cst") == "b,c=d=-1");
-  CHECK(settings_of(forest(settings_of(p, names)), names) == settings_of(p, names));
+  CHECK(settings_of(p, column_names).at("monotonic_cst") == "b,c=d=-1");
+  CHECK(settings_of(forest(settings_of(p, column_names)), column_names) == settings_of(p, column_names));
 }
 
 TEST_CASE("the defaults of every kind read back") {
   for (const Kind kind : all_kinds) {
     CHECK(kind_named(name_of(kind)) == kind);
     for (const Task task : {Task::classify, Task::regress}) {
-      const Settings written = settings_of(defaults(kind, task), names);
-      CHECK(settings_of(make_parameters(kind, task, written, names), names) == written);
+      const Settings written = settings_of(defaults(kind, task), column_names);
+      CHECK(settings_of(make_parameters(kind, task, written, column_names), column_names) == written);
     }
   }
 }

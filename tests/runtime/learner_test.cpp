@@ -8,7 +8,7 @@ namespace {
 
 using Store = RingStore<float, 120, 5, 3>;
 
-constexpr Parameters forest(std::uint32_t first_tree = 0) {
+constexpr Parameters small_forest(std::uint32_t first_tree = 0) {
   Parameters p = defaults(Kind::forest);
   p.n_estimators = 4;
   p.max_depth = 4;
@@ -16,7 +16,7 @@ constexpr Parameters forest(std::uint32_t first_tree = 0) {
   return p;
 }
 
-constexpr Plan forest_plan = device_plan(Store::shape, forest());
+constexpr Plan forest_plan = device_plan(Store::shape, small_forest());
 using Forest = Learner<forest_plan>;
 
 void fill(Store& store, const Table& table) {
@@ -35,7 +35,7 @@ struct Device {
   Device() { fill(store, table); }
 
   Table table = random_table({120, 5, 3}, 1);
-  Trained host = train(table, forest());
+  Trained host = train(table, small_forest());
   Store store;
   Forest learner;
 };
@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(Device, "a store that is not yet full trains as its rows would
   CHECK(learner.train(store).code == Code::no_rows);
   fill(store, few);
   REQUIRE(learner.train(store).ok());
-  CHECK((words_of(learner.bytes()) == train(few, forest()).words));
+  CHECK((words_of(learner.bytes()) == train(few, small_forest()).words));
 }
 
 TEST_CASE_FIXTURE(Device, "new trees take the places of the oldest, in RAM or from flash") {
@@ -79,14 +79,14 @@ TEST_CASE_FIXTURE(Device, "new trees take the places of the oldest, in RAM or fr
   fill(store, drifted);
   REQUIRE(learner.start_refresh(store, 3).ok());
   while (learner.step().running()) REQUIRE(learner.model().n_trees() >= 3);
-  auto expected = blocks_of(train(drifted, forest(3)).model());
+  auto expected = blocks_of(train(drifted, small_forest(3)).model());
   expected[0] = blocks_of(host.model())[3];
   CHECK((blocks_of(learner.model()) == expected));
   CHECK(Model().open(learner.bytes()).ok());
   CHECK((flash == host.words));
 
   REQUIRE(learner.refresh(store, 6).ok());
-  CHECK((words_of(learner.bytes()) == train(drifted, forest(9)).words));
+  CHECK((words_of(learner.bytes()) == train(drifted, small_forest(9)).words));
 }
 
 TEST_CASE_FIXTURE(Device, "bad data costs a learner none of its trees") {
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Device, "a model that is half written, or of another shape, is
     flash[written] = host.words[written];
   }
   for (const TableRecipe& other : {TableRecipe{120, 6, 3}, TableRecipe{120, 5, 4}}) {
-    CHECK(learner.open(bytes_of(train(random_table(other, 0), forest()).words)).code == Code::shape_mismatch);
+    CHECK(learner.open(bytes_of(train(random_table(other, 0), small_forest()).words)).code == Code::shape_mismatch);
   }
   CHECK(learner.bytes().data == host.words.data());
 }

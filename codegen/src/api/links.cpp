@@ -114,7 +114,7 @@ constexpr std::string_view boosting_text = R"(
 }
 )";
 
-constexpr std::string_view anomaly_text = R"(
+constexpr std::string_view anomaly_link_text = R"(
 /* 2^-(sum / trees), where the sum has ${bits} fraction bits. */
 @@_LOCAL float @_anomaly(uint64_t sum) {
   const uint64_t y = (sum / ${n} << (32 - ${bits})) + (sum % ${n} << (32 - ${bits})) / ${n};
@@ -156,7 +156,8 @@ std::string print_link(const Job& job) {
   const std::string half_power = job.print(half_power_text);
   if (header.link == Link::samme) return half_power + print_samme(job);
   if (header.link == Link::anomaly) {
-    return half_power + job.print(header.n_trees == 0 ? no_anomaly_text : anomaly_text, {bits, {"n", header.n_trees}});
+    return half_power +
+           job.print(header.n_trees == 0 ? no_anomaly_text : anomaly_link_text, {bits, {"n", header.n_trees}});
   }
   const std::string pair = header.link == Link::sigmoid         ? "sums[1] = sums[0];\nsums[0] = 0;"
                            : header.link == Link::sigmoid_twice ? "sums[1] = 2 * sums[0];\nsums[0] = 0;"

@@ -15,8 +15,6 @@ class ModelWriter {
   Status reopen(Bytes buffer);
   /// The same, for a model that has been opened there, and so needs no checking.
   Status take_over(Bytes buffer);
-  /// Carries on in a buffer to which the caller has copied the model.
-  void move_to(Bytes buffer) { buffer_ = buffer; }
 
   void set_base(std::uint32_t sum, std::uint32_t word);
   void set_offset(std::uint32_t output, double offset);

@@ -37,9 +37,6 @@ auto visit_codes(const void* codes, u32 width, Visitor&& visitor) {
   return visitor(static_cast<const u32*>(codes));
 }
 
-/// Subtraction keeps histograms only of columns with no more codes than this.
-inline constexpr u32 max_histogram_codes = 1U << 14;
-
 inline unsigned char* align_to_line(void* memory) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory);
   return static_cast<unsigned char*>(memory) + (cache_line - address % cache_line) % cache_line;

@@ -12,7 +12,7 @@ inline constexpr std::size_t n_lanes = 8;
 /// `text` once for each lane, with the lane's number for ${lane}.
 std::string for_lanes(const Job& job, std::string_view text, std::size_t lanes = n_lanes);
 
-/// A loop that takes the nodes at0, at1, ... up to `steps` steps further. `row` and `stride` are @_step's arguments.
+/// A loop that takes the nodes at0, at1, ... up to `steps` steps further. `row_and_stride` goes to @_step.
 std::string print_steps(const Job& job, const WalkPlan& plan, std::size_t lanes, const std::string& steps,
                         std::string_view row_and_stride);
 

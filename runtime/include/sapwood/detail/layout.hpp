@@ -28,7 +28,7 @@ class Bump {
  public:
   constexpr explicit Bump(std::uint64_t start = 0, std::uint64_t alignment = 8) : end_(start), mask_(alignment - 1) {}
 
-  /// The offset is meaningless if fits() later turns out false.
+  /// The offset is meaningless if end() turns out to pass SIZE_MAX, for which the plan is refused.
   constexpr std::size_t take(std::uint64_t count, std::uint64_t bytes_each = 1) {
     const std::uint64_t offset = end();
     end_ = offset + count * bytes_each;

@@ -88,6 +88,8 @@ struct RankedLayout {
 };
 
 inline constexpr std::uint32_t max_histograms = 64;
+/// Subtraction keeps histograms only of columns with no more codes than this.
+inline constexpr std::uint32_t max_histogram_codes = 1U << 14;
 
 /// With `extras`, there is room to keep columns presorted and histograms for subtraction, where they can pay.
 constexpr RankedLayout lay_out_ranked(const Layout& common, const Shape& shape, const Parameters& p, const Extent& e,
@@ -103,7 +105,8 @@ constexpr RankedLayout lay_out_ranked(const Layout& common, const Shape& shape, 
   at.searcher = lay_out_searcher(shape, e, at.ranks.max_codes);
   at.threads = threads;
   if (exhaustive && !classes && e.values == 1 && e.features_drawn == shape.features) {
-    const std::uint64_t one = std::uint64_t{shape.features} * lesser<std::uint32_t>(at.ranks.max_codes, 1U << 14);
+    const std::uint64_t one =
+        std::uint64_t{shape.features} * lesser<std::uint32_t>(at.ranks.max_codes, max_histogram_codes);
     const std::uint64_t count = lesser(is_recorded(p) ? e.leaves : lesser(e.depth, bit_width(e.rows)), max_histograms);
     at.histogram_bytes = lesser<std::uint64_t>(one * quad_bytes * (count + 1), std::uint64_t{1} << 26);
   }
