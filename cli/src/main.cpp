@@ -4,11 +4,13 @@
 
 #include "commands/commands.hpp"
 #include "output/console.hpp"
+#include "sapwood/host/process.hpp"
 
 int main(int count, char** words) {
   using namespace sapwood::cli;
   // Past `ulimit -f`, a write then fails like any other.
   std::signal(SIGXFSZ, SIG_IGN);
+  sapwood::ScratchDirectory::clean_up_on_signals();
   try {
     std::vector<NamedCommand> commands;
     commands.push_back({"train", train_command()});

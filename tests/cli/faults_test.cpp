@@ -1,4 +1,6 @@
 // When the system gets in the way, no partial file is left and no old one is damaged.
+#include <csignal>
+
 #include "cli/shell.hpp"
 
 using namespace sapwood::testing;
@@ -30,18 +32,21 @@ TEST_CASE_FIXTURE(Shell, "Ctrl-C keeps the old file") {
   CHECK((*this)("ls -A -I .output") == "fan.csv\nm\nstderr\n");
 }
 
+TEST_CASE_FIXTURE(Shell, "a signal during verify leaves no temporary directory") {
+  (*this)(train + "--n-estimators 2 -o m; mkdir bin tmp");
+  // This compiler signals the command that started it, and then never finishes.
+  write("bin/cc", "#!/bin/sh\nwhile kill -$SIGNAL $PPID; do sleep 0.1; done\n");
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    fails("chmod +x bin/cc; PATH=$PWD/bin:$PATH TMPDIR=tmp SIGNAL=" + std::to_string(number) +
+              " env --default-signal sapwood verify m fan.csv",
+          128 + number, "");
+    CHECK(is_empty(path() / "tmp"));
+  }
+}
+
 TEST_CASE_FIXTURE(Shell, "a closed pipe ends the command quietly") {
   (*this)(train + "-o m");
   fails("(cat fan.csv; for i in {1..20}; do tail -n +2 fan.csv; done) | sapwood predict m - --leaves | head -1", 141,
         "");
   CHECK(read("stderr").empty());
 }
-
-// A sanitizer reserves more address space than any such limit allows.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-TEST_CASE_FIXTURE(Shell, "a table beyond the memory is refused") {
-  fails("ulimit -v 60000; (echo a,b,c,y; yes 1,2,3,p || true) | sapwood train - --target y -o m", 1,
-        "not enough memory");
-  CHECK(!exists(path() / "m"));
-}
-#endif

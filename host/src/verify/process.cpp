@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -18,6 +20,26 @@ namespace sapwood {
 namespace {
 
 constexpr const char* output_name = ".output";
+
+std::atomic<int> live_directories = 0;
+/// A signal that will end the program once the last directory is gone, or 0.
+std::atomic<int> deferred_signal = 0;
+
+void end_if_due() {
+  if (deferred_signal == 0 || live_directories != 0) return;
+  std::signal(deferred_signal, SIG_DFL);
+  std::raise(deferred_signal);
+}
+
+void defer(int number) {
+  deferred_signal = number;
+  end_if_due();
+}
+
+void forget_directory() {
+  --live_directories;
+  end_if_due();
+}
 
 [[noreturn]] void fail(std::string_view action, std::string_view subject, int code) {
   throw Error(fmt::format("cannot {} {}: {}", action, subject, std::generic_category().message(code)));
@@ -47,13 +69,28 @@ ScratchDirectory::ScratchDirectory() {
   const std::filesystem::path parent = std::filesystem::temp_directory_path(problem);
   if (problem) fail("use", "the temporary directory that TMPDIR names", problem.value());
   std::string name = std::filesystem::absolute(parent / "sapwood-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) fail("create a directory in", parent.native(), errno);
+  ++live_directories;
+  if (mkdtemp(name.data()) == nullptr) {
+    forget_directory();
+    fail("create a directory in", parent.native(), errno);
+  }
   path_ = name;
 }
 
 ScratchDirectory::~ScratchDirectory() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  forget_directory();
+}
+
+void ScratchDirectory::clean_up_on_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;  // as under nohup
+    action.sa_handler = defer;
+    sigaction(number, &action, nullptr);
+  }
 }
 
 void ScratchDirectory::write(std::string_view name, std::string_view content) const {
@@ -80,9 +117,12 @@ ProcessResult ScratchDirectory::run(const Command& command, std::string_view pac
   if (code != 0) fail("run", command[0], code);
 
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
+  for (;;) {
+    if (deferred_signal != 0) kill(child, deferred_signal);
+    if (waitpid(child, &status, 0) >= 0) break;
     if (errno != EINTR) fail("wait for", command[0], errno);
   }
+  if (deferred_signal != 0) fail("finish", command[0], EINTR);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(output_name)};
 }
 
