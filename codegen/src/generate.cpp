@@ -12,7 +12,7 @@ namespace {
 
 /// The time to compile if-else grows with each split and each function, while a table is only data.
 constexpr std::size_t most_if_else_splits = 30000;
-constexpr std::size_t most_if_else_trees = 2000;
+constexpr std::size_t most_if_else_trees = 1000;
 
 constexpr std::string_view header_text = R"(${banner}
 #ifndef @@_SAPWOOD_H

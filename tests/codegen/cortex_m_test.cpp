@@ -37,7 +37,7 @@ TEST_CASE("a boosted classifier's label links for Cortex-M0 with no library at a
   }
 }
 
-TEST_CASE("500 stumps take about the stack of 10, no RAM and no double arithmetic") {
+TEST_CASE("500 stumps take the stack of 10 but for saved registers, no RAM and no double arithmetic") {
   const std::vector<float> row(5);
   for (const Layout layout : all_layouts) {
     std::vector<std::uint32_t> stack;
@@ -49,7 +49,9 @@ TEST_CASE("500 stumps take about the stack of 10, no RAM and no double arithmeti
       for (const std::string& symbol : footprint.symbols) CHECK(!symbol.starts_with("__aeabi_"));
       stack.push_back(compiled.run({{"model_predict"}}, {row.data(), 20}, 20).cost->stack_bytes);
     }
-    // Only the registers that the compiler saves or spills may differ.
-    CHECK_MESSAGE(stack[1] <= stack[0] + 48, std::string(name_of(layout)));
+    // A table's loop is the same code for both. With more trees, if-else may save more of r4 to r11, and the vector
+    // layout may also spill some.
+    const std::uint32_t registers = layout == Layout::table ? 0 : layout == Layout::if_else ? 8 : 12;
+    CHECK_MESSAGE(stack[1] <= stack[0] + 4 * registers, std::string(name_of(layout)));
   }
 }
