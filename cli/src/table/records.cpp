@@ -47,8 +47,10 @@ struct Unquoted {
 
 bool Lines::fill() {
   if (ended_) return false;
-  if (text_.size() < size_ + block_bytes) text_.resize(size_ + block_bytes);
-  const std::size_t count = source_.read(text_.data() + size_, block_bytes);
+  // Blocks start small, since finding the separator reads the sample several times.
+  block_ = std::min(2 * block_, block_bytes);
+  if (text_.size() < size_ + block_) text_.resize(size_ + block_);
+  const std::size_t count = source_.read(text_.data() + size_, block_);
   size_ += count;
   ended_ = count == 0;
   return !ended_;

@@ -46,6 +46,7 @@ class Lines {
 
   Source source_;
   std::string text_;
+  std::size_t block_ = 32;
   std::size_t size_ = 0;
   std::size_t at_ = 0;
   std::size_t released_ = 0;

@@ -1,8 +1,6 @@
 // Spreads training over threads: a forest's trees go to one thread each, and other kinds share the work of each tree.
 #include "sapwood/host/fit.hpp"
 
-#include <sched.h>
-
 #include <chrono>
 #include <exception>
 
@@ -195,11 +193,6 @@ class Training {
 };
 
 }  // namespace
-
-unsigned available_cores() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed)) : 1;
-}
 
 Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& options) {
   const bool bagged = parameters.kind == Kind::forest || parameters.kind == Kind::extra_trees;

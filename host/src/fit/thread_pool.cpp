@@ -2,8 +2,12 @@
 // So a machine with fewer free cores than threads is no slower than with one thread.
 #include "fit/thread_pool.hpp"
 
+#include <sched.h>
+
 #include <chrono>
 #include <system_error>
+
+#include "sapwood/host/fit.hpp"
 
 namespace sapwood {
 namespace {
@@ -16,6 +20,11 @@ void wait_while(const std::atomic<int>& state, int value) {
 }
 
 }  // namespace
+
+unsigned available_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed)) : 1;
+}
 
 ThreadPool::ThreadPool(unsigned threads) : seats_(threads - 1) {
   try {

@@ -1,0 +1,113 @@
+// Changes a model so that it mostly stays one: the sizes and checksums are put right afterwards.
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "codegen/varied_models.hpp"
+#include "sapwood/host/model_file.hpp"
+#include "sapwood/model_writer.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" std::size_t LLVMFuzzerMutate(unsigned char* data, std::size_t size, std::size_t room);
+
+namespace sapwood::testing {
+namespace {
+
+using format::Preamble;
+
+/// The bytes being changed, and the room that they may grow into.
+struct Input {
+  unsigned char* data;
+  std::size_t size;
+  std::size_t room;
+
+  [[nodiscard]] Preamble& preamble() const { return *reinterpret_cast<Preamble*>(data); }
+  [[nodiscard]] format::Word* core() const { return reinterpret_cast<format::Word*>(data + sizeof(Preamble)); }
+};
+
+void seal(const Input& input) {
+  if (input.size < sizeof(Preamble)) return;
+  Preamble& preamble = input.preamble();
+  const auto body = static_cast<std::uint32_t>(input.size - sizeof(Preamble)) / 4 * 4;
+  preamble.core_bytes = std::min(preamble.core_bytes, body);
+  preamble.section_bytes = body - preamble.core_bytes;
+  preamble.core_checksum = format::checksum(input.core(), preamble.core_bytes / 4);
+  preamble.section_checksum = format::checksum(input.core() + preamble.core_bytes / 4, preamble.section_bytes / 4);
+}
+
+/// Gives `model` statistics, and `description` unless that is empty. What does not fit is left out.
+void rewrite(Input& input, const Model& model, std::string_view description) {
+  std::size_t bytes = 0;
+  for (const Tree tree : model.trees()) bytes += statistics_bytes(tree.n_nodes());
+  std::vector<float> statistics(bytes / 4 + 1, 1.5F);
+  if (const ConstBytes old = model.section(format::statistics_section); old.data != nullptr) {
+    std::memcpy(statistics.data(), old.data, bytes);
+  }
+  if (model.bytes().size > input.room) return;
+  std::memmove(input.data, model.bytes().data, model.bytes().size);
+  ModelWriter writer;
+  if (!writer.reopen({input.data, input.room}).ok()) return;
+  if (!description.empty()) {
+    (void)writer.add_section(format::statistics_section, {statistics.data(), bytes});
+    (void)writer.add_section(format::description_section, {description.data(), description.size()});
+  }
+  input.size = writer.model().bytes().size;
+}
+
+void start_afresh(Input& input, Dice& dice) {
+  const OwnedModel model = random_model(varied_recipe(dice.below(UINT32_MAX), 5));
+  Description description = default_description(model->n_features(), model->header().task, model->n_outputs());
+  description.features[0].range = {0, 9, true, false};
+  description.features.back().categories = {"a", "b"};
+  const ModelFile file(*model, description, {});
+  const ConstBytes json = file.model().section(format::description_section);
+  rewrite(input, *model, {static_cast<const char*>(json.data), dice.percent(50) ? json.size : 0});
+}
+
+void change_description(Input& input, const Model& model) {
+  const ConstBytes json = model.section(format::description_section);
+  std::string text(static_cast<const char*>(json.data), json.size);
+  text.resize(json.size + 32);
+  text.resize(LLVMFuzzerMutate(reinterpret_cast<unsigned char*>(text.data()), json.size, text.size()));
+  rewrite(input, model, text);
+}
+
+/// Sets one word, or all that equal it, to a value at the edge of some range.
+void change_words(const Input& input, Dice& dice) {
+  constexpr std::uint32_t edges[] = {0,          1,          2,          255,        65535,
+                                     1U << 24,   0x7FFFFFFF, 0x80000000, 0x80000001, 0xFFFFFFFF,
+                                     0x7F7FFFFF, 0xFF7FFFFF, 0x4F000000, 0xFFFF0000};
+  const std::uint32_t count = input.preamble().core_bytes / 4;
+  format::Word* core = input.core();
+  format::Word& word = core[dice.below(count)];
+  const std::uint32_t values[] = {one_of(dice, edges), core[dice.below(count)], word + 1, word - 1,
+                                  word ^ 1U << dice.below(32)};
+  const std::uint32_t old = word;
+  word = one_of(dice, values);
+  if (dice.percent(20)) std::replace(core, core + count, old, std::uint32_t{word});
+}
+
+void mutate(Input& input, Dice dice) {
+  Model model;
+  const bool opens = model.open({input.data, input.size}).ok();
+  if (dice.percent(opens ? 1 : 20)) {
+    start_afresh(input, dice);
+  } else if (opens && model.section(format::description_section).size != 0 && dice.percent(40)) {
+    change_description(input, model);
+  } else if (opens && dice.percent(60)) {
+    change_words(input, dice);
+  } else {
+    input.size = LLVMFuzzerMutate(input.data, input.size, dice.percent(70) && opens ? input.size : input.room);
+  }
+  if (dice.percent(97)) seal(input);
+}
+
+}  // namespace
+}  // namespace sapwood::testing
+
+// NOLINTNEXTLINE(readability-identifier-naming,readability-non-const-parameter): libFuzzer's signature
+extern "C" std::size_t LLVMFuzzerCustomMutator(unsigned char* data, std::size_t size, std::size_t room, unsigned seed) {
+  sapwood::testing::Input input{data, size, room};
+  sapwood::testing::mutate(input, sapwood::testing::Dice(seed));
+  return input.size;
+}

@@ -1,0 +1,138 @@
+// Reads any bytes as a table. An input starts with a digit for each choice below, and 0 stands for the default.
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "data/model_table.hpp"
+#include "fuzz/expect.hpp"
+#include "sapwood/codegen/error.hpp"
+
+namespace sapwood::testing {
+namespace {
+
+constexpr std::size_t choice_bytes = 12;
+
+struct Trial {
+  cli::TableOptions options;
+  std::optional<Task> task;
+  unsigned roles = 0;
+  /// The most bytes that the second reading gets at a time.
+  std::size_t sip = 0;
+  std::string text;
+};
+
+Trial trial_from(std::string_view input) {
+  std::size_t at = 0;
+  const auto digit = [&] { return static_cast<unsigned char>(input[at++] - '0'); };
+  const auto one_of = [&]<class T>(std::initializer_list<T> choices) {
+    const std::size_t choice = digit();
+    return choices.begin()[choice < choices.size() ? choice : 0];
+  };
+  Trial trial;
+  cli::TableOptions& options = trial.options;
+  options.header = one_of.operator()<std::optional<bool>>({{}, true, false});
+  options.separator = one_of({'\0', ',', ';', '\t', ' ', '|', '.', '1'});
+  options.decimal = one_of({'\0', '.', ','});
+  options.thousands = one_of({'\0', ',', '.', '\'', ' '});
+  if (options.thousands == options.decimal) options.thousands = 0;
+  options.skip_rows = one_of({0U, 1U, 2U, UINT32_MAX});
+  options.units_row = one_of({false, true});
+  options.encoding = one_of({"", "windows-1252", "utf-16", "utf-8", "shift_jis"});
+  options.threads = one_of({1U, 2U});
+  trial.task = one_of.operator()<std::optional<Task>>({{}, Task::classify, Task::regress, Task::none});
+  trial.roles = digit();
+  trial.sip = std::size_t{1} + digit();
+  // Copies of the second line push the rest past the rows that are sampled, and into later batches.
+  const std::size_t copies = one_of({0U, 30U, 254U, 600U});
+  trial.text = input.substr(choice_bytes);
+  const std::size_t second = trial.text.find('\n') + 1;
+  const std::string line =
+      trial.text.substr(second, std::min<std::size_t>(trial.text.find('\n', second) + 1 - second, 40));
+  for (std::size_t i = 0; i < copies; ++i) trial.text.insert(second, line);
+  return trial;
+}
+
+cli::ColumnRoles roles_for(const Trial& trial, const std::vector<std::string>& names) {
+  const auto name = [&](std::size_t column) { return names.at(column % names.size()); };
+  cli::ColumnRoles roles;
+  if (trial.task != Task::none) roles.targets = {(trial.roles & 1) != 0 ? "y" : names.back()};
+  if ((trial.roles & 2) != 0) roles.weight = name(1);
+  if ((trial.roles & 4) != 0) roles.categorical = {name(0)};
+  if ((trial.roles & 8) != 0) roles.ignored = {name(2)};
+  if ((trial.roles & 16) != 0 && trial.task == Task::regress) roles.targets.push_back(name(3));
+  return roles;
+}
+
+bool is_utf8(std::string_view text) {
+  for (utf8proc_int32_t character = 0; !text.empty();) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    const utf8proc_ssize_t size = utf8proc_iterate(bytes, std::ssize(text), &character);
+    if (size < 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(size));
+  }
+  return true;
+}
+
+void check(const cli::TrainingTable& table) {
+  const cli::Rows& rows = table.rows;
+  const Description& names = table.description;
+  expect(rows.features.span().size() == rows.count * names.features.size(), "each feature has a value in each row");
+  expect(rows.targets.size() == rows.count * names.targets.size(), "each target has a value in each row");
+  expect(rows.weights.empty() || rows.weights.size() == rows.count, "each row has a weight");
+  expect(std::ranges::all_of(names.classes, is_utf8) && std::ranges::all_of(names.targets, is_utf8),
+         "labels are UTF-8");
+  for (const double y : rows.targets) {
+    expect(table.task == Task::classify ? y >= 0 && y < rows.n_classes : std::isfinite(y), "the targets are valid");
+  }
+  for (std::size_t f = 0; f < names.features.size(); ++f) {
+    const FeatureDescription& feature = names.features[f];
+    expect(is_utf8(feature.name) && std::ranges::all_of(feature.categories, is_utf8), "names are UTF-8");
+    const float bound = feature.categories.empty() ? INFINITY : static_cast<float>(feature.categories.size());
+    for (const float x : rows.features.span().subspan(f * rows.count, rows.count)) {
+      expect(std::isnan(x) || std::abs(x) < bound, "the features are valid");
+    }
+  }
+}
+
+/// Equal for equal rows.
+std::string bytes_of(const cli::Rows& rows) {
+  const auto text = [](auto values) {
+    return std::string(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  };
+  return text(rows.features.span()) + text(std::span(rows.targets)) + text(std::span(rows.weights));
+}
+
+cli::Source in_sips(const Trial& trial) {
+  cli::Source whole = cli::open_bytes(trial.text);
+  return {whole.name,
+          [whole, sip = trial.sip](char* into, std::size_t size) { return whole.read(into, std::min(size, sip)); }};
+}
+
+void read_twice(const Trial& trial) {
+  cli::TrainingTable table;
+  cli::ColumnRoles roles;
+  try {
+    cli::TableReader reader(cli::open_bytes(trial.text), trial.options);
+    roles = roles_for(trial, reader.layout().names);
+    table = cli::read_training_table(reader, roles, trial.task);
+  } catch (const Error&) {
+    return;
+  }
+  check(table);
+  cli::TableReader reader(in_sips(trial), trial.options);
+  const cli::Targets targets =
+      roles.targets.empty() && roles.weight.empty() ? cli::Targets::unused : cli::Targets::known;
+  const cli::Rows again = cli::read_model_table(reader, table.description, true, roles, targets);
+  expect(bytes_of(again) == bytes_of(table.rows), "a model reads from a pipe the rows that it was trained on");
+}
+
+}  // namespace
+}  // namespace sapwood::testing
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace sapwood::testing;
+  if (size >= choice_bytes) read_twice(trial_from({data, size}));
+  return 0;
+}
