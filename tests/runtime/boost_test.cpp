@@ -28,6 +28,15 @@ TEST_CASE("each regression loss starts from, and moves a leaf to, the value that
   CHECK(fit(Loss::absolute_error, 1) == 24);
 }
 
+TEST_CASE("a tiny learning rate still moves a classifier's scores") {
+  const Table table = counting_table(2, {0, 0, 1, 1});
+  Parameters p = defaults_for(table, Kind::boost);
+  p.learning_rate = 1e-6;
+  const Trained trained = train(table, p);
+  CHECK(trained.label_at(0) == 0);
+  CHECK(trained.label_at(3) == 1);
+}
+
 TEST_CASE("L2 regularisation shrinks leaves, and refuses a cut that does not pay for it") {
   Table values = counting_table(0, {-3, -3, 3, 3});
   Parameters p = defaults_for(values, Kind::boost);

@@ -87,10 +87,17 @@ class Boost final : public Ensemble {
       session_.grower.leaf_format = {};
       return status;
     }
-    const u32 bits = parameters_.leaf_bits != 0 ? parameters_.leaf_bits : 16;
+    const u32 bits = parameters_.leaf_bits != 0 ? parameters_.leaf_bits : default_score_bits();
     step_ = power_of_two(-static_cast<int>(bits));
     const Link binary = parameters_.loss == Loss::exponential ? Link::sigmoid_twice : Link::sigmoid;
     return session_.start_model(LeafType::score, session_.plan.shape.outputs == 2 ? binary : Link::softmax, bits);
+  }
+
+  /// 16, or more where a small learning rate would round the leaves away.
+  [[nodiscard]] u32 default_score_bits() const {
+    if (session_.options.resume != nullptr) return session_.options.resume->header().leaf_bits;
+    return static_cast<u32>(
+        lesser(greater(9 - exponent_of(parameters_.learning_rate), 16), int{format::max_leaf_bits}));
   }
 
   [[nodiscard]] u32 encode(double value) const {
