@@ -1,7 +1,7 @@
 # Most of the time to compile or lint a C++20 file goes into the standard headers. So the files of a folder are compiled
 # as one unit, which includes them all, and must keep their private names apart.
 
-# sapwood_add_unit(TARGET NAME "OPTION;..." SOURCE...)
+# sapwood_add_unit(TARGET NAME OPTION SOURCE...). The option, which may be empty, is for Release builds.
 function(sapwood_add_unit target name options)
   list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
   list(JOIN lines "" text)
@@ -10,10 +10,10 @@ function(sapwood_add_unit target name options)
   target_sources(${target} PRIVATE ${unit})
   # GCC takes an included source for a header, and warns of its unnamed namespace.
   set_source_files_properties(${unit} PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>;${options}")
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>;$<$<CONFIG:Release>:${options}>")
 endfunction()
 
-# sapwood_add_folders(TARGET "OPTION;..." SOURCE...) adds a unit for each folder that the sources lie in.
+# sapwood_add_folders(TARGET OPTION SOURCE...) adds a unit for each folder that the sources lie in.
 function(sapwood_add_folders target options)
   set(names "")
   foreach(source IN LISTS ARGN)
