@@ -62,7 +62,7 @@ struct Vote {
   std::uint32_t amount;
   bool last;
 
-  auto operator<=>(const Vote&) const = default;
+  auto operator<=>(const Vote&) const = default;  // NOLINT(modernize-use-nullptr): the implicit comparison with 0
 };
 
 struct Lowered {

@@ -50,6 +50,7 @@ class Eval final : public Command {
       text += summary_line(metric.name, fmt::format("{:.6g}", metrics.*metric.value));
       fields.emplace_back(metric.name, metrics.*metric.value);
       std::vector<double> series;
+      series.reserve(stages.size());
       for (const Metrics& stage : stages) series.push_back(stage.*metric.value);
       if (staged_) fields.emplace_back(fmt::format("staged_{}", metric.name), series);
     }

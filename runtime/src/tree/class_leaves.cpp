@@ -29,6 +29,7 @@ u32 two_class_leaf(Grower& grower, const Node& node, u32 /*winner*/) {
   const u32 last = sums.values - 1;
   const double weight = label_of(sums, last) == 1 ? words(sums.total)[last] : 0;
   const double share = clamp(weight / sums.weight, node.least, node.greatest);
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the amount is not negative
   const auto first_amount = static_cast<u32>((1 - share) * full + 0.5);
   if (first_amount == 0 || first_amount == full) return first_amount == 0 ? 1 : 0;
   const u32 word = format::mixed_leaf | grower.writer.pool_size();
@@ -41,6 +42,7 @@ u32 two_class_leaf(Grower& grower, const Node& node, u32 /*winner*/) {
 u32 mixed_leaf(Grower& grower, const Node& /*node*/, u32 winner) {
   const NodeSums& sums = grower.search.sums;
   const double full = grower.leaf_format.full_vote;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the amount is not negative
   const auto rounded = [&](u32 k) { return static_cast<u32>(words(sums.total)[k] * full / sums.weight + 0.5); };
   // Rounding must not let an earlier class draw level with the winner, or leave the winner with nothing.
   u32 winning = greater<u32>(rounded(winner), 1);
