@@ -86,6 +86,9 @@ void RankedSplitter::choose_ways() {
     }
   }
   if (histogram_bins_ == 0) return;
+  // Counting a few features of a row takes less time than passing the row to another core's cache.
+  constexpr u32 least_shared_features = 16;
+  if (histogram_features_ == rows_.n_features && histogram_features_ < least_shared_features) workers_ = nullptr;
   // A packed bin has one count, for both the weight and the rows.
   const Parameters& p = plan_.parameters;
   const bool light = rows_drawn(p.max_samples, n_rows_) <= max_packed_weight && search_.min_leaf_rows == 1;
