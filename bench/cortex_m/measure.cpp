@@ -1,5 +1,5 @@
 // Measures another tool's classifier exactly as `sapwood verify` measures sapwood's, and prints JSON.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cstring>

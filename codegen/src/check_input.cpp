@@ -1,7 +1,7 @@
 // Compares each used feature's training range with the input type's.
 #include "check_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lowered.hpp"
 #include "sapwood/codegen/error.hpp"

@@ -3,7 +3,7 @@
 #include "sapwood/host/table_cost.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

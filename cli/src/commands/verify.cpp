@@ -1,6 +1,6 @@
 #include "sapwood/host/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/commands.hpp"
 #include "options/generate_options.hpp"

@@ -1,6 +1,6 @@
 #include "options/model_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "output/predictions_csv.hpp"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

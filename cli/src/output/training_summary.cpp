@@ -1,6 +1,6 @@
 #include "output/training_summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "output/console.hpp"
 #include "sapwood/host/tree_arrays.hpp"

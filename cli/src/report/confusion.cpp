@@ -1,5 +1,5 @@
 // A classifier's confusion matrix, with each class's recall and precision.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

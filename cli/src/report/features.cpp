@@ -1,5 +1,5 @@
 // The features, ranked by importance, and those that the model never reads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,5 +1,5 @@
 // The page's frame: its heading, the headline figures, and which sections a model gets.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // A regressor's errors: their sizes for each output, predicted against actual, and their histogram.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The loss and the score after each tree or boosting stage.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

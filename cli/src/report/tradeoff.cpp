@@ -1,5 +1,5 @@
 // Score against flash, for the candidates of a budget search.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

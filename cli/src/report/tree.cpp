@@ -1,5 +1,5 @@
 // A tree's top levels, as nested lists. The style sheet draws them from left to right, or on a phone as an outline.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

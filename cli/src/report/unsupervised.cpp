@@ -1,5 +1,5 @@
 // What the kinds with no target make of a table: anomaly scores, and how rows fill an embedding's columns.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

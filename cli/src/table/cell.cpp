@@ -1,7 +1,7 @@
 #include "table/cell.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -47,8 +47,8 @@ std::optional<double> parse_plain(std::string_view text, char decimal) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const char* end = text.data() + text.size();
-  const auto result =
-      fast_float::from_chars_advanced(text.data(), end, value, fast_float::parse_options(fast_float::general, decimal));
+  const auto result = fast_float::from_chars_advanced(
+      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
   if (result.ec == std::errc::invalid_argument || result.ptr != end || std::isnan(value)) return std::nullopt;
   return value;
 }

@@ -1,6 +1,6 @@
 #include "table/decimal_mark.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sapwood/codegen/error.hpp"
 #include "table/cell.hpp"

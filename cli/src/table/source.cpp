@@ -1,6 +1,6 @@
 #include "table/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>

@@ -1,7 +1,7 @@
 // Prints C that means the same as C99 and as C++11.
 #include "text/c_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,7 +1,7 @@
 // The whole job: check that the budget can be met, search, and make the best candidate again from all rows.
 #include "sapwood/host/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "budget/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "budget/sample.hpp"
 

@@ -1,6 +1,6 @@
 #include "model/foreign_leaves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

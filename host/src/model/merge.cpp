@@ -1,6 +1,6 @@
 #include "sapwood/host/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

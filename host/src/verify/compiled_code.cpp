@@ -1,7 +1,7 @@
 // Drives the compiler, the linker and qemu. Every file has a fixed name in a private directory.
 #include "sapwood/host/compiled_code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

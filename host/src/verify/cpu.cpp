@@ -1,5 +1,5 @@
 // The CPUs' names and toolchains.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "verify/input_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>
