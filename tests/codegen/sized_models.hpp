@@ -38,7 +38,7 @@ inline TableMeasurement measure_table(const SizedModel& sized, Cpu cpu, bool run
   const GeneratedCode code = source_for(model, Layout::table, sized.input);
   const CompiledCode compiled(cpu, code.header, code.source);
   const format::Header& header = model.header();
-  Call call{"model_predict", Call::Form::returns, header.has_offsets != 0 ? 8U : 4U};
+  Call call{"model_predict", Call::Form::returns, header.has_offsets() ? 8U : 4U};
   if (header.link == Link::one_hot) call = {"model_apply", Call::Form::fills, 4 * std::size_t{header.n_trees}};
   if (header.task == Task::regress && header.n_outputs > 1) {
     call = {call.function, Call::Form::fills, call.result_bytes * header.n_outputs};

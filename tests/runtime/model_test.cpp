@@ -67,7 +67,7 @@ TEST_CASE("opening names what is wrong") {
   CHECK(model.open({reinterpret_cast<const char*>(words.data()) + 1, 40}).code == Code::misaligned_buffer);
   ++words.back();
   CHECK(model.open(bytes_of(words)).code == Code::bad_checksum);
-  ++words[1];
+  words[1] = format::newest_version + 1;
   CHECK(model.open(bytes_of(words)).code == Code::newer_version);
   ++words[0];
   CHECK(model.open(bytes_of(words)).code == Code::not_a_model);

@@ -98,6 +98,23 @@ TEST_CASE("regression adds float32s in tree order, divides once, and adds the of
   CHECK(asker.at(0, 2).value(1) == 0.5);
 }
 
+TEST_CASE("compensated sums keep what plain ones round away") {
+  ModelBuilder boost(Link::identity, 1);
+  ModelBuilder forest(Link::mean, 1, 2);
+  boost.base[0] = value(0x1p24F).word;
+  forest.add(values({0x1p24F, 3}));
+  for (int i = 0; i < 7; ++i) {
+    boost.add(value(1));
+    forest.add(values({1, 3}));
+  }
+  CHECK(Asker(boost).at(0, 6).value() == 0x1p24);
+  CHECK(Asker(forest).at(0).value(0) == 0x1p21);
+  boost.compensated_sums = forest.compensated_sums = true;
+  CHECK(Asker(boost).at(0, 6).value() == 0x1p24 + 6);
+  CHECK(Asker(forest).at(0).value(0) == 0x1p21 + 1);
+  CHECK(Asker(forest).at(0).value(1) == 3);
+}
+
 TEST_CASE("the median is the first leaf whose running weight reaches half") {
   Asker asker(ModelBuilder(Link::median, 1).add(value(5), 2).add(value(-1), 2).add(value(-3), 1).add(value(9), 6));
   const double by_stage[] = {0, 5, -1, -1, 9};

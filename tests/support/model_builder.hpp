@@ -121,7 +121,7 @@ class ModelBuilder {
 
   [[nodiscard]] OwnedModel build() const {
     format::Header final_header = header;
-    final_header.has_offsets = offsets.empty() ? 0 : 1;
+    if (!offsets.empty()) final_header.flags |= format::Header::offsets;
     std::size_t size = (sizeof(format::Preamble) + final_header.bytes()) / 4;
     for (const auto& tree : trees_) size += tree.size();
     std::vector<std::uint32_t> words(size);
@@ -130,6 +130,7 @@ class ModelBuilder {
     for (std::uint32_t i = 0; i < base.size(); ++i) writer.set_base(i, base[i]);
     for (std::uint32_t i = 0; i < offsets.size(); ++i) writer.set_offset(i, offsets[i]);
     for (const auto& tree : trees_) require(writer.append(Tree(tree.data())));
+    if (compensated_sums) writer.set_compensated_sums(true);
     return OwnedModel(std::move(words));
   }
 
@@ -138,6 +139,8 @@ class ModelBuilder {
   std::vector<std::uint32_t> base;
   /// Empty, or one for each regression output.
   std::vector<double> offsets;
+  /// For the identity and mean links.
+  bool compensated_sums = false;
 
  private:
   struct Block {

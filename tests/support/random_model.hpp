@@ -57,6 +57,8 @@ struct ModelRecipe {
   bool on_grid = false;
   /// Regression: a double offset.
   bool offsets = false;
+  /// The identity and mean links: Kahan's sums.
+  bool compensated_sums = false;
   std::uint8_t leaf_bits = 16;
   /// Thresholds lie in this range; half of them midway between whole numbers.
   std::int32_t least = -20;
@@ -157,6 +159,7 @@ inline OwnedModel random_model(const ModelRecipe& recipe) {
   const std::uint16_t fixed = link == Link::sigmoid || link == Link::sigmoid_twice ? 2 : 1;
   ModelBuilder builder(link, recipe.n_features, free ? recipe.n_outputs : fixed);
   builder.header.leaf_bits = recipe.leaf_bits;
+  builder.compensated_sums = recipe.compensated_sums && (link == Link::identity || link == Link::mean);
   RandomSketcher sketcher(recipe, builder.header);
   for (std::uint32_t& word : builder.base) word = sketcher.base();
   if (recipe.offsets && builder.header.task == Task::regress) {

@@ -105,7 +105,7 @@ void write_predictions(const ModelFile& file, const Matrix& rows, const CsvReque
   if (request.answer == Answer::probabilities) return writer.write(&BatchOutput::probabilities);
   if (header.kind == Kind::embedding) return writer.write(&BatchOutput::columns);
   if (header.kind == Kind::isolation) return writer.write(&BatchOutput::labels);
-  if (header.has_offsets != 0) return writer.write(&BatchOutput::values);
+  if (header.has_offsets()) return writer.write(&BatchOutput::values);
   if (header.task == Task::regress) {
     return writer.write(&BatchOutput::values,
                         [](std::string& text, double x) { append_number(text, static_cast<float>(x)); });

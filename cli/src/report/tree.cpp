@@ -92,7 +92,7 @@ class Drawing {
     const format::Header& header = file_.model().header();
     Html text = header.kind == Kind::boost ? "adds " : header.kind == Kind::isolation ? "relative path length " : "";
     for (std::size_t k = 0; k < std::min(values.size(), most_outputs); ++k) {
-      text += (k > 0 ? "; " : "") + number(values[k], header.has_offsets != 0 ? 12 : 4);
+      text += (k > 0 ? "; " : "") + number(values[k], header.has_offsets() ? 12 : 4);
     }
     return values.size() > most_outputs ? text + "; …" : text;
   }

@@ -99,7 +99,7 @@ void append_answers(const Model& model, const std::vector<std::int32_t>& class_v
   } else if (header.link == Link::anomaly) {
     words.push_back(static_cast<std::uint32_t>(prediction.inlier_sign()));
     reals[0] = prediction.anomaly_score();
-  } else if (header.has_offsets != 0) {
+  } else if (header.has_offsets()) {
     for (std::uint32_t k = 0; k < header.n_outputs; ++k) words.push_back(bit_cast<std::uint64_t>(prediction.value(k)));
     return;
   } else {

@@ -138,7 +138,7 @@ ModelFile assemble(const ForeignModel& foreign, const Description& description) 
   require(writer.start({bytes.data(), bytes.size()}, header));
   for (std::uint32_t sum = 0; sum < header.n_sums(); ++sum) {
     writer.set_base(sum, leaves.base_word(sum));
-    if (header.has_offsets != 0) writer.set_offset(sum, leaves.offset(sum));
+    if (header.has_offsets()) writer.set_offset(sum, leaves.offset(sum));
   }
   for (const Tree tree : Trees(blocks.data(), count)) require(writer.append(tree));
   if (!statistics.empty()) {

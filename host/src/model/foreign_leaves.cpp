@@ -119,7 +119,7 @@ void ForeignLeaves::choose_offsets() {
       answers = header_.link == Link::identity ? Span{answers.least + own.least, answers.greatest + own.greatest} : own;
     }
     if (answers.greatest - answers.least >= answers.magnitude() * 0x1p-12 || !std::isfinite(answers.least)) continue;
-    header_.has_offsets = 1;
+    header_.flags |= format::Header::offsets;
     offsets_[output] = header_.link == Link::identity ? base(output) : answers.least;
   }
 }

@@ -65,7 +65,7 @@ std::vector<Function> functions_of(const Model& model, const Description& descri
   const format::Header& header = model.header();
   if (header.task == Task::classify) return classification(model, description);
   if (header.task == Task::regress) {
-    return {header.has_offsets != 0 ? regression<double>(header.n_outputs) : regression<float>(header.n_outputs)};
+    return {header.has_offsets() ? regression<double>(header.n_outputs) : regression<float>(header.n_outputs)};
   }
   if (header.link == Link::one_hot) {
     return {function<std::uint32_t>(

@@ -1,6 +1,6 @@
 // The records of a model, as they lie in a file or in flash. docs/model-format.md is the specification.
 //
-//   Preamble | core: Header, base values, offsets, tree blocks | optional sections
+//   Preamble | core: Header, base values, offsets, required sections, tree blocks | optional sections
 //   tree block: TreeHeader, Split[n_splits], pool words
 #pragma once
 
@@ -46,7 +46,7 @@ constexpr std::uint32_t tag(const char (&name)[5]) {
 }
 
 inline constexpr std::uint32_t magic = tag("SAPW");
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t newest_version = 2;
 inline constexpr std::uint32_t statistics_section = tag("STAT");
 inline constexpr std::uint32_t description_section = tag("DESC");
 
@@ -67,24 +67,35 @@ struct [[gnu::may_alias]] Preamble {
 };
 
 struct [[gnu::may_alias]] Header {
+  static constexpr std::uint8_t offsets = 1;            // a double for each output follows the base values
+  static constexpr std::uint8_t compensated_sums = 2;   // regression sums are Kahan's
+  static constexpr std::uint8_t required_sections = 4;  // their size in bytes, and then they, follow the offsets
+  static constexpr std::uint8_t known_flags = offsets | compensated_sums | required_sections;
+
   Kind kind;
   Task task;
   LeafType leaf_type;
   Link link;
-  std::uint8_t leaf_bits;    // the fraction bits of scores; for other leaves, a record of how they were rounded
-  std::uint8_t has_offsets;  // 1 if a double for each output follows the base values
-  std::uint16_t n_outputs;   // classes or regression outputs; 1 for Task::none
+  std::uint8_t leaf_bits;  // the fraction bits of scores; for other leaves, a record of how they were rounded
+  std::uint8_t flags;
+  std::uint16_t n_outputs;  // classes or regression outputs; 1 for Task::none
   std::uint32_t n_features;
   std::uint32_t n_trees;
   float weight_unit;  // what a tree weight of 1 stands for; no prediction depends on it
+
+  [[nodiscard]] constexpr bool has_offsets() const { return (flags & offsets) != 0; }
+  [[nodiscard]] constexpr bool has_compensated_sums() const { return (flags & compensated_sums) != 0; }
+  [[nodiscard]] constexpr bool has_required_sections() const { return (flags & required_sections) != 0; }
+  /// A model is written in the oldest version that can hold it, so that as much firmware as possible can open it.
+  [[nodiscard]] constexpr std::uint32_t version() const { return flags > offsets ? 2 : 1; }
 
   /// The number of running sums, and so of base values.
   [[nodiscard]] constexpr std::uint32_t n_sums() const {
     return link == Link::sigmoid || link == Link::sigmoid_twice ? 1 : n_outputs;
   }
-  /// The bytes from the start of the core to the first tree.
+  /// The bytes of the header, the base values and the offsets.
   [[nodiscard]] constexpr std::uint32_t bytes() const {
-    return static_cast<std::uint32_t>(sizeof(Header)) + 4 * n_sums() + (has_offsets != 0 ? 8U * n_outputs : 0);
+    return static_cast<std::uint32_t>(sizeof(Header)) + 4 * n_sums() + (has_offsets() ? 8U * n_outputs : 0);
   }
 };
 

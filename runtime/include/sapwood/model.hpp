@@ -109,11 +109,17 @@ class Model {
   /// What is added, in double and last of all, to a regression output. 0 unless the header has offsets.
   [[nodiscard]] double offset(std::uint32_t output) const;
 
+  /// The bytes from the start of the core to the first tree.
+  [[nodiscard]] std::uint32_t bytes_before_trees() const {
+    const std::uint32_t fixed = header().bytes();
+    if (!header().has_required_sections()) return fixed;
+    return fixed + 4 + static_cast<const format::Word*>(core().data)[fixed / 4];
+  }
   [[nodiscard]] Trees trees() const {
-    return {static_cast<const unsigned char*>(core().data) + header().bytes(), n_trees()};
+    return {static_cast<const unsigned char*>(core().data) + bytes_before_trees(), n_trees()};
   }
 
-  /// The part that is the same wherever the model was trained.
+  /// All that decides an answer. It is the same wherever the model was trained.
   [[nodiscard]] ConstBytes core() const { return {preamble_ + 1, preamble_->core_bytes}; }
   /// The whole model, as it would be saved.
   [[nodiscard]] ConstBytes bytes() const {
@@ -121,6 +127,8 @@ class Model {
   }
   /// The payload of an optional section; its `data` is null if the model has none with that tag.
   [[nodiscard]] ConstBytes section(std::uint32_t tag) const;
+  /// The same for a required section: one that changes answers, and so lies in the core.
+  [[nodiscard]] ConstBytes required_section(std::uint32_t tag) const;
 
  private:
   friend class ModelWriter;

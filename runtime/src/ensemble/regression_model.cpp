@@ -47,7 +47,7 @@ Status start_regression_model(Session& session, Link link, float weight_unit) {
   }
   LeafFormat& format = session.grower.leaf_format;
   if (leaf_bits != 0 && widest > 0) format.grid = power_of_two(exponent_of(widest) + 1 - static_cast<int>(leaf_bits));
-  if (session.model.model().header().has_offsets != 0) format.offsets = session.model.model();
+  if (session.model.model().header().has_offsets()) format.offsets = session.model.model();
   return Code::ok;
 }
 

@@ -1,6 +1,8 @@
 // Opens a model: nothing that passes these checks can make prediction read out of bounds or loop.
 #include "sapwood/model.hpp"
 
+#include "model/sections.hpp"
+
 namespace sapwood {
 namespace {
 
@@ -39,10 +41,15 @@ bool link_suits(const Header& h) {
   return false;
 }
 
+bool flags_suit(const Header& h) {
+  if (h.has_offsets() && h.task != Task::regress) return false;
+  return !h.has_compensated_sums() || h.link == Link::identity || h.link == Link::mean;
+}
+
 bool valid_header(const Header& h) {
   return h.n_features >= 1 && h.n_features <= format::max_features && h.n_outputs >= 1 &&
-         h.leaf_bits <= format::max_leaf_bits && h.has_offsets <= (h.task == Task::regress ? 1 : 0) &&
-         is_finite(bit_cast<std::uint32_t>(h.weight_unit)) && link_suits(h);
+         h.leaf_bits <= format::max_leaf_bits && flags_suit(h) && is_finite(bit_cast<std::uint32_t>(h.weight_unit)) &&
+         link_suits(h);
 }
 
 bool valid_base(const Model& model) {
@@ -50,7 +57,7 @@ bool valid_base(const Model& model) {
   for (std::uint32_t i = 0; i < h.n_sums(); ++i) {
     const std::uint32_t word = model.base()[i];
     if (h.task == Task::regress ? !is_finite(word) : h.leaf_type != LeafType::score && word != 0) return false;
-    if (h.has_offsets != 0 && (model.base()[h.n_sums() + 2 * i + 1] & 0x7FF00000) == 0x7FF00000) return false;
+    if (h.has_offsets() && (model.base()[h.n_sums() + 2 * i + 1] & 0x7FF00000) == 0x7FF00000) return false;
   }
   return true;
 }
@@ -138,7 +145,7 @@ bool is_depth_first(Tree tree) {
 
 bool valid_trees(const Model& model) {
   const Header& h = model.header();
-  std::uint64_t room = model.core().size - h.bytes();
+  std::uint64_t room = model.core().size - model.bytes_before_trees();
   std::uint32_t index = 0;
   for (const Tree tree : model.trees()) {
     if (room < sizeof(format::TreeHeader)) return false;
@@ -153,23 +160,21 @@ bool valid_trees(const Model& model) {
   return room == 0;
 }
 
-const Word* end_of(ConstBytes bytes) { return static_cast<const Word*>(bytes.data) + bytes.size / 4; }
-
-constexpr std::size_t section_header_words = sizeof(format::SectionHeader) / 4;
-
-std::size_t payload_words(const format::SectionHeader& section) {
-  return section.bytes / 4 + (section.bytes % 4 != 0 ? 1 : 0);
+/// Whether all that the header puts before the trees lies within the core.
+bool head_fits(const Model& model) {
+  const Header& h = model.header();
+  if (h.bytes() > model.core().size) return false;
+  if (!h.has_required_sections()) return true;
+  const std::size_t room = model.core().size - h.bytes();
+  if (room == 0) return false;
+  const std::uint32_t bytes = static_cast<const Word*>(model.core().data)[h.bytes() / 4];
+  return bytes != 0 && bytes % 4 == 0 && bytes < room && detail::required_sections(model).is_whole();
 }
 
-bool valid_sections(const Model& model) {
-  const Word* end = end_of(model.bytes());
-  for (const Word* at = end_of(model.core()); at != end;) {
-    const auto room = static_cast<std::size_t>(end - at);
-    if (room < section_header_words) return false;
-    const std::size_t words = payload_words(*reinterpret_cast<const format::SectionHeader*>(at));
-    if (words > room - section_header_words) return false;
-    at += section_header_words + words;
-  }
+bool knows_required_sections(const Model& model) { return detail::required_sections(model).empty(); }
+
+bool valid_optional_sections(const Model& model) {
+  if (!detail::optional_sections(model).is_whole()) return false;
   const ConstBytes statistics = model.section(format::statistics_section);
   if (statistics.data == nullptr) return true;
   std::uint64_t expected = 0;
@@ -183,7 +188,7 @@ Status check_envelope(ConstBytes bytes) {
   if (bytes.size < 4 || *static_cast<const Word*>(bytes.data) != format::magic) return Code::not_a_model;
   if (bytes.size < sizeof(*preamble)) return Code::truncated_model;
   if (preamble->version == 0) return Code::corrupt_model;
-  if (preamble->version > format::version) return Code::newer_version;
+  if (preamble->version > format::newest_version) return Code::newer_version;
   if (std::uint64_t{preamble->core_bytes} + preamble->section_bytes > bytes.size - sizeof(*preamble)) {
     return Code::truncated_model;
   }
@@ -197,33 +202,36 @@ Status check_envelope(ConstBytes bytes) {
   return intact ? Code::ok : Code::bad_checksum;
 }
 
+/// What a later release adds may change any rule, so it is looked for before the rules are applied.
+Code check_contents(const Model& model, std::uint32_t version) {
+  const Header& h = model.header();
+  if (version != h.version()) return Code::corrupt_model;
+  if (h.flags > Header::known_flags) return Code::newer_version;
+  if (!head_fits(model)) return Code::corrupt_model;
+  if (!knows_required_sections(model)) return Code::newer_version;
+  const bool valid = valid_header(h) && valid_base(model) && valid_trees(model) && valid_optional_sections(model);
+  return valid ? Code::ok : Code::corrupt_model;
+}
+
 }  // namespace
 
 Status Model::open(ConstBytes bytes) {
   preamble_ = nullptr;
   if (const Status status = check_envelope(bytes); !status.ok()) return status;
   preamble_ = static_cast<const format::Preamble*>(bytes.data);
-  if (valid_header(header()) && header().bytes() <= core().size && valid_base(*this) && valid_trees(*this) &&
-      valid_sections(*this)) {
-    return Code::ok;
-  }
-  preamble_ = nullptr;
-  return Code::corrupt_model;
+  const Code code = check_contents(*this, preamble_->version);
+  if (code != Code::ok) preamble_ = nullptr;
+  return code;
 }
 
 double Model::offset(std::uint32_t output) const {
   double value = 0;
-  if (header().has_offsets != 0) __builtin_memcpy(&value, base() + header().n_sums() + std::size_t{2} * output, 8);
+  if (header().has_offsets()) __builtin_memcpy(&value, base() + header().n_sums() + std::size_t{2} * output, 8);
   return value;
 }
 
-ConstBytes Model::section(std::uint32_t tag) const {
-  for (const Word* at = end_of(core()); at != end_of(bytes());) {
-    const auto& section = *reinterpret_cast<const format::SectionHeader*>(at);
-    if (section.tag == tag) return {at + section_header_words, section.bytes};
-    at += section_header_words + payload_words(section);
-  }
-  return {};
-}
+ConstBytes Model::section(std::uint32_t tag) const { return detail::optional_sections(*this).find(tag); }
+
+ConstBytes Model::required_section(std::uint32_t tag) const { return detail::required_sections(*this).find(tag); }
 
 }  // namespace sapwood

@@ -55,7 +55,9 @@ class BlockSums {
       const std::uint32_t output = tree.header().output;
       each_row([output](IntegerSum* sums, std::uint32_t word) { sums[output] += bit_cast<std::int32_t>(word); });
     } else if (header.leaf_type == LeafType::value && header.link != Link::median) {
-      each_row([](void* sums, std::uint32_t word) { *static_cast<FloatSum*>(sums) += bit_cast<float>(word); });
+      each_row([compensated = header.has_compensated_sums()](void* sums, std::uint32_t word) {
+        static_cast<FloatSum*>(sums)->add(bit_cast<float>(word), compensated);
+      });
     } else {
       each_row([&](void* sums, std::uint32_t word) { Prediction(model_, sums, trees_).add(tree, word); });
     }

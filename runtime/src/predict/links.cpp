@@ -110,13 +110,13 @@ void Prediction::scores(float* out) const {
 float Prediction::value_from_offset(std::uint32_t output) const {
   const Link link = model_.header().link;
   if (trees_ > 0 && link == Link::median) return weighted_median(static_cast<const WeightedLeaf*>(sums_), trees_);
-  const float sum = static_cast<const FloatSum*>(sums_)[output];
+  const float sum = static_cast<const FloatSum*>(sums_)[output].sum;
   return trees_ > 0 && link == Link::mean ? sum / static_cast<float>(trees_) : sum;
 }
 
 double Prediction::value(std::uint32_t output) const {
   const auto rest = static_cast<double>(value_from_offset(output));
-  return model_.header().has_offsets != 0 ? rest + model_.offset(output) : rest;
+  return model_.header().has_offsets() ? rest + model_.offset(output) : rest;
 }
 
 float Prediction::anomaly_score() const {

@@ -9,7 +9,7 @@ void Prediction::clear() {
   trees_ = 0;
   for (std::uint32_t i = 0, count = header.n_sums(); i < count; ++i) {
     if (header.task == Task::regress) {
-      static_cast<FloatSum*>(sums_)[i] = bit_cast<float>(model_.base()[i]);
+      static_cast<FloatSum*>(sums_)[i] = {bit_cast<float>(model_.base()[i]), 0};
     } else {
       static_cast<IntegerSum*>(sums_)[i] = header.link == Link::anomaly ? 0 : bit_cast<std::int32_t>(model_.base()[i]);
     }
@@ -23,10 +23,15 @@ void Prediction::add(Tree tree, std::uint32_t leaf_word) {
       if (header.link == Link::median) {
         insert_leaf(static_cast<WeightedLeaf*>(sums_), trees_, {leaf_word, tree.header().weight});
       } else {
-        *static_cast<FloatSum*>(sums_) += bit_cast<float>(leaf_word);
+        static_cast<FloatSum*>(sums_)->add(bit_cast<float>(leaf_word), header.has_compensated_sums());
       }
       break;
-    case LeafType::values: add_values(static_cast<FloatSum*>(sums_), header.n_outputs, tree, leaf_word); break;
+    case LeafType::values:
+      for (std::uint32_t k = 0; k < header.n_outputs; ++k) {
+        static_cast<FloatSum*>(sums_)[k].add(bit_cast<float>(tree.pool()[leaf_word + k]),
+                                             header.has_compensated_sums());
+      }
+      break;
     case LeafType::votes: add_votes(static_cast<IntegerSum*>(sums_), tree, leaf_word); break;
     case LeafType::score:
       static_cast<IntegerSum*>(sums_)[tree.header().output] += bit_cast<std::int32_t>(leaf_word);

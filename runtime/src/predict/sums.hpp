@@ -7,17 +7,32 @@ namespace sapwood {
 
 /// A tree adds less than 2^32 in all, and a model has fewer than 2^28 trees, so sums and their total stay below 2^60.
 using IntegerSum [[gnu::may_alias]] = std::int64_t;
-using FloatSum [[gnu::may_alias]] = float;
+
+/// A regression sum. A compensated one is Kahan's: `excess` is how much too large rounding has made `sum`, and the next
+/// leaf makes up for it. Adding 1 to 2^24 leaves the sum at 2^24 and an excess of -1, so that another 1 counts as 2.
+struct [[gnu::may_alias]] FloatSum {
+  float sum;
+  float excess;
+
+  void add(float leaf, bool compensated) {
+    if (!compensated) {
+      sum += leaf;
+      return;
+    }
+    const float corrected = leaf - excess;
+    const float next = sum + corrected;
+    excess = (next - sum) - corrected;
+    sum = next;
+  }
+};
+
+static_assert(sizeof(FloatSum) == sizeof(IntegerSum), "predictor_bytes() gives each sum 8 bytes");
 
 /// A median keeps one of these for each tree so far, by rising value.
 struct [[gnu::may_alias]] WeightedLeaf {
   std::uint32_t word;
   std::uint32_t weight;
 };
-
-inline void add_values(FloatSum* sums, std::uint32_t count, Tree tree, std::uint32_t word) {
-  for (std::uint32_t i = 0; i < count; ++i) sums[i] += bit_cast<float>(tree.pool()[word + i]);
-}
 
 inline void add_votes(IntegerSum* sums, Tree tree, std::uint32_t word) {
   if ((word & format::mixed_leaf) == 0) {
