@@ -106,6 +106,7 @@ std::string write_description(const Description& description, const Provenance& 
   for (const FeatureDescription& feature : description.features) json["features"].push_back(write_feature(feature));
   json["targets"] = description.targets;
   json["classes"] = description.classes;
+  if (description.classes_are_text) json["classes_are_text"] = true;
   json["parameters"] = provenance.parameters;
   for (const SeedRun& run : provenance.seeds) {
     Json& entry = json["seeds"].emplace_back();
@@ -126,6 +127,7 @@ void read_description(std::string_view text, Description& description, Provenanc
     for (const Json& feature : json.at("features")) description.features.push_back(read_feature(feature));
     description.targets = json.at("targets").get<Texts>();
     description.classes = json.at("classes").get<Texts>();
+    description.classes_are_text = json.value("classes_are_text", false);
     if (json.contains("parameters")) provenance.parameters = json.at("parameters").get<Settings>();
     if (json.contains("budget")) provenance.budget = read_budget(json.at("budget"));
     if (!json.contains("seeds")) return;

@@ -33,6 +33,8 @@ struct Description {
   std::vector<std::string> targets;
   /// A classifier's labels, by class number, as they were in the training file.
   std::vector<std::string> classes;
+  /// Whether the labels were text although they all read as numbers or truths, as "1" and "2" from Python do.
+  bool classes_are_text = false;
 };
 
 }  // namespace sapwood
