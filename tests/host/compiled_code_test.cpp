@@ -92,6 +92,28 @@ TEST_CASE("instructions, stack and flash are exact on every board, also past the
   }
 }
 
+TEST_CASE("the stack counts frames that no row wrote or reached, and library routines") {
+  const char* source = R"(
+    __attribute__((noinline)) static int rare(const int* x) { volatile int a[700]; a[699] = *x; return a[699]; }
+    int f(const int* x) { volatile int a[100]; a[99] = *x; return (*x == 12345 ? rare(x) : 0) + a[99]; }
+    double add(const int* x) { return *x == 12345 ? ((const double*)x)[1] + ((const double*)x)[2] : 0; }
+    double subtract(const int* x) { return *x == 12345 ? ((const double*)x)[1] - ((const double*)x)[2] : 0; })";
+  const char* header = "int f(const int* x); double add(const int* x); double subtract(const int* x);";
+  for (const Cpu cpu : {Cpu::cortex_m0, Cpu::cortex_m4}) {
+    INFO(std::string(name_of(cpu)));
+    const CompiledCode code(cpu, header, source);
+    const std::uint32_t stack = run(code, {{"f"}}, {1}).cost->stack_bytes;
+    CHECK(stack >= 3200);
+    CHECK(stack <= 3200 + 48);
+    for (const char* function : {"add", "subtract"}) {
+      const Call call{function, Call::Form::returns, 8};
+      const std::uint32_t unreached = run(code, {call}, {1, 0, 1, 2, 3, 4}, 6).cost->stack_bytes;
+      CHECK(unreached > 8);  // more than the function's own frame
+      CHECK(unreached == run(code, {call}, {12345, 0, 1, 2, 3, 4}, 6).cost->stack_bytes);
+    }
+  }
+}
+
 TEST_CASE("a footprint counts library routines and variables") {
   const CompiledCode code(Cpu::cortex_m0, "", "int calls; float twice(const float* x) { ++calls; return *x * 3; }");
   const Footprint footprint = code.footprint("twice");

@@ -10,6 +10,7 @@
 
 #include "harness_files.hpp"
 #include "sapwood/codegen/error.hpp"
+#include "verify/stack_bound.hpp"
 #include "verify/toolchain.hpp"
 
 namespace sapwood {
@@ -87,6 +88,24 @@ class Tools {
     return check(directory_.run(Command{toolchain_.prefix + tool} + arguments, toolchain_.packages), tool);
   }
 
+  /// Links `function`, with only what it needs, into the file "alone".
+  void link_alone(const std::string& function, const Command& options) const {
+    // On Linux the C library is shared, and is no part of a program's size.
+    const Command libraries = is_cortex_m(cpu_)
+                                  ? board_link_options() + Command{"-lm"}
+                                  : Command{"-nostdlib", "-static", "-lgcc", "-Wl,--unresolved-symbols=ignore-all"};
+    compile(Command{"predictor.o", "-o", "alone",
+                    fmt::format("-Wl,--gc-sections,--build-id=none,--require-defined={0},--entry={0}", function)} +
+            options + libraries);
+  }
+
+  /// On Cortex-M. The default linker script keeps the tables out of the listing.
+  [[nodiscard]] std::uint32_t deepest_stack(const std::string& function) const {
+    link_alone(function, {});
+    return stack_bound(function, inspect("objdump", {"--disassemble", "--no-show-raw-insn", "alone"}),
+                       directory_.read("predictor.su"));
+  }
+
   /// Links the harness and runs it. Returns the name of the machine that it ran on.
   [[nodiscard]] std::string run_harness() const { return is_cortex_m(cpu_) ? run_on_board() : run_on_linux(); }
 
@@ -150,20 +169,15 @@ CompiledCode::CompiledCode(Cpu cpu, std::string_view header, std::string_view so
   for (const EmbeddedFile& file : harness_files) directory_.write(file.name, file.text);
   directory_.write(header_name, header);
   directory_.write("predictor.c", source);
-  const Command options = {is_cortex_m(cpu) ? "-Os" : "-O2", "-ffunction-sections", "-fdata-sections", "-pipe"};
+  const Command options = {is_cortex_m(cpu) ? "-Os" : "-O2", "-ffunction-sections", "-fdata-sections", "-fstack-usage",
+                           "-pipe"};
   Tools(cpu_, directory_).compile(options + flags + Command{"-c", "predictor.c"});
 }
 
 Footprint CompiledCode::footprint(const std::string& function) const {
   require_identifier(function);
   const Tools tools(cpu_, directory_);
-  // On Linux the C library is shared, and is no part of a program's size.
-  const Command libraries = is_cortex_m(cpu_)
-                                ? board_link_options() + Command{"-lm"}
-                                : Command{"-nostdlib", "-static", "-lgcc", "-Wl,--unresolved-symbols=ignore-all"};
-  tools.compile(Command{"predictor.o", "-o", "alone", "-T", "alone.ld",
-                        fmt::format("-Wl,--gc-sections,--build-id=none,--require-defined={0},--entry={0}", function)} +
-                libraries);
+  tools.link_alone(function, {"-T", "alone.ld"});
 
   std::istringstream sizes(tools.inspect("size", {"--format=berkeley", "alone"}));
   std::string line;
@@ -187,7 +201,8 @@ Execution CompiledCode::run(const std::vector<Call>& calls, ConstBytes rows, std
   directory_.write("rows.bin", {static_cast<const char*>(rows.data), rows.size});
 
   Execution execution;
-  execution.machine = Tools(cpu_, directory_).run_harness();
+  const Tools tools(cpu_, directory_);
+  execution.machine = tools.run_harness();
 
   const std::string output = directory_.read("results.bin");
   std::string_view rest = output;
@@ -199,7 +214,12 @@ Execution CompiledCode::run(const std::vector<Call>& calls, ConstBytes rows, std
   };
   const std::size_t n_rows = rows.size / row_bytes;
   for (const Call& call : calls) execution.results.emplace_back(take(n_rows * call.result_bytes));
-  if (is_cortex_m(cpu_)) execution.cost = read_cost(take(sizeof(CostRecord)), n_rows);
+  if (is_cortex_m(cpu_)) {
+    // The run sees only the words that were written, on these rows. The bound sees no alloca in another tool's code.
+    Cost cost = read_cost(take(sizeof(CostRecord)), n_rows);
+    cost.stack_bytes = std::max(cost.stack_bytes, tools.deepest_stack(calls[0].function));
+    execution.cost = cost;
+  }
   return execution;
 }
 

@@ -25,6 +25,7 @@ struct Footprint {
 struct Cost {
   double instructions_mean = 0;
   std::uint32_t instructions_max = 0;
+  /// For any row: the frames along the deepest chain of calls, library routines included.
   std::uint32_t stack_bytes = 0;
 };
 
