@@ -39,7 +39,12 @@ InputRows convert(const Model& model, const Description& description, const Matr
     for (std::uint32_t column = 0; column < features.columns; ++column, cell += sizeof(Input)) {
       Input value;
       if constexpr (std::is_integral_v<Input>) {
-        value = whole_number<Input>(features.at<double>(row, column), used[column], row, description.features[column]);
+        auto number = features.at<double>(row, column);
+        // The largest int32 values are all 2^31 as a float32, and the predictor treats them alike.
+        if (std::is_same_v<Input, std::int32_t> && features.element == Element::float32 && number == 0x1p31) {
+          number = INT32_MAX;
+        }
+        value = whole_number<Input>(number, used[column], row, description.features[column]);
       } else {
         value = features.at<Input>(row, column);
       }

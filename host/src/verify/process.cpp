@@ -25,6 +25,9 @@ std::atomic<int> live_directories = 0;
 /// A signal that will end the program once the last directory is gone, or 0.
 std::atomic<int> deferred_signal = 0;
 
+/// Whether this program passes signals on. Otherwise children stay in its process group, where Ctrl-C reaches them.
+std::atomic<bool> forwards_signals = false;
+
 void end_if_due() {
   if (deferred_signal == 0 || live_directories != 0) return;
   std::signal(deferred_signal, SIG_DFL);
@@ -57,7 +60,12 @@ int spawn(pid_t& child, const Command& command, const std::filesystem::path& dir
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output_name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  const int code = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  // A compiler's driver passes no signal on to the programs that do its work, so they get a group to signal.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (forwards_signals) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int code = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return code;
 }
@@ -84,7 +92,8 @@ ScratchDirectory::~ScratchDirectory() {
 }
 
 void ScratchDirectory::clean_up_on_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  forwards_signals = true;
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     struct sigaction action {};
     sigaction(number, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // as under nohup
@@ -118,7 +127,7 @@ ProcessResult ScratchDirectory::run(const Command& command, std::string_view pac
 
   int status = 0;
   for (;;) {
-    if (deferred_signal != 0) kill(child, deferred_signal);
+    if (deferred_signal != 0) kill(-child, deferred_signal);
     if (waitpid(child, &status, 0) >= 0) break;
     if (errno != EINTR) fail("wait for", command[0], errno);
   }

@@ -26,8 +26,9 @@ class ScratchDirectory {
   ScratchDirectory& operator=(const ScratchDirectory&) = delete;
   ~ScratchDirectory();
 
-  /// For main(). While a directory exists, Ctrl-C, SIGTERM and SIGHUP then make run() stop its program and throw. They
-  /// end this program when the last directory has been removed, or at once if there is none.
+  /// For main(). While a directory exists, SIGINT, SIGQUIT, SIGTERM and SIGHUP then make run() stop its program, with
+  /// all that it started, and throw. They end this program when the last directory has been removed, or at once if
+  /// there is none.
   static void clean_up_on_signals();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
