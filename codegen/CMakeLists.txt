@@ -4,6 +4,7 @@ sapwood_add_folders(sapwood_codegen -O2 ${sources})
 add_library(sapwood::codegen ALIAS sapwood_codegen)
 target_compile_features(sapwood_codegen PUBLIC cxx_std_20)
 target_compile_options(sapwood_codegen PUBLIC -ffp-contract=off)
+target_compile_definitions(sapwood_codegen PRIVATE SAPWOOD_VERSION="${PROJECT_VERSION}")
 target_include_directories(sapwood_codegen PUBLIC include PRIVATE src)
 target_link_libraries(sapwood_codegen PUBLIC sapwood::runtime fmt::fmt)
 

@@ -32,7 +32,7 @@ class TreeReader {
   void read(Tree tree, const format::NodeStatistics* statistics) {
     LoweredTree result{std::vector<Node>(tree.n_nodes()), tree.header().output, tree.header().weight};
     std::vector<std::uint32_t> node_of_split(tree.n_splits());
-    if (tree.n_splits() == 0) result.nodes[0].leaf = leaf(tree, tree.header().root_leaf);
+    if (tree.n_splits() == 0) read_leaf(tree, tree.header().root_leaf, result.nodes[0]);
     for (std::uint32_t at = 0; at < tree.n_splits(); ++at) {
       const Split& split = tree.splits()[at];
       Node& node = result.nodes[node_of_split[at]];
@@ -42,7 +42,7 @@ class TreeReader {
         const float measured = statistics != nullptr ? statistics[child].weight / statistics[0].weight : -1;
         result.nodes[child].traffic = measured >= 0 && measured <= 1 ? measured : node.traffic / 2;
         if (split.is_leaf(side)) {
-          result.nodes[child].leaf = leaf(tree, split.child[side]);
+          read_leaf(tree, split.child[side], result.nodes[child]);
         } else {
           node_of_split[split.child[side]] = child;
         }
@@ -68,6 +68,15 @@ class TreeReader {
     const auto [entry, is_new] = sets_.try_emplace(set, lowered_.sets.size());
     if (is_new) lowered_.sets.push_back(set);
     node.set = entry->second;
+  }
+
+  void read_leaf(Tree tree, std::uint32_t word, Node& node) {
+    node.leaf = leaf(tree, word);
+    if (lowered_.form == LeafForm::label) node.top_class = word;
+    if (lowered_.form == LeafForm::votes) {
+      node.top_class =
+          std::ranges::find(lowered_.votes.begin() + node.leaf, lowered_.votes.end(), true, &Vote::last)->label;
+    }
   }
 
   std::uint32_t leaf(Tree tree, std::uint32_t word) {
@@ -152,6 +161,7 @@ Lowered lower(const Model& model, Element input) {
   drop_unused_entries(lowered);
   simplify_votes(lowered);
   add_reals_as_integers(lowered);
+  add_error_sums(lowered);
   rank_median_leaves(lowered);
   narrow_sums(lowered);
   order_trees(lowered);

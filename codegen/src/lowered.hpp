@@ -37,6 +37,8 @@ struct Node {
   std::uint32_t leaf = 0;
   /// The part of the tree's training weight that came here. Without statistics, half of the parent's.
   float traffic = 1;
+  /// In a leaf of votes, the first class that gets the most. Only comments use it.
+  std::uint32_t top_class = 0;
 
   [[nodiscard]] bool is_leaf() const { return child[0] == 0; }
   [[nodiscard]] bool is_categorical() const { return set != no_set; }
@@ -82,6 +84,8 @@ struct Lowered {
 
   /// Where each sum starts: an unsigned integer, or the bits of a float. One for each tree with LeafForm::pick.
   std::vector<std::uint64_t> start;
+  /// Whether float sums are Kahan's. The second half of the sums then holds the rounding errors of the first.
+  bool compensated = false;
   /// No integer sum passes this.
   std::uint64_t greatest_sum = 0;
   /// An integer sum stands for the runtime's bias + unit * sum; in regression, for that many times 2^exponent.

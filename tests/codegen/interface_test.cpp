@@ -162,3 +162,56 @@ TEST_CASE("auto takes if-else, or the table where that would take long to compil
           (n_trees == 5 ? Layout::if_else : Layout::table));
   }
 }
+
+TEST_CASE("a source compiles only with its own header") {
+  const Description description = plain_description(named_stump(0));
+  Description renamed = description;
+  std::swap(renamed.features[0], renamed.features[1]);
+  const GenerateOptions options{"fan", Layout::if_else, Element::float32, "fan.h"};
+  const GeneratedCode own = generate(named_stump(1), description, options);
+  const ScratchDirectory directory;
+  directory.write("fan.c", own.source);
+  directory.write("own.h", own.header);
+  directory.write("both.c", "#include \"own.h\"\n#include \"fan.h\"\n");
+  const auto complaint = [&](const std::string& header, const std::string& file) {
+    directory.write("fan.h", header);
+    return directory.run(strict("gcc", {"-fsyntax-only", file})).output;
+  };
+  CHECK(complaint(own.header, "fan.c") == "");
+  CHECK(complaint(own.header, "both.c") == "");
+  for (const GeneratedCode& other :
+       {generate(named_stump(2), description, options), generate(named_stump(1), renamed, options),
+        generate(named_stump(1), description, {"fan", Layout::table, Element::float32, "fan.h"}),
+        generate(named_stump(1), description, {"fan", Layout::if_else, Element::int32, "fan.h"}),
+        generate(named_stump(1), description, {"fan", Layout::if_else})}) {
+    CHECK(complaint(other.header, "fan.c").find("different models or options") != std::string::npos);
+    CHECK(complaint(other.header, "both.c").find("Another predictor named fan") != std::string::npos);
+  }
+}
+
+TEST_CASE("constants say which model and options a predictor has") {
+  const OwnedModel model = named_stump(1);
+  const ScratchDirectory directory;
+  directory.write("fan.h", generate(model, plain_description(model), {"fan", Layout::automatic, Element::int8}).header);
+  directory.write("main.c", R"(#include <stdio.h>
+    #include "fan.h"
+    int main(void) { printf("%u %s", FAN_MODEL_CHECKSUM, FAN_SAPWOOD_OPTIONS); return FAN_SAPWOOD_VERSION[0] == 0; })");
+  const std::uint32_t checksum =
+      format::checksum(static_cast<const format::Word*>(model->core().data), model->core().size / 4);
+  CHECK(output_of(directory, strict("gcc"), {"main.c"}) ==
+        std::to_string(checksum) + " --name fan --layout if-else --input int8");
+}
+
+TEST_CASE("names that the C library has compile beside it in C++") {
+  const ScratchDirectory directory;
+  std::string program =
+      "#include <errno.h>\n#include <math.h>\n#include <signal.h>\n#include <stdio.h>\n"
+      "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n";
+  for (const char* name : {"log", "logf", "time", "random", "index", "alarm", "y0", "tm", "FILE", "EOF", "errno"}) {
+    program += generate(named_stump(1), plain_description(named_stump(1)), {name}).header;
+  }
+  directory.write("main.cpp", program + R"(int main() {
+    const float x[2] = {3, 0};
+    printf("%s %d %g", log_model::class_name(log_model::predict(x)), errno_predict(x), log(1.0)); })");
+  CHECK(output_of(directory, strict("g++"), {"main.cpp"}) == "c1 1 0");
+}

@@ -9,11 +9,10 @@ using namespace sapwood::testing;
 
 namespace {
 
-PredictorSuite random_suite(std::uint32_t first_seed, std::uint32_t n_models, bool regressors = true) {
+PredictorSuite random_suite(std::uint32_t first_seed, std::uint32_t n_models) {
   PredictorSuite suite;
   for (std::uint32_t seed = first_seed; seed < first_seed + n_models; ++seed) {
     const OwnedModel model = random_model(varied_recipe(seed, 5));
-    if (model->header().task == Task::regress && !regressors) continue;
     for (const Layout layout : all_layouts) {
       suite.add({model,
                  probing_rows(model, seed),
@@ -35,6 +34,6 @@ TEST_CASE("random models equal the runtime") {
   (void)random_suite(200, 10).run(strict("g++", {"-O2", "-march=native"}));
 }
 
-TEST_CASE("-ffast-math changes no label, probability or score") {
-  (void)random_suite(300, 10, false).run(strict("clang", {"-O2", "-ffast-math", "-march=native"}));
+TEST_CASE("-ffast-math changes no answer") {
+  (void)random_suite(300, 10).run(strict("clang", {"-O2", "-ffast-math", "-march=native"}));
 }

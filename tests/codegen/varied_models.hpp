@@ -34,6 +34,7 @@ inline ModelRecipe varied_recipe(std::uint32_t seed, std::uint32_t deepest) {
   recipe.least = one_of(dice, {0, 0, -20, -40000});
   recipe.greatest = one_of(dice, {15, 200, 70000});
   recipe.extreme_thresholds = dice.percent(50);
+  recipe.compensated_sums = dice.percent(50);
   return recipe;
 }
 

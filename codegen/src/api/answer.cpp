@@ -17,7 +17,9 @@ ${table}
 
 constexpr std::string_view columns_text = R"(
 @@_INLINE void @_answer(const @_sum_t *sums, uint32_t *out) {
-  for (uint32_t t = 0; t < @@_N_TREES; ++t) out[t] = sums[t];
+  for (uint32_t t = 0; t < @@_N_TREES; ++t) {
+    out[t] = sums[t];
+  }
 }
 )";
 
@@ -32,7 +34,9 @@ ${tables}
     const uint32_t middle = (first + last) / 2;
     ${wide} weight = 0;
     for (uint32_t t = 0; t < ${n}; ++t) {
-      if (ranks[t] <= middle) weight += @_median_weights[t];
+      if (ranks[t] <= middle) {
+        weight += @_median_weights[t];
+      }
     }
     if (weight >= ${half}) {
       last = middle;
@@ -48,7 +52,9 @@ constexpr std::string_view value_text = R"(
 ${offsets}
 @@_INLINE void @_answer(const @_sum_t *sums, @_value_t *out) {
   ${divisor}
-  for (uint32_t k = 0; k < @@_N_OUTPUTS; ++k) out[k] = ${value};
+  for (uint32_t k = 0; k < @@_N_OUTPUTS; ++k) {
+    out[k] = ${value};
+  }
 }
 )";
 
@@ -88,11 +94,14 @@ std::string print_value_answer(const Job& job) {
   if (divisor == 1 && model.form == LeafForm::reals) {
     value = job.print("((const volatile @_sum_t *)sums)[k]");  // a plain copy would become a call of memcpy
   }
-  if (divisor != 1) value += divides ? " / divisor" : " * " + float_literal(1 / divisor);
+  if (divisor != 1) {
+    value = job.print(divides ? "@_rounded(${value} / divisor)" : "@_rounded(${value} * @_rounded(${factor}))",
+                      {{"value", value}, {"factor", float_literal(1 / divisor)}});
+  }
 
   std::vector<std::string> offsets(model.offsets.size());
   std::ranges::transform(model.offsets, offsets.begin(), double_literal);
-  if (!offsets.empty()) value = job.print("(double)(${value}) + @_offsets[k]", {{"value", value}});
+  if (!offsets.empty()) value = job.print("(double)${value} + @_offsets[k]", {{"value", value}});
   return job.print(value_text,
                    {{"offsets", offsets.empty() ? "" : job.print.array("double", "@_offsets", offsets) + "\n"},
                     {"divisor", divides ? job.print(divisor_text, {{"divisor", float_literal(divisor)}}) : ""},

@@ -32,8 +32,17 @@ struct FloatOutput {
 };
 std::vector<FloatOutput> float_outputs(const format::Header& header);
 
-/// The comment that opens the file.
-std::string print_banner(const Job& job);
+/// What a predictor is made from.
+struct Origin {
+  std::uint32_t model_checksum;
+  /// As the command takes them.
+  std::string options;
+};
+
+/// The comment that opens the header.
+std::string print_banner(const Job& job, const Origin& origin);
+/// The macros that give programs the same facts.
+std::string print_origin(const Job& job, const Origin& origin);
 /// The macros, types and enums that users see.
 std::string print_declarations(const Job& job, const std::vector<std::int32_t>& class_values);
 /// The C++ namespace.

@@ -57,7 +57,8 @@ PublicFunction predict_batch(const Job& job, const LayoutCode& layout) {
                                : "@_" + shape.function + "(rows + i * @@_N_FEATURES, out + i * " + shape.count + ");";
   return {print("@_" + shape.function + " for rows that lie one after the other."),
           print("void @_predict_batch(const @_input_t *rows, size_t n_rows, " + shape.type + " *out)"),
-          layout.batch_body.empty() ? print("for (size_t i = 0; i < n_rows; ++i) " + call) : layout.batch_body};
+          layout.batch_body.empty() ? print("for (size_t i = 0; i < n_rows; ++i) {\n  " + call + "\n}")
+                                    : layout.batch_body};
 }
 
 PublicFunction class_name(const Job& job) {

@@ -20,7 +20,9 @@ ${tables}
     const uint32_t vote = @_votes[at];
     const uint32_t voted = ${label};
     sums[voted] = (@_sum_t)(sums[voted] + ${amount});
-    if (vote & 1) return voted;
+    if (vote & 1) {
+      return voted;
+    }
   }
 }
 )";
@@ -30,7 +32,9 @@ constexpr std::string_view reals_text = R"(
 ${table}
 
 @@_LOCAL void @_add_leaf(@_sum_t *sums, uint32_t at) {
-  for (uint32_t k = 0; k < @@_N_OUTPUTS; ++k) sums[k] += ${value};
+  for (uint32_t k = 0; k < @@_N_OUTPUTS; ++k) {
+    @_add_real(sums + k, ${value});
+  }
 }
 )";
 
@@ -64,8 +68,9 @@ std::string print_reals(const Job& job) {
   }
   // The product is exact, so a fused multiply-add gives the same sum.
   const std::string step = float_literal(std::ldexp(1.F, storage.exponent));
-  return job.print(reals_text, {{"table", job.print.array(signed_type(storage.bytes), "@_leaves", steps)},
-                                {"value", job.print("(float)@_leaves[at + k] * ${step}", {{"step", step}})}});
+  return job.print(reals_text,
+                   {{"table", job.print.array(signed_type(storage.bytes), "@_leaves", steps)},
+                    {"value", job.print("(float)@_leaves[at + k] * @_rounded(${step})", {{"step", step}})}});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api/api.hpp"
+#include "api/float_arithmetic.hpp"
 #include "api/leaf_tables.hpp"
 
 namespace sapwood::codegen {
@@ -49,7 +50,9 @@ ${table}
 constexpr std::string_view start_loop_text =
     R"(/* Through a volatile pointer, so that the compiler calls no library function. */
 volatile @_sum_t *sum = sums;
-for (uint32_t k = 0; k < ${n}; ++k) sum[k] = ${start};
+for (uint32_t k = 0; k < ${n}; ++k) {
+  sum[k] = ${start};
+}
 )";
 
 constexpr std::string_view integer_set_text = R"(
@@ -69,10 +72,12 @@ ${table}
 /* Takes a float's bits. Only the whole numbers from 0 to 255 are categories. */
 @@_LOCAL int @_in_set(uint32_t word, uint32_t set) {
   uint32_t category = 0;
-  if (word << 1 != 0) {
+  if ((word << 1) != 0) {
     const uint32_t exponent = (word >> 23) - 127;
-    if (exponent > 7 || word << (9 + exponent) != 0) return 0;
-    category = (word << 8 | 0x80000000u) >> (31 - exponent);
+    if (exponent > 7 || (word << (9 + exponent)) != 0) {
+      return 0;
+    }
+    category = ((word << 8) | 0x80000000u) >> (31 - exponent);
   }
   return category < ${bits} && ((@_sets[set * ${bytes} + category / 8] >> (category % 8)) & 1);
 }
@@ -142,7 +147,7 @@ std::size_t set_bytes(const Lowered& model) {
 
 Start start_of(const Lowered& model, Layout layout) {
   if (model.form == LeafForm::pick) return Start::none;
-  if (model.n_sums() == 1) return Start::stores;
+  if (model.n_sums() == 1 || model.form == LeafForm::real) return Start::stores;
   if (std::ranges::max(model.start) != 0) return Start::copy;
   return model.n_sums() * model.sum_bytes() <= (layout == Layout::table ? 32 : 128) ? Start::stores : Start::clear;
 }
@@ -151,7 +156,7 @@ std::string print_prelude(const Job& job) {
   const Lowered& model = job.model;
   std::string text =
       job.print(macros_text, {{"sum", model.has_float_sums() ? "float" : unsigned_type(model.sum_bytes())}});
-  text += print_start(job) + print_leaf_table(job) + print_sets(job);
+  text += print_start(job) + print_float_arithmetic(job) + print_leaf_table(job) + print_sets(job);
   if (model.has_classes()) {
     text += job.print(model.limit != 0 ? limit_text : largest_text, {{"limit", unsigned_literal(model.limit)}});
   }

@@ -42,7 +42,9 @@ return failures;)";
 constexpr std::string_view check_text = R"({
   ${type} answer[${count}];
   ${call};
-  for (uint32_t k = 0; k < ${count}; ++k) wrong |= ${word} != @_test_answers[at++];
+  for (uint32_t k = 0; k < ${count}; ++k) {
+    wrong |= ${word} != @_test_answers[at++];
+  }
 }
 )";
 

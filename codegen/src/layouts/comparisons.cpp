@@ -14,12 +14,12 @@ constexpr std::uint32_t widest_scanned_row = 64;
 
 constexpr std::string_view is_missing_text = R"(
 /* Floats are compared by their bits, as integers. That needs no FPU, and no compiler flag can change it. */
-@@_INLINE int @_is_missing(uint32_t word) { return word << 1 > 0xFF000000u; }
+@@_INLINE int @_is_missing(uint32_t word) { return (word << 1) > 0xFF000000u; }
 )";
 
 constexpr std::string_view scanned_text = R"(
 /* Bit 30 is set if the top two bits of the exponent are: in NaN, and otherwise only from 2^65 up. */
-@@_INLINE uint32_t @_huge(uint32_t word) { return word & word << 1; }
+@@_INLINE uint32_t @_huge(uint32_t word) { return word & (word << 1); }
 
 @@_INLINE int @_may_have_missing(const @_cell_t *x) {
   uint32_t any = 0;

@@ -22,6 +22,7 @@ class TreePrinter {
       : job_(job),
         comparisons_(comparisons),
         nodes_(job.model.trees[number].nodes),
+        output_(job.model.trees[number].output),
         name_(job.print("@_tree_${number}", {{"number", number}})),
         is_outlined_(nodes_.size()) {
     std::vector<std::uint32_t> splits(nodes_.size());
@@ -60,6 +61,21 @@ class TreePrinter {
     return node.leaf > INT32_MAX ? unsigned_literal(node.leaf) : std::to_string(node.leaf);
   }
 
+  /// What a classifier's leaf stands for, as a comment.
+  [[nodiscard]] std::string leaf_remark(const Node& leaf) const {
+    const Lowered& model = job_.model;
+    if (model.header.task != Task::classify) return "";
+    const std::vector<Enumerator>& classes = job_.identifiers.classes.items;
+    if (model.header.leaf_type == LeafType::score) {
+      return " /* added to the score of " + classes[model.header.link == Link::softmax ? output_ : 1].in_c + " */";
+    }
+    return (model.form == LeafForm::label ? " /* " : " /* most votes to ") + classes[leaf.top_class].in_c + " */";
+  }
+
+  std::string return_statement(std::uint32_t at) {
+    return "return " + reach(at) + ";" + (nodes_[at].is_leaf() ? leaf_remark(nodes_[at]) : "") + "\n";
+  }
+
   std::string function(std::uint32_t root) {
     body_.clear();
     splits_.clear();
@@ -89,23 +105,22 @@ class TreePrinter {
       splits_.push_back(&node);
       const unsigned side = first_side(node);
       const std::uint32_t first = node.child[side];
-      const std::string remark = comparisons_.remark(node, side);
-      body_ += indent + "if (" + comparisons_.condition(node, side) + ")";
+      body_ += indent + "if (" + comparisons_.condition(node, side) + ") {" + comparisons_.remark(node, side) + "\n";
       if (ends_here(first) || nesting == deepest_nesting) {
-        body_ += " return " + reach(first) + ";" + remark + "\n";
+        body_ += indent + "  " + return_statement(first);
       } else {
-        body_ += " {" + remark + "\n";
         statements(first, nesting + 1);
-        body_ += indent + "}\n";
       }
+      body_ += indent + "}\n";
       at = node.child[1 - side];
     } while (!ends_here(at));
-    body_ += indent + "return " + reach(at) + ";\n";
+    body_ += indent + return_statement(at);
   }
 
   const Job& job_;
   const Comparisons& comparisons_;
   const std::vector<Node>& nodes_;
+  std::uint32_t output_;
   std::string name_;
   std::vector<bool> is_outlined_;
   /// The roots of the functions, callers first.

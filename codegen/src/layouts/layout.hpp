@@ -23,6 +23,7 @@ struct Job {
 ///   @_input_t, @_sum_t                 a feature; one of the model's n_sums() sums
 ///   @_cell_t                           a float .real, its .bits (int32_t) and its .word (uint32_t), for any alias
 ///   void @_start_sums(sums)            sets the sums to Lowered::start
+///   void @_add_real(sums, leaf)        LeafForm::real: adds a float
 ///   void @_add_leaf(sums, leaf)        LeafForm::reals and LeafForm::votes (for which it returns the leaf's top class)
 ///   int @_in_set(value, set)           if there are sets; `value` is an int32_t, or a float's .word
 ///   uint32_t @_best(sums)              if has_classes(): the class's number

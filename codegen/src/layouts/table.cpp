@@ -24,9 +24,13 @@ constexpr std::string_view walk_text = R"(
       ${jump}
     } else {
       if (value <= key) {
-        if (shape & ${left}) break;
+        if (shape & ${left}) {
+          break;
+        }
       } else if (shape & ${right}) {
-        if (!(shape & ${left})) break;
+        if (!(shape & ${left})) {
+          break;
+        }
         return ${second_leaf};
       }
       p += ${one_leaf_bytes};
@@ -53,7 +57,9 @@ constexpr std::string_view float_value_text = R"(/* Floats are compared as integ
 const @_cell_t *cell = (const @_cell_t *)x + ${feature};
 int32_t value = cell->bits;
 ${negative}
-if (cell->word << 1 > 0xFF000000u) value = ${missing};
+if ((cell->word << 1) > 0xFF000000u) {
+  value = ${missing};
+}
 )";
 
 constexpr std::string_view negative_text = R"(const int32_t sign = -(int32_t)(cell->word >> 31);
@@ -68,14 +74,20 @@ constexpr std::string_view category_text = R"(if (selector & ${flag}) {
 )";
 
 constexpr std::string_view jump_text = R"(p += ${bytes};
-if (value > key) p += skip;
+if (value > key) {
+  p += skip;
+}
 )";
 
 constexpr std::string_view long_jump_text = R"(if (skip != 0) {
-  if (value > key) p += skip;
+  if (value > key) {
+    p += skip;
+  }
   p += ${bytes};
 } else {
-  if (value > key) p += ${long_skip};
+  if (value > key) {
+    p += ${long_skip};
+  }
   p += ${long_bytes};
 }
 )";
@@ -96,7 +108,7 @@ constexpr std::string_view output_loop_text =
 std::string bytes_at(unsigned first, unsigned count) {
   std::string text = "(uint32_t)p[" + std::to_string(first) + "]";
   for (unsigned i = 1; i < count; ++i) {
-    text += " | (uint32_t)p[" + std::to_string(first + i) + "] << " + std::to_string(8 * i);
+    text += " | ((uint32_t)p[" + std::to_string(first + i) + "] << " + std::to_string(8 * i) + ")";
   }
   return count > 1 ? "(" + text + ")" : text;
 }
@@ -111,7 +123,7 @@ std::string field(unsigned at, unsigned bits) {
   const unsigned count = (at % 8 + bits + 7) / 8;
   if (count <= 4) return bits_of(bytes_at(at / 8, count), 8 * count, at % 8, bits);
   const unsigned low = 32 - at % 8;
-  return "(" + field(at, low) + " | " + field(at + low, bits - low) + " << " + std::to_string(low) + ")";
+  return "(" + field(at, low) + " | (" + field(at + low, bits - low) + " << " + std::to_string(low) + "))";
 }
 
 class WalkPrinter {

@@ -111,13 +111,18 @@ class Counter {
       use(Part::wide_sum, model_.sum_bytes() == 8, votes);
     } else if (model_.form == LeafForm::reals) {
       const RealStorage storage(model_);
-      const std::uint64_t values = model_.trees.size() * model_.n_sums();
+      const std::uint64_t values = model_.trees.size() * model_.header.n_outputs;
       table(model_.reals.size() * storage.bytes);
       use(Part::row_of_reals, 1, values);
-      use(Part::float_add, 1, values);
+      count_float_sum(values);
       for (const Part part : {Part::integer_to_float, Part::float_multiply}) use(part, storage.bytes < 4, values);
     }
-    use(Part::float_add, model_.form == LeafForm::real, model_.trees.size());
+    if (model_.form == LeafForm::real) count_float_sum(model_.trees.size());
+  }
+
+  void count_float_sum(std::uint64_t leaves) {
+    use(Part::float_add, 1, (model_.compensated ? 4 : 1) * leaves);
+    use(Part::compensation, model_.compensated, leaves);
   }
 
   void count_start() {

@@ -18,8 +18,28 @@ constexpr std::string_view leader_text = R"(
 @@_INLINE uint32_t @_vote_and_lead(@_sum_t *sums, uint32_t voted, uint32_t weight, uint32_t *leader) {
   const uint32_t count = @_vote(sums, voted, weight);
   const uint32_t standing = (count << ${bits}) - voted;
-  if (standing > *leader) *leader = standing;
+  if (standing > *leader) {
+    *leader = standing;
+  }
   return count;
+}
+)";
+
+constexpr std::string_view decisive_vote_text = R"(voted = ${leaf};
+if (@_vote(sums, voted, ${weight}) >= ${all}) {
+  return voted;
+}
+)";
+
+constexpr std::string_view decisive_lead_text = R"(voted = ${leaf};
+if (@_vote_and_lead(sums, voted, ${weight}, &leader) >= ${all}) {
+  return voted;
+}
+)";
+
+constexpr std::string_view decisive_leaf_text = R"(voted = @_add_leaf(sums, ${leaf});
+if (sums[voted] >= ${all}) {
+  return voted;
 }
 )";
 
@@ -39,7 +59,9 @@ ${remaining}
 @@_OUTLINE int @_is_decided(const @_sum_t *sums, uint32_t checkpoint) {
   const uint32_t best = @_best(sums);
   for (uint32_t k = 0; k < ${n}; ++k) {
-    if (k != best && sums[k] + @_remaining[checkpoint * ${n} + k] >= sums[best]) return 0;
+    if (k != best && sums[k] + @_remaining[checkpoint * ${n} + k] >= sums[best]) {
+      return 0;
+    }
   }
   return 1;
 }
@@ -95,7 +117,7 @@ std::string Tally::add(const TreeTerms& tree) const {
                       {{"leaf", tree.leaf}, {"number", tree.number}, {"output", tree.output}, {"weight", tree.weight}});
   };
   switch (job_.model.form) {
-    case LeafForm::real:
+    case LeafForm::real: return print("@_add_real(sums, ${leaf});\n");
     case LeafForm::amount: return print("sums[${output}] += ${leaf};\n");
     case LeafForm::reals:
     case LeafForm::votes: return print("@_add_leaf(sums, ${leaf});\n");
@@ -111,18 +133,14 @@ std::string Tally::add_for_class(const TreeTerms& tree, bool decisive) const {
   };
   if (job_.model.is_one_label_tree()) return print("return ${leaf};\n");
   if (exit_.leader_bits != 0) {
-    return print(decisive ? "voted = ${leaf};\nif (@_vote_and_lead(sums, voted, ${weight}, &leader) >= ${all}) return "
-                            "voted;\n"
-                          : "@_vote_and_lead(sums, ${leaf}, ${weight}, &leader);\n");
+    return print(decisive ? decisive_lead_text : "@_vote_and_lead(sums, ${leaf}, ${weight}, &leader);\n");
   }
   if (!decisive || exit_.majority == 0) return add(tree);
-  return print(job_.model.form == LeafForm::label
-                   ? "voted = ${leaf};\nif (@_vote(sums, voted, ${weight}) >= ${all}) return voted;\n"
-                   : "voted = @_add_leaf(sums, ${leaf});\nif (sums[voted] >= ${all}) return voted;\n");
+  return print(job_.model.form == LeafForm::label ? decisive_vote_text : decisive_leaf_text);
 }
 
 std::string Tally::check(const std::string& checkpoint, const std::string& condition) const {
-  return job_.print("if (${condition}@_is_decided(sums, ${checkpoint})) return @_best(sums);\n",
+  return job_.print("if (${condition}@_is_decided(sums, ${checkpoint})) {\n  return @_best(sums);\n}\n",
                     {{"condition", condition.empty() ? "" : condition + " && "}, {"checkpoint", checkpoint}});
 }
 

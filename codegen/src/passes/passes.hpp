@@ -25,6 +25,9 @@ void simplify_votes(Lowered& lowered);
 /// Turns float leaves into integers where no float addition could round.
 void add_reals_as_integers(Lowered& lowered);
 
+/// Gives each compensated float sum a second sum, for its rounding error.
+void add_error_sums(Lowered& lowered);
+
 /// Replaces a median's leaves by their ranks.
 void rank_median_leaves(Lowered& lowered);
 

@@ -115,7 +115,9 @@ std::string signed_literal(std::int64_t value) {
 }
 std::string hex_literal(std::uint32_t value) { return fmt::format("0x{:X}u", value); }
 std::string float_literal(float value) { return with_point(fmt::format("{}", value)) + "f"; }
-std::string double_literal(double value) { return with_point(fmt::format("{}", value)); }
+std::string double_literal(double value) { return "(double)" + with_point(fmt::format("{:.17g}", value)) + "L"; }
+
+std::string checksum_text(std::uint32_t checksum) { return fmt::format("{:08x}", checksum); }
 
 std::string string_literal(std::string_view text) {
   std::string out = "\"";

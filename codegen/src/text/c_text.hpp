@@ -57,9 +57,14 @@ std::string signed_type(unsigned bytes);
 std::string unsigned_literal(std::uint64_t value);
 std::string signed_literal(std::int64_t value);
 std::string hex_literal(std::uint32_t value);
-/// Finite numbers, with the fewest digits that read back to the same bits.
+/// A finite number, with the fewest digits that read back to the same bits.
 std::string float_literal(float value);
+/// A finite number as a long double, which -fsingle-precision-constant leaves alone, cast to double. With 17 digits it
+/// lies so near the double that rounding twice does no harm.
 std::string double_literal(double value);
+
+/// Eight hexadecimal digits, as the report gives a model's checksum.
+std::string checksum_text(std::uint32_t checksum);
 
 /// Any text as a string literal of ASCII characters.
 std::string string_literal(std::string_view text);

@@ -7,6 +7,7 @@
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/codegen/generate.hpp"
 #include "text/c_text.hpp"
+#include "text/system_names.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -89,10 +90,11 @@ std::string in_capitals(std::string_view text) {
 
 Identifiers::Identifiers(std::string_view name, const Description& description) {
   const std::string prefix(name);
+  cpp_namespace = is_library_name(name) ? prefix + "_model" : prefix;
   Scope c_scope;
   // A column's name and one of its categories could spell any macro that has two words after the prefix.
-  for (const char* macro :
-       {"N_FEATURES", "N_CLASSES", "N_OUTPUTS", "N_SCORES", "N_TREES", "N_COLUMNS", "NO_NAMESPACE", "SAPWOOD_H"}) {
+  for (const char* macro : {"N_FEATURES", "N_CLASSES", "N_OUTPUTS", "N_SCORES", "N_TREES", "N_COLUMNS", "NO_NAMESPACE",
+                            "SAPWOOD_H", "SAPWOOD_VERSION", "SAPWOOD_OPTIONS", "MODEL_CHECKSUM", "HEADER_CHECKSUM"}) {
     c_scope.claim(in_capitals(prefix + "_" + macro));
   }
   std::vector<std::string> feature_names(description.features.size());
@@ -121,6 +123,13 @@ void check_name(std::string_view name) {
 }
 
 }  // namespace sapwood::codegen
+
+void sapwood::check_header_name(std::string_view file_name) {
+  if (!file_name.ends_with(".h")) return;
+  const std::string stem(file_name.substr(0, file_name.size() - 2));
+  if (!codegen::is_system_header(stem)) return;
+  throw Error("a header named " + stem + ".h would hide the system's own; name the output " + stem + "_model instead");
+}
 
 std::string sapwood::default_name(std::string_view text) {
   const std::string words = codegen::words_of(text);

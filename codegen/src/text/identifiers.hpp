@@ -27,6 +27,8 @@ struct Enum {
 struct Identifiers {
   Identifiers(std::string_view name, const Description& description);
 
+  /// The predictor's name, with _model after it if the C library has that name.
+  std::string cpp_namespace;
   Enum features;
   Enum classes;
   /// Of a regression with several.

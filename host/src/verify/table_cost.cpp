@@ -45,6 +45,7 @@ constexpr PartPrices prices[] = {
     {Part::leader, {20, 7}, {18, 4}, 32},
     {Part::run_of_votes, {40, 15}, {36, 11}, 64},
     {Part::row_of_reals, {96, 14}, {72, 8}, 160},
+    {Part::compensation, {72, 24}, {40, 8}, 64},
     {Part::wide_sum, {40, 12}, {32, 8}, 48},
     {Part::checkpoint, {44, 8}, {40, 6}, 80},
     {Part::class_checkpoint, {84, 30}, {76, 22}, 160},

@@ -36,6 +36,12 @@ struct GeneratedCode {
 /// Throws Error for options that cannot give the model's answers.
 GeneratedCode generate(const Model& model, const Description& description, const GenerateOptions& options);
 
+/// Whether a file that begins with `text` is a header or a source from generate(), of any version.
+bool is_generated(std::string_view text);
+
+/// Throws Error if a header of this file name would hide one of the system's from a compiler that searches its folder.
+void check_header_name(std::string_view file_name);
+
 /// Throws Error, naming the column, unless `input` can hold the training values of every feature.
 void check_input_type(const Description& description, Element input);
 

@@ -35,6 +35,7 @@ enum class Part {
   leader,
   run_of_votes,  // runs for each vote
   row_of_reals,  // runs for each output
+  compensation,  // runs for each output
   wide_sum,
   checkpoint,
   class_checkpoint,  // runs for each class

@@ -21,7 +21,7 @@ ${tables}
 
 @@_INLINE void @_split_key(const int32_t *keys, @_bytes_t *key) {
   @_split(keys, key);
-  @@_EACH_OF_FOUR(if (i < 3) key[i] = @_plus(key[i], @_repeat(0x80808080u)))
+  @@_EACH_OF_FOUR(if (i < 3) { key[i] = @_plus(key[i], @_repeat(0x80808080u)); })
 }
 
 /* -1 where a key is above its group's mark. Both are four signed bytes, the lowest first, and the verdict of the
@@ -100,13 +100,19 @@ ${subtrees}
   size_t done = 0;
   for (; n_rows - done >= 64; done += 64) {
     @_load_block(rows + done * @@_N_FEATURES, ranks${keys_argument});
-    for (size_t r = 0; r < 64; ++r) @_start_sums(sums[r]);
+    for (size_t r = 0; r < 64; ++r) {
+      @_start_sums(sums[r]);
+    }
     for (size_t t = 0; t < ${n_trees}; ++t) {
-      if (n_rows - done >= 128) @_fetch_share(rows + (done + 64) * @@_N_FEATURES, t);
+      if (n_rows - done >= 128) {
+        @_fetch_share(rows + (done + 64) * @@_N_FEATURES, t);
+      }
       @_find_exits(ranks, t, exits);
       @_add_tree(t, (const unsigned char *)exits, sums${keys_argument});
     }
-    for (size_t r = 0; r < 64; ++r) @_answer(sums[r], out + (done + r)${out_stride});
+    for (size_t r = 0; r < 64; ++r) {
+      @_answer(sums[r], out + (done + r)${out_stride});
+    }
   }
   return done;
 }
@@ -212,19 +218,19 @@ class BlockPrinter {
 
   [[nodiscard]] std::string convert() const {
     const auto each_row = [&](const std::string& statement) {
-      return print_("for (size_t r = 0; r < 64; ++r) " + statement + "\n");
+      return print_("for (size_t r = 0; r < 64; ++r) {\n  " + statement + "\n}\n");
     };
     if (!job_.model.has_float_input())
       return walks_on_ ? each_row("keys[(f + 1) * 64 + r] = @_unsigned(column[r]);") : "";
     if (!walks_on_) return each_row("column[r] = @_key(column[r]);");
     return each_row(
-        "{\n  column[r] = @_key(column[r]);\n  keys[(2 * f + 1) * 64 + r] = @_unsigned(column[r]);\n"
-        "  keys[(2 * f + 2) * 64 + r] = @_low_key(@_unsigned(column[r]));\n}");
+        "column[r] = @_key(column[r]);\n  keys[(2 * f + 1) * 64 + r] = @_unsigned(column[r]);\n"
+        "  keys[(2 * f + 2) * 64 + r] = @_low_key(@_unsigned(column[r]));");
   }
 
   [[nodiscard]] std::string other_keys() const {
     if (!walks_on_) return "";
-    std::string least = "for (size_t r = 0; r < 64; ++r) keys[r] = 0;\n";
+    std::string least = "for (size_t r = 0; r < 64; ++r) {\n  keys[r] = 0;\n}\n";
     if (walk_.categorical.empty()) return least;
     return least +
            print_(category_keys_text, {{"n", walk_.categorical.size()}, {"first", walk_.first_category_column()}});

@@ -53,10 +53,10 @@ constexpr std::string_view category_text = R"(
 
 constexpr std::string_view category_from_float_text =
     R"(const uint32_t word = (uint32_t)value, places = 150 - (word >> 23);
-if (places >= 16 && places <= 23 && word << (32 - places) == 0) {
+if (places >= 16 && places <= 23 && (word << (32 - places)) == 0) {
   value = (int32_t)(((word & 0x7FFFFFu) | 0x800000u) >> places);
 } else {
-  value = word << 1 == 0 ? 0 : 256;
+  value = (word << 1) == 0 ? 0 : 256;
 }
 )";
 
@@ -171,7 +171,7 @@ std::string print_add(const Job& job, const WalkPlan& plan) {
         add_text, {{"table", values.empty() ? "" : job.print.array(name, values) + "\n"}, {"body", job.print(body)}});
   };
   switch (model.form) {
-    case LeafForm::real: return add("@_cell_t cell;\ncell.word = leaf;\nsums[0] += cell.real;");
+    case LeafForm::real: return add("@_cell_t cell;\ncell.word = leaf;\n@_add_real(sums, cell.real);");
     case LeafForm::amount:
       if (model.n_sums() == 1) return add("sums[0] += leaf;");
       return add("sums[@_outputs[tree]] += leaf;", "@_outputs", &LoweredTree::output);
@@ -200,7 +200,7 @@ std::string print_sum_trees(const Job& job, const WalkPlan& plan, std::size_t la
   std::string adds;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     if (lane != 0 && lane == n_trees % lanes)
-      adds += "if (t + " + std::to_string(lane) + " == " + std::to_string(n_trees) + ") break;\n";
+      adds += "if (t + " + std::to_string(lane) + " == " + std::to_string(n_trees) + ") {\n  break;\n}\n";
     adds += job.print("@_add(sums, t + ${lane}, @_nodes[at${lane}].key);\n", {{"lane", lane}});
   }
   const std::string depth = job.print("@_depths[group]");
@@ -226,7 +226,7 @@ std::string print_steps(const Job& job, const WalkPlan& plan, std::size_t lanes,
   const bool deep = std::ranges::max(plan.heights) > deepest_blind_walk;
   const std::string arrived = "uint32_t columns = 0;\n" +
                               for_lanes(job, "columns |= @_nodes[at${lane}].column;\n", lanes) +
-                              "if (columns == 0) break;\n";
+                              "if (columns == 0) {\n  break;\n}\n";
   const std::string step = "at${lane} = @_step(at${lane}, " + std::string(row_and_stride) + ");\n";
   return job.print(steps_text,
                    {{"steps", steps}, {"arrived", deep ? arrived : ""}, {"lanes", for_lanes(job, step, lanes)}});
