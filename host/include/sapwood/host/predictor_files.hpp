@@ -24,7 +24,8 @@ Cpu default_cpu(const ModelFile& file);
 /// `output` itself if it names a header or is `-`, and NAME.h for NAME.c or NAME.cpp. Throws Error for other endings.
 std::filesystem::path header_for(const std::filesystem::path& output);
 
-/// Writes `output` and header_for() it, both or neither. `test_rows` is as in GenerateOptions. Returns the layout.
+/// Writes `output` and header_for() it, both or neither, and refuses to replace a file that sapwood did not write.
+/// `test_rows` is as in GenerateOptions. Returns the layout.
 Layout write_predictor(const ModelFile& file, const PredictorChoice& choice, const std::filesystem::path& output,
                        const Matrix& test_rows = {});
 
