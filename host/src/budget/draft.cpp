@@ -5,6 +5,7 @@
 #include <span>
 
 #include "fit/require.hpp"
+#include "model/summation.hpp"
 #include "sapwood/model_writer.hpp"
 
 namespace sapwood::budget {
@@ -89,7 +90,7 @@ Model open_model(const ModelBytes& bytes) {
 Draft::Draft(const ModelBytes& bytes) {
   const Model model = open_model(bytes);
   header_ = model.header();
-  empty_.resize(sizeof(format::Preamble) + header_.bytes());
+  empty_.resize(sizeof(format::Preamble) + model.bytes_before_trees());
   require(ModelWriter().start_like({empty_.data(), empty_.size()}, model));
   const auto* statistics = static_cast<const unsigned char*>(model.section(format::statistics_section).data);
   for (const Tree tree : model.trees()) {
@@ -109,6 +110,7 @@ ModelBytes Draft::write(std::uint32_t stages) const {
   ModelWriter writer;
   require(writer.start_like({bytes.data(), bytes.size()}, empty_model()));
   for (const std::vector<unsigned char>& block : blocks) require(writer.append(Tree(block.data())));
+  detail::choose_forest_sums(writer);
   require(writer.add_section(format::statistics_section, {statistics.data(), statistics.size()}));
   return bytes;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "fit/require.hpp"
+#include "model/summation.hpp"
 #include "sapwood/model_writer.hpp"
 
 namespace sapwood {
@@ -37,6 +38,7 @@ std::vector<unsigned char> TreeCollection::assemble(const Model& like, const Mod
     for (const Tree tree : resumed->trees()) require(writer.append(tree));
   }
   for (const auto& [index, held] : trees_) require(writer.append(Tree(held.block.data())));
+  detail::choose_forest_sums(writer);
 
   if (statistics && (resumed == nullptr || old_statistics.data != nullptr)) {
     // The payload is gathered where the section will hold it.

@@ -6,6 +6,7 @@
 
 #include "fit/require.hpp"
 #include "model/foreign_leaves.hpp"
+#include "model/foreign_sums.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/model_writer.hpp"
 
@@ -144,6 +145,8 @@ ModelFile assemble(const ForeignModel& foreign, const Description& description) 
   if (!statistics.empty()) {
     require(writer.add_section(format::statistics_section, {statistics.data(), 4 * statistics.size()}));
   }
+  require(Model().open(writer.model().bytes()));
+  choose_foreign_sums(writer);
   return {writer.model(), description, {}};
 }
 
