@@ -95,7 +95,8 @@ Parts print_parts(const Job& job, const Model& model, const std::vector<std::int
                   const GenerateOptions& options) {
   const LayoutCode code = print_layout(job, job.layout);
   std::vector<PublicFunction> functions = public_functions(job, code);
-  Parts parts{"", print_prelude(job) + print_answer(job, values) + code.definitions + print_links(job)};
+  Parts parts{
+      "", print_prelude(job) + print_answer(job, values) + code.definitions + print_links(job, model.calibration())};
   if (options.test_rows.rows != 0) {
     const SelfTest test = print_self_test(job, model, values, options.test_rows);
     parts.definitions += test.tables;

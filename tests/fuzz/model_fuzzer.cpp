@@ -1,6 +1,7 @@
 // Opens any bytes as a model, and puts one that opens to every use.
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "fuzz/expect.hpp"
 #include "sapwood/codegen/error.hpp"
@@ -50,6 +51,10 @@ void predict_one(const Model& model, const Row& features, std::uint32_t stages, 
     expect(prediction.label() < outputs, "the label is a class");
     out.labels[row] = static_cast<std::int32_t>(prediction.label());
     prediction.probabilities(&out.probabilities[row * outputs]);
+    const auto probabilities = std::span(out.probabilities).subspan(row * outputs, outputs);
+    expect(model.calibration() == nullptr ||
+               std::ranges::max_element(probabilities) - probabilities.begin() == out.labels[row],
+           "a calibrated model's label is its most probable class");
     prediction.scores(out.scores.data() + row * n_scores(model.header()));
   } else if (model.header().task == Task::regress) {
     for (std::uint32_t k = 0; k < outputs; ++k) out.values[row * outputs + k] = prediction.value(k);

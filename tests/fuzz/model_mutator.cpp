@@ -1,4 +1,4 @@
-// Changes a model so that it mostly stays one: the sizes and checksums are put right afterwards.
+// Changes a model so that it mostly stays one: the version, sizes and checksums are put right afterwards.
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -31,6 +31,9 @@ void seal(const Input& input) {
   const auto body = static_cast<std::uint32_t>(input.size - sizeof(Preamble)) / 4 * 4;
   preamble.core_bytes = std::min(preamble.core_bytes, body);
   preamble.section_bytes = body - preamble.core_bytes;
+  if (preamble.core_bytes >= sizeof(format::Header)) {
+    preamble.version = reinterpret_cast<const format::Header*>(input.core())->version();
+  }
   preamble.core_checksum = format::checksum(input.core(), preamble.core_bytes / 4);
   preamble.section_checksum = format::checksum(input.core() + preamble.core_bytes / 4, preamble.section_bytes / 4);
 }
@@ -55,7 +58,10 @@ void rewrite(Input& input, const Model& model, std::string_view description) {
 }
 
 void start_afresh(Input& input, Dice& dice) {
-  const OwnedModel model = random_model(varied_recipe(dice.below(UINT32_MAX), 5));
+  ModelRecipe recipe = varied_recipe(dice.below(UINT32_MAX), 5);
+  recipe.compensated_sums = dice.percent(30);
+  recipe.calibrated = dice.percent(30);
+  const OwnedModel model = random_model(recipe);
   Description description = default_description(model->n_features(), model->header().task, model->n_outputs());
   description.features[0].range = {0, 9, true, false};
   description.features.back().categories = {"a", "b"};
@@ -87,11 +93,24 @@ void change_words(const Input& input, Dice& dice) {
   if (dice.percent(20)) std::replace(core, core + count, old, std::uint32_t{word});
 }
 
+/// Adds a required section: mostly a calibration of about the right size, and otherwise one from a later release.
+void add_required_section(Input& input, const Model& model, Dice& dice) {
+  std::vector<std::uint16_t> payload(model.n_outputs() + (dice.percent(90) ? 2 : dice.below(4)));
+  for (std::uint16_t& number : payload) number = static_cast<std::uint16_t>(dice.below(dice.percent(50) ? 50 : 65536));
+  ModelWriter writer;
+  if (!writer.reopen({input.data, input.room}).ok()) return;
+  const std::uint32_t tag = dice.percent(90) ? format::calibration_section : format::tag("NEXT");
+  (void)writer.add_required_section(tag, {payload.data(), 2 * payload.size()});
+  input.size = writer.model().bytes().size;
+}
+
 void mutate(Input& input, Dice dice) {
   Model model;
   const bool opens = model.open({input.data, input.size}).ok();
   if (dice.percent(opens ? 1 : 20)) {
     start_afresh(input, dice);
+  } else if (opens && dice.percent(2)) {
+    add_required_section(input, model, dice);
   } else if (opens && model.section(format::description_section).size != 0 && dice.percent(40)) {
     change_description(input, model);
   } else if (opens && dice.percent(60)) {

@@ -97,6 +97,15 @@ TEST_CASE("merging keeps each tree's seed") {
   check_refused([&] { merged({file_with(""), file_with("")}); }, "both hold tree 0");
 }
 
+TEST_CASE("a calibration is kept in the file, and its model is neither merged nor continued") {
+  ModelBuilder builder(Link::share, 2, 2);
+  builder.calibration = {9000, 0, 100, 200};
+  const ModelFile file(builder.add(label(0)).build(), names, {});
+  CHECK(ModelFile({file.bytes().begin(), file.bytes().end()}).model().calibration()->scale(1) == 200);
+  check_refused([&] { merged({part(1), file}); }, "calibration");
+  check_refused([&] { check_continuation(file, names, defaults(Kind::forest)); }, "calibration");
+}
+
 TEST_CASE("unlike models are neither merged nor continued") {
   const auto refuses = [](auto change, const std::string& cause) {
     Description other = names;

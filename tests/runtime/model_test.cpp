@@ -105,7 +105,8 @@ TEST_CASE("whatever opens after random edits can be predicted") {
   int refused = 0;
   int wild = 0;
   for (const Link link : all_links) {
-    const Words original = words_of(random_model({.link = link, .n_categorical = 1, .n_stages = 2, .max_depth = 3}));
+    const Words original =
+        words_of(random_model({.link = link, .n_categorical = 1, .n_stages = 2, .max_depth = 3, .calibrated = true}));
     for (int trial = 0; trial < 500; ++trial) {
       Words words = original;
       const std::uint32_t at = dice.below(static_cast<std::uint32_t>(words.size() - preamble_words));
@@ -152,6 +153,61 @@ TEST_CASE("trees can be copied, and a run of them kept") {
   CHECK(words_of(whole.model()) == words_of(part.model()));
   whole.keep_trees(2, 0);
   CHECK(OwnedModel(all)->n_trees() == 0);
+}
+
+TEST_CASE("a model has the oldest version that holds it") {
+  const auto version_of = [](const Model& model) { return words_of(model)[1]; };
+  CHECK(version_of(random_model({.link = Link::mean, .offsets = true})) == 1);
+  CHECK(version_of(random_model({.calibrated = true})) == 2);
+  Words words = words_of(random_model({.link = Link::mean, .compensated_sums = true}));
+  CHECK(words[1] == 2);
+  ModelWriter writer;
+  REQUIRE(writer.reopen(bytes_of(words)).ok());
+  writer.set_compensated_sums(false);
+  CHECK(words == words_of(random_model({.link = Link::mean})));
+}
+
+TEST_CASE("an unknown flag or required section asks for a newer release") {
+  const auto open_with_flags = [](std::uint32_t version, std::uint8_t flags) {
+    Words words = words_of(random_model({}));
+    words[1] = version;
+    reinterpret_cast<format::Header*>(&words[preamble_words])->flags = flags;
+    Model model;
+    return open_with_fresh_checksum(words, model);
+  };
+  CHECK(open_with_flags(2, 8) == Code::newer_version);
+  CHECK(open_with_flags(1, 8) == Code::corrupt_model);
+  CHECK(open_with_flags(2, format::Header::compensated_sums) == Code::corrupt_model);  // of votes
+  CHECK(open_with_flags(2, format::Header::required_sections) == Code::corrupt_model);
+
+  const auto open_with_section = [](bool calibrated, std::uint32_t tag, const std::vector<std::uint16_t>& payload) {
+    Words words = words_of(random_model({.calibrated = calibrated}));
+    words.resize(words.size() + 8);
+    ModelWriter writer;
+    REQUIRE(writer.reopen(bytes_of(words)).ok());
+    REQUIRE(writer.add_required_section(tag, {payload.data(), 2 * payload.size()}).ok());
+    return Model().open(bytes_of(words)).code;
+  };
+  CHECK(open_with_section(false, format::tag("NEXT"), {}) == Code::newer_version);
+  CHECK(open_with_section(true, format::tag("NEXT"), {7}) == Code::newer_version);
+  CHECK(open_with_section(false, format::calibration_section, {9, 47, 1, 2, 3}) == Code::ok);
+  CHECK(open_with_section(false, format::calibration_section, {9, 48, 1, 2, 3}) == Code::corrupt_model);
+  CHECK(open_with_section(false, format::calibration_section, {9, 47, 1, 2}) == Code::corrupt_model);
+}
+
+TEST_CASE("required sections outlast copying, reopening and dropping trees") {
+  const OwnedModel source = random_model({.calibrated = true});
+  Words words(source->bytes().size / 4);
+  ModelWriter writer;
+  REQUIRE(writer.start_like(bytes_of(words), source).ok());
+  for (const Tree tree : source->trees()) REQUIRE(writer.append(tree).ok());
+  REQUIRE(writer.reopen(bytes_of(words)).ok());
+  CHECK(words == words_of(source));
+  writer.keep_trees(1, 2);
+  const OwnedModel fewer(words);
+  REQUIRE(fewer->calibration() != nullptr);
+  CHECK(fewer->calibration()->scale(2) == source->calibration()->scale(2));
+  CHECK((*fewer->trees()).header().number == 1);
 }
 
 TEST_CASE("sections are found by tag, and leave the core alone") {

@@ -84,7 +84,9 @@ TEST_CASE("batches equal single rows for every link") {
                                              .n_outputs = static_cast<std::uint16_t>(depth == 2 ? 3 : 1 + seed % 3),
                                              .n_stages = 4,
                                              .max_depth = depth,
-                                             .offsets = depth == 2});
+                                             .offsets = depth == 2,
+                                             .compensated_sums = depth == 7,
+                                             .calibrated = depth == 7});
       const std::vector<float> rows = probing_rows(model, seed);
       const auto count = static_cast<std::uint32_t>(rows.size() / model->n_features());
       check_kernels(model, row_major(rows.data(), count, model->n_features()), seed % 5 == 0 ? 3 : all_stages);

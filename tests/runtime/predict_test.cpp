@@ -3,6 +3,9 @@
 
 #include <doctest/doctest.h>
 
+#include <ctime>
+#include <map>
+
 #include "predict/fixed_point.hpp"
 #include "support/random_model.hpp"
 
@@ -12,9 +15,8 @@ namespace {
 /// Predicts a model of one feature.
 class Asker {
  public:
-  explicit Asker(const ModelBuilder& builder) : model_(builder.build()) {
-    REQUIRE(predictor_.start(model_, scratch_).ok());
-  }
+  explicit Asker(const ModelBuilder& builder) : Asker(builder.build()) {}
+  explicit Asker(OwnedModel model) : model_(std::move(model)) { REQUIRE(predictor_.start(model_, scratch_).ok()); }
 
   const Prediction& at(float x, std::uint32_t stages = all_stages) { return predictor_.run(&x, stages); }
   std::vector<float> probabilities(float x) {
@@ -119,6 +121,78 @@ TEST_CASE("the median is the first leaf whose running weight reaches half") {
   Asker asker(ModelBuilder(Link::median, 1).add(value(5), 2).add(value(-1), 2).add(value(-3), 1).add(value(9), 6));
   const double by_stage[] = {0, 5, -1, -1, 9};
   for (std::uint32_t stages = 0; stages < 5; ++stages) CHECK(asker.at(0, stages).value() == by_stage[stages]);
+}
+
+TEST_CASE("the median of every stage, asked for often or seldom, is that of the sorted leaves") {
+  const OwnedModel model = random_model({.link = Link::median, .n_stages = 300, .max_depth = 1});
+  std::vector<std::int64_t> scratch(predictor_bytes(model->header()) / 8);
+  Predictor predictor;
+  REQUIRE(predictor.start(model, {scratch.data(), 8 * scratch.size()}).ok());
+  Dice dice(2);
+  for (const std::uint32_t percent_asked : {100U, 30U, 3U}) {
+    const std::vector<float> row(model->n_features(), dice.real(20));
+    std::multimap<float, std::uint64_t> sorted;
+    std::uint64_t total = 0;
+    predictor.rewind();
+    for (const Tree tree : model->trees()) {
+      predictor.add_stage(row);
+      sorted.emplace(bit_cast<float>(tree.find_leaf(row).word), tree.header().weight);
+      total += tree.header().weight;
+      if (!dice.percent(percent_asked) && sorted.size() < model->n_trees()) continue;
+      auto median = sorted.begin();
+      for (std::uint64_t running = median->second; 2 * running < total; running += median->second) ++median;
+      CHECK(predictor.prediction().value() == median->first);
+    }
+  }
+}
+
+TEST_CASE("ten times the trees take a median far less than a hundred times as long") {
+  const auto seconds_for = [](std::uint32_t trees, int rows) {
+    ModelBuilder builder(Link::median, 1);
+    for (std::uint32_t i = 0; i < trees; ++i) builder.add(value(-static_cast<float>(i)));
+    const OwnedModel model = builder.build();
+    std::vector<std::int64_t> scratch(predictor_bytes(model->header()) / 8);
+    Predictor predictor;
+    REQUIRE(predictor.start(model, {scratch.data(), 8 * scratch.size()}).ok());
+    const float row[] = {0};
+    double last = 0;
+    const std::clock_t start = std::clock();
+    for (int i = 0; i < rows; ++i) {
+      for (predictor.rewind(); predictor.add_stage(row);) last = predictor.prediction().value();
+    }
+    CHECK(last == -0.5 * trees);
+    return static_cast<double>(std::clock() - start) / rows;
+  };
+  CHECK(seconds_for(20'000, 3) < 40 * seconds_for(2'000, 30));
+}
+
+TEST_CASE("a calibration scales each gap by the label's scale, up to its ceiling") {
+  // A vote is worth 1/2 in log odds where class 0 leads, and 2 where class 2 does. The ceiling is 3.
+  ModelBuilder builder(Link::share, 1, 3);
+  builder.calibration = {3 * 4096, 2, 2 * 4096, 1, 8 * 4096};
+  const Sketch stump = split(0, 0.5F, label(0), label(2));
+  Asker asker(builder.add(stump).add(stump).add(label(1)));
+  check_close(asker.probabilities(0), {0.5064804, 0.3071959, 0.1863237});   // e^0, e^-0.5, e^-1
+  check_close(asker.probabilities(1), {0.04201007, 0.1141952, 0.8437947});  // e^-3, e^-2, e^0
+}
+
+TEST_CASE("a calibration changes no label or score, and the label stays the most probable class") {
+  for (const Link link : {Link::share, Link::samme, Link::sigmoid, Link::sigmoid_twice, Link::softmax}) {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+      ModelRecipe recipe{.link = link, .seed = seed, .n_features = 1, .leaf_bits = 2};
+      Asker plain(random_model(recipe));
+      recipe.calibrated = true;
+      Asker calibrated(random_model(recipe));
+      for (int whole = -20; whole < 40; ++whole) {
+        const auto x = static_cast<float>(whole);
+        const std::vector<float> p = calibrated.probabilities(x);
+        CHECK(std::ranges::max_element(p) - p.begin() == plain.at(x).label());
+        CHECK(calibrated.at(x).label() == plain.at(x).label());
+        CHECK(calibrated.scores(x) == plain.scores(x));
+        CHECK((std::ranges::min(p) > 0 && std::ranges::max(p) < 1));
+      }
+    }
+  }
 }
 
 TEST_CASE("an isolation forest scores 2^-mean path, and short paths are outliers") {

@@ -124,6 +124,7 @@ class ModelBuilder {
     if (!offsets.empty()) final_header.flags |= format::Header::offsets;
     std::size_t size = (sizeof(format::Preamble) + final_header.bytes()) / 4;
     for (const auto& tree : trees_) size += tree.size();
+    if (!calibration.empty()) size += 1 + sizeof(format::SectionHeader) / 4 + (calibration.size() + 1) / 2;
     std::vector<std::uint32_t> words(size);
     ModelWriter writer;
     require(writer.start({words.data(), 4 * size}, final_header));
@@ -131,6 +132,9 @@ class ModelBuilder {
     for (std::uint32_t i = 0; i < offsets.size(); ++i) writer.set_offset(i, offsets[i]);
     for (const auto& tree : trees_) require(writer.append(Tree(tree.data())));
     if (compensated_sums) writer.set_compensated_sums(true);
+    if (!calibration.empty()) {
+      require(writer.add_required_section(format::calibration_section, {calibration.data(), 2 * calibration.size()}));
+    }
     return OwnedModel(std::move(words));
   }
 
@@ -141,6 +145,8 @@ class ModelBuilder {
   std::vector<double> offsets;
   /// For the identity and mean links.
   bool compensated_sums = false;
+  /// Empty, or the ceiling, the shift and a scale for each class.
+  std::vector<std::uint16_t> calibration;
 
  private:
   struct Block {

@@ -59,6 +59,8 @@ struct ModelRecipe {
   bool offsets = false;
   /// The identity and mean links: Kahan's sums.
   bool compensated_sums = false;
+  /// Classifiers: a calibration.
+  bool calibrated = false;
   std::uint8_t leaf_bits = 16;
   /// Thresholds lie in this range; half of them midway between whole numbers.
   std::int32_t least = -20;
@@ -96,6 +98,16 @@ class RandomSketcher {
     if (recipe_.link == Link::identity) return value(leaf_value(100)).word;
     if (recipe_.link == Link::anomaly) return one();
     return header_.leaf_type == LeafType::score ? random_leaf().word : 0;
+  }
+
+  /// Some gaps round to 0, and some reach the ceiling.
+  std::vector<std::uint16_t> calibration() {
+    const auto shift = static_cast<std::uint16_t>(dice_.below(recipe_.leaf_bits + 8U));
+    std::vector<std::uint16_t> payload = {static_cast<std::uint16_t>(dice_.between(4096, 60000)), shift};
+    for (std::uint32_t k = 0; k < header_.n_outputs; ++k) {
+      payload.push_back(static_cast<std::uint16_t>(dice_.percent(20) ? 1 : dice_.below(65536)));
+    }
+    return payload;
   }
 
  private:
@@ -170,6 +182,7 @@ inline OwnedModel random_model(const ModelRecipe& recipe) {
     const Sketch tree = sketcher.tree();
     builder.add(tree, sketcher.weight());
   }
+  if (recipe.calibrated && builder.header.task == Task::classify) builder.calibration = sketcher.calibration();
   return builder.build();
 }
 

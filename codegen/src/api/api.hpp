@@ -52,8 +52,8 @@ std::string print_namespace(const Job& job);
 std::string print_prelude(const Job& job);
 std::string print_epilogue(const Job& job);
 
-/// The private functions that turn sums into probabilities and scores.
-std::string print_links(const Job& job);
+/// The private functions that turn sums into probabilities and scores. `calibration` may be null.
+std::string print_links(const Job& job, const format::Calibration* calibration);
 
 std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& layout);
 

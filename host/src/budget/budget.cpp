@@ -7,6 +7,7 @@
 #include <chrono>
 #include <numeric>
 
+#include "budget/calibration.hpp"
 #include "budget/checks.hpp"
 #include "budget/moves.hpp"
 #include "budget/search.hpp"
@@ -64,7 +65,7 @@ Recipe find_least(const Problem& problem, const Sample& all, Jobs& jobs, std::ve
 }
 
 /// Compiles a small if-else predictor, to learn what a split takes with this compiler and data.
-void calibrate(Problem& problem, const Recipe& recipe, const Sample& all, unsigned threads) {
+void measure_compiler(Problem& problem, const Recipe& recipe, const Sample& all, unsigned threads) {
   Builder builder(problem, recipe, all, threads);
   for (unsigned halvings = 0;; ++halvings) {
     const std::optional<Built> built = Variant{Variant::Way::plain, halvings}.build(builder);
@@ -98,6 +99,29 @@ std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& 
   return best;
 }
 
+/// With fewer stages than this, one more changes what a gap between two classes means.
+constexpr std::uint32_t few_stages = 5;
+
+/// The final model with its probabilities calibrated, by what the entry's models say about the rows held out of each.
+ModelBytes calibrate(const Problem& problem, const Validation& validation, Jobs& jobs, const Entry& entry,
+                     const ModelBytes& final_model) {
+  const std::uint32_t stages = n_stages(open_model(final_model));
+  std::vector<std::vector<HeldOutRow>> by_fold(validation.folds().size());
+  jobs.run(by_fold.size(), 1, [&](std::size_t number, unsigned threads) {
+    const Validation::Fold& fold = validation.folds()[number];
+    ModelBytes model = final_model;
+    if (&fold.training != &validation.all()) {
+      Builder builder(problem, entry.recipe, fold.training, threads);
+      std::optional<Built> built = entry.variant.build(builder);
+      model = built ? std::move(built->model) : builder.smallest().model;
+    }
+    by_fold[number] = predict_held_out(open_model(model), fold.held_out, stages < few_stages ? stages : all_stages);
+  });
+  std::vector<HeldOutRow> rows;
+  for (std::vector<HeldOutRow>& own : by_fold) std::ranges::move(own, std::back_inserter(rows));
+  return with_calibration(final_model, rows);
+}
+
 BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) {
   const Model model = open_model(result.built.model);
   Parameters& parameters = result.built.parameters;
@@ -122,7 +146,7 @@ BudgetedFit solve(Problem& problem) {
   const Recipe least = find_least(problem, validation.all(), jobs, kinds);
   if (problem.meter.budget().layout == Layout::if_else) {
     jobs.run(1, 0, [&](std::size_t, unsigned threads) {
-      calibrate(problem, first_recipes(problem, kinds)[0], validation.all(), threads);
+      measure_compiler(problem, first_recipes(problem, kinds)[0], validation.all(), threads);
     });
   }
   const std::vector<Entry> entries = Search(problem, validation, jobs).run(least, first_recipes(problem, kinds));
@@ -132,13 +156,16 @@ BudgetedFit solve(Problem& problem) {
   std::vector<std::size_t> order(entries.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return is_better(entries[a], entries[b]); });
+  const bool calibrates = problem.data.n_classes > 1;
   std::optional<Final> result;
-  jobs.run(1, 1, [&](std::size_t, unsigned threads) {
+  jobs.run(1, calibrates ? 0.95 : 1, [&](std::size_t, unsigned threads) {
     for (auto next = order.begin(); !result && next != order.end(); ++next) {
       result = finish(problem, entries[record.chosen = *next], validation.all(), threads);
     }
   });
   if (!result) throw Error("no candidate could be scored on the validation rows");
+  if (calibrates)
+    result->built.model = calibrate(problem, validation, jobs, entries[record.chosen], result->built.model);
   return assemble(problem, *std::move(result), std::move(record));
 }
 

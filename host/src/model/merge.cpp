@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "fit/require.hpp"
+#include "model/summation.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/host/describe.hpp"
 #include "sapwood/host/tree_arrays.hpp"
@@ -52,6 +53,8 @@ std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
   const format::Header& first = a.model().header();
   format::Header second = b.model().header();
   second.n_trees = first.n_trees;
+  // The merged forest chooses its own way to add.
+  if (first.has_compensated_sums() != second.has_compensated_sums()) second.flags ^= format::Header::compensated_sums;
   const bool weights_differ = a.model().n_trees() != 0 && b.model().n_trees() != 0 &&
                               (*a.model().trees()).header().weight != (*b.model().trees()).header().weight;
   if (first.leaf_bits != second.leaf_bits || weights_differ) return "their voting or leaf_bits differ";
@@ -60,6 +63,15 @@ std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
     return "their leaves are measured from different offsets or thresholds, which come from the training rows";
   }
   return {};
+}
+
+/// A stripped file has no record of its budget, but still has its calibration.
+void refuse_budgeted(const ModelFile& file, const char* action) {
+  if (!file.provenance().budget && file.model().calibration() == nullptr) return;
+  throw Error(
+      fmt::format("{} cannot be {}: it was trained to a flash budget, and more trees would break that{}; "
+                  "train it again with a larger budget",
+                  file.name(), action, file.model().calibration() != nullptr ? " and its calibration" : ""));
 }
 
 void check_mergeable(const ModelFile& first, const ModelFile& part) {
@@ -73,6 +85,7 @@ void check_mergeable(const ModelFile& first, const ModelFile& part) {
   if (contamination != part.provenance().parameters.end() && contamination->second != "none") {
     throw Error(part.name() + " cannot be merged: its threshold for contamination holds for its own trees alone");
   }
+  refuse_budgeted(part, "merged");
   std::string found = a.kind != b.kind || a.task != b.task ? "their kinds or tasks differ"
                                                            : difference(first.description(), part.description());
   if (found.empty()) found = leaf_difference(first, part);
@@ -122,6 +135,7 @@ std::vector<unsigned char> join(std::span<const ModelFile> parts, const std::vec
     require(writer.append(tree));
     if (has_statistics) statistics.append(member.statistics, statistics_bytes(tree.n_nodes()));
   }
+  detail::choose_forest_sums(writer);
   if (!statistics.empty()) {
     require(writer.add_section(format::statistics_section, {statistics.data(), statistics.size()}));
   }
@@ -150,6 +164,7 @@ void require_continuable(const ModelFile& model) {
     throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
                             model.name(), name_of(kind)));
   }
+  refuse_budgeted(model, "continued");
 }
 
 }  // namespace

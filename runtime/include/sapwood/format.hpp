@@ -49,6 +49,7 @@ inline constexpr std::uint32_t magic = tag("SAPW");
 inline constexpr std::uint32_t newest_version = 2;
 inline constexpr std::uint32_t statistics_section = tag("STAT");
 inline constexpr std::uint32_t description_section = tag("DESC");
+inline constexpr std::uint32_t calibration_section = tag("CALI");  // required
 
 inline constexpr std::uint32_t max_features = 1U << 24;
 inline constexpr std::uint32_t max_outputs = 65535;
@@ -136,6 +137,24 @@ struct [[gnu::may_alias]] Vote {
 struct [[gnu::may_alias]] SectionHeader {
   std::uint32_t tag;
   std::uint32_t bytes;  // of the payload, which zeros then pad to a multiple of 4
+};
+
+/// The calibration section: this, and then a scale for each class. A class that trails the label's sum by `gap` is
+/// e^-x times as probable, where x is gap * scale(label) >> shift, or the ceiling if that is less.
+struct [[gnu::may_alias]] Calibration {
+  /// Of x, and of the ceiling.
+  static constexpr int fraction_bits = 12;
+  static constexpr std::uint16_t max_shift = 47;
+  /// A greater gap counts as this one, so that the product fits 64 bits.
+  static constexpr std::uint64_t max_gap = std::uint64_t{1} << 47;
+
+  std::uint16_t ceiling;
+  std::uint16_t shift;
+
+  [[nodiscard]] std::uint16_t scale(std::uint32_t label) const {
+    using Scale [[gnu::may_alias]] = std::uint16_t;
+    return reinterpret_cast<const Scale*>(this + 1)[label];
+  }
 };
 
 /// The statistics section holds, for each tree, TreeUnits and then a NodeStatistics for each node by number.

@@ -129,6 +129,10 @@ class Model {
   [[nodiscard]] ConstBytes section(std::uint32_t tag) const;
   /// The same for a required section: one that changes answers, and so lies in the core.
   [[nodiscard]] ConstBytes required_section(std::uint32_t tag) const;
+  /// Null unless the model's probabilities are calibrated.
+  [[nodiscard]] const format::Calibration* calibration() const {
+    return static_cast<const format::Calibration*>(required_section(format::calibration_section).data);
+  }
 
  private:
   friend class ModelWriter;

@@ -14,7 +14,8 @@ inline constexpr std::uint32_t all_stages = UINT32_MAX;
 /// The scratch that a Predictor needs. `outputs` counts the classes or the regression outputs.
 /// Only AdaBoost regression, which takes a median, needs `median_trees`: its number of trees.
 constexpr std::size_t predictor_bytes(std::uint32_t outputs, std::uint32_t median_trees = 0) {
-  return sizeof(std::int64_t) * (outputs > median_trees ? outputs : median_trees);
+  const std::size_t median_words = median_trees != 0 ? median_trees + std::size_t{2} : 0;
+  return sizeof(std::int64_t) * (outputs > median_words ? outputs : median_words);
 }
 
 constexpr std::size_t predictor_bytes(const format::Header& header) {
@@ -44,6 +45,8 @@ class Prediction {
   void probabilities(float* out) const;
   /// Writes n_scores() decision scores.
   void scores(float* out) const;
+  /// A class's votes, or its fixed-point score. Of two boosted classes, the first has 0. No class beats the label's.
+  [[nodiscard]] std::int64_t class_sum(std::uint32_t number) const;
 
   /// A regression output. Unless the model has offsets, it is exactly a float32.
   [[nodiscard]] double value(std::uint32_t output = 0) const;

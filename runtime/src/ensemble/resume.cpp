@@ -10,6 +10,8 @@ Status start_model(Session& session, const format::Header& header, Bytes buffer)
   const format::Header& was = old.header();
   const bool replaces = session.options.replace != 0;
   const bool continues = is_bagged(header.kind) ? header.kind != Kind::tree : header.kind == Kind::boost && !replaces;
+  // A calibration holds only for the trees that it was fitted to.
+  if (old.calibration() != nullptr) return Code::cannot_continue;
   if (!continues || was.kind != header.kind || was.link != header.link || was.leaf_bits != header.leaf_bits ||
       was.n_outputs != header.n_outputs || was.n_features != header.n_features ||
       was.n_trees % old.trees_per_stage() != 0 || session.stages_left() > UINT32_MAX - session.number) {

@@ -171,7 +171,20 @@ bool head_fits(const Model& model) {
   return bytes != 0 && bytes % 4 == 0 && bytes < room && detail::required_sections(model).is_whole();
 }
 
-bool knows_required_sections(const Model& model) { return detail::required_sections(model).empty(); }
+bool knows_required_sections(const Model& model) {
+  for (detail::Sections rest = detail::required_sections(model); !rest.empty(); rest.drop_first()) {
+    if (rest.first_tag() != format::calibration_section) return false;
+  }
+  return true;
+}
+
+bool valid_calibration(const Model& model) {
+  const ConstBytes payload = model.required_section(format::calibration_section);
+  if (payload.data == nullptr) return true;
+  const std::size_t size = sizeof(format::Calibration) + sizeof(std::uint16_t) * model.n_outputs();
+  return model.header().task == Task::classify && payload.size == size && model.calibration()->ceiling != 0 &&
+         model.calibration()->shift <= format::Calibration::max_shift;
+}
 
 bool valid_optional_sections(const Model& model) {
   if (!detail::optional_sections(model).is_whole()) return false;
@@ -209,7 +222,8 @@ Code check_contents(const Model& model, std::uint32_t version) {
   if (h.flags > Header::known_flags) return Code::newer_version;
   if (!head_fits(model)) return Code::corrupt_model;
   if (!knows_required_sections(model)) return Code::newer_version;
-  const bool valid = valid_header(h) && valid_base(model) && valid_trees(model) && valid_optional_sections(model);
+  const bool valid = valid_header(h) && valid_base(model) && valid_calibration(model) && valid_trees(model) &&
+                     valid_optional_sections(model);
   return valid ? Code::ok : Code::corrupt_model;
 }
 

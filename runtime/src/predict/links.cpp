@@ -1,5 +1,6 @@
 // Turns a row's sums into answers.
 #include "predict/fixed_point.hpp"
+#include "predict/median.hpp"
 #include "predict/sums.hpp"
 #include "sapwood/predict.hpp"
 
@@ -61,17 +62,19 @@ void samme_probabilities(const IntegerSum* sums, std::uint32_t count, float* out
   softmax(count, 24, gap, out);
 }
 
-void score_probabilities(const IntegerSum* sums, std::uint32_t count, int bits, float* out) {
-  const std::int64_t top = sums[first_largest(sums, count)];
-  const auto gap = [&](std::uint32_t k) { return static_cast<std::uint64_t>(top - sums[k]); };
-  softmax(count, bits, gap, out);
-}
-
-float weighted_median(const WeightedLeaf* sorted, std::uint32_t count) {
-  std::uint64_t total = 0;
-  for (std::uint32_t i = 0; i < count; ++i) total += sorted[i].weight;
-  for (std::uint64_t running = sorted->weight; 2 * running < total; running += sorted->weight) ++sorted;
-  return bit_cast<float>(sorted->word);
+void calibrated_probabilities(const Prediction& prediction, const format::Calibration& calibration, std::uint32_t count,
+                              float* out) {
+  const std::uint32_t label = prediction.label();
+  const std::int64_t top = prediction.class_sum(label);
+  const auto gap = [&](std::uint32_t k) -> std::uint64_t {
+    const auto behind = static_cast<std::uint64_t>(top - prediction.class_sum(k));
+    const std::uint64_t limited = behind < format::Calibration::max_gap ? behind : format::Calibration::max_gap;
+    const std::uint64_t scaled = limited * calibration.scale(label) >> calibration.shift;
+    // No class before the label may draw level with it, so that the first of the most probable classes is the label.
+    if (scaled == 0 && k < label) return 1;
+    return scaled < calibration.ceiling ? scaled : calibration.ceiling;
+  };
+  softmax(count, format::Calibration::fraction_bits, gap, out);
 }
 
 bool is_sigmoid(Link link) { return link == Link::sigmoid || link == Link::sigmoid_twice; }
@@ -84,16 +87,27 @@ std::uint32_t Prediction::label() const {
   return first_largest(sums, model_.n_outputs());
 }
 
+std::int64_t Prediction::class_sum(std::uint32_t number) const {
+  const auto* sums = static_cast<const IntegerSum*>(sums_);
+  const Link link = model_.header().link;
+  if (!is_sigmoid(link)) return sums[number];
+  if (number == 0) return 0;
+  return link == Link::sigmoid_twice ? 2 * *sums : *sums;
+}
+
 void Prediction::probabilities(float* out) const {
   const format::Header& header = model_.header();
   const auto* sums = static_cast<const IntegerSum*>(sums_);
-  if (header.link == Link::share) {
+  if (const format::Calibration* calibration = model_.calibration()) {
+    calibrated_probabilities(*this, *calibration, header.n_outputs, out);
+  } else if (header.link == Link::share) {
     shares(sums, header.n_outputs, out);
   } else if (header.link == Link::samme) {
     samme_probabilities(sums, header.n_outputs, out);
   } else {
-    const IntegerSum pair[] = {0, header.link == Link::sigmoid_twice ? 2 * *sums : *sums};
-    score_probabilities(is_sigmoid(header.link) ? pair : sums, header.n_outputs, header.leaf_bits, out);
+    const std::int64_t top = class_sum(label());
+    const auto gap = [&](std::uint32_t k) { return static_cast<std::uint64_t>(top - class_sum(k)); };
+    softmax(header.n_outputs, header.leaf_bits, gap, out);
   }
 }
 
@@ -109,7 +123,7 @@ void Prediction::scores(float* out) const {
 
 float Prediction::value_from_offset(std::uint32_t output) const {
   const Link link = model_.header().link;
-  if (trees_ > 0 && link == Link::median) return weighted_median(static_cast<const WeightedLeaf*>(sums_), trees_);
+  if (trees_ > 0 && link == Link::median) return RunningMedian(sums_, model_.n_trees(), trees_).value();
   const float sum = static_cast<const FloatSum*>(sums_)[output].sum;
   return trees_ > 0 && link == Link::mean ? sum / static_cast<float>(trees_) : sum;
 }

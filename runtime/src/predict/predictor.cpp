@@ -1,4 +1,5 @@
 // Adds leaves up, tree after tree.
+#include "predict/median.hpp"
 #include "predict/sums.hpp"
 #include "sapwood/predict.hpp"
 
@@ -21,7 +22,7 @@ void Prediction::add(Tree tree, std::uint32_t leaf_word) {
   switch (header.leaf_type) {
     case LeafType::value:
       if (header.link == Link::median) {
-        insert_leaf(static_cast<WeightedLeaf*>(sums_), trees_, {leaf_word, tree.header().weight});
+        RunningMedian(sums_, header.n_trees, trees_).add(leaf_word, tree.header().weight);
       } else {
         static_cast<FloatSum*>(sums_)->add(bit_cast<float>(leaf_word), header.has_compensated_sums());
       }

@@ -28,12 +28,6 @@ struct [[gnu::may_alias]] FloatSum {
 
 static_assert(sizeof(FloatSum) == sizeof(IntegerSum), "predictor_bytes() gives each sum 8 bytes");
 
-/// A median keeps one of these for each tree so far, by rising value.
-struct [[gnu::may_alias]] WeightedLeaf {
-  std::uint32_t word;
-  std::uint32_t weight;
-};
-
 inline void add_votes(IntegerSum* sums, Tree tree, std::uint32_t word) {
   if ((word & format::mixed_leaf) == 0) {
     sums[word] += tree.header().weight;
@@ -42,12 +36,6 @@ inline void add_votes(IntegerSum* sums, Tree tree, std::uint32_t word) {
   const format::Word* list = tree.pool() + (word & ~format::mixed_leaf);
   const auto* votes = reinterpret_cast<const format::Vote*>(list + 1);
   for (std::uint32_t i = 0, count = list[0]; i < count; ++i) sums[votes[i].label] += votes[i].amount;
-}
-
-inline void insert_leaf(WeightedLeaf* sorted, std::uint32_t count, WeightedLeaf leaf) {
-  for (; count > 0 && order_of(sorted[count - 1].word) > order_of(leaf.word); --count)
-    sorted[count] = sorted[count - 1];
-  sorted[count] = leaf;
 }
 
 }  // namespace sapwood
