@@ -40,6 +40,23 @@ TEST_CASE("a regressor's metrics, at a large offset and by stage") {
   CHECK(evaluate(model, {column(x, 1), column(y, 1)}).r2 == 1);
 }
 
+TEST_CASE("only the ratios of the weights count, however large or small they are") {
+  const OwnedModel regressor = ModelBuilder(Link::identity, 1).add(split(0, 0.5F, value(1), value(3))).build();
+  const OwnedModel classifier =
+      ModelBuilder(Link::share, 1, 2).add(split(0, 0.5F, mixed({{0, 3}, {1, 1}}), label(1)), 4).build();
+  const float x[] = {0, 0, 1};
+  const double y[] = {0, 1, 1};
+  for (const double unit : {1.0, 0x1p1022, 0x1p-1074}) {
+    const double weights[] = {3 * unit, 3 * unit, 2 * unit};
+    const Metrics classes = evaluate(classifier, {column(x, 3), column(y, 3), 2, column(weights, 3)});
+    CHECK(classes.accuracy == 0.625);
+    CHECK(classes.log_loss == Approx(-3 * (std::log(0.75) + std::log(0.25)) / 8));
+    const Metrics values = evaluate_stages(regressor, {column(x, 3), column(y, 3), 0, column(weights, 3)}).back();
+    CHECK(values.mae == 0.875);
+    CHECK(values.r2 == Approx(1 - 11 / 1.875));
+  }
+}
+
 TEST_CASE("a row of weight 0 gives a constant target no spread") {
   const OwnedModel model = ModelBuilder(Link::identity, 1).add(split(0, 0.5F, value(1), value(3))).build();
   const std::vector<float> x(11);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "report/sections.hpp"
@@ -32,7 +33,7 @@ std::vector<std::size_t> classes_shown(const Trial& trial, const std::vector<std
 /// Weights by actual and predicted class. A last row and column take the classes not shown, and unknown labels.
 class Confusion {
  public:
-  Confusion(const ModelFile& file, const Trial& trial) {
+  Confusion(const ModelFile& file, const Trial& trial) : weights_(trial.weights) {
     const std::vector<std::string>& classes = file.description().classes;
     std::vector<std::int32_t> labels(trial.rows());
     predict(file.model(), trial.data.features, {.labels = labels.data()}, trial.options);
@@ -94,14 +95,16 @@ class Confusion {
     if (weight == 0) return "<td>";
     const double share = weight / actual_[row];
     const char* style = row != column ? "wrong" : row != rest_ ? "right" : "";
+    const double sum = weights_.unscaled(weight);
     return fmt::format(R"(<td class="{}" style="--share:{:.2f}" title="{} of its row">{})", style, share,
-                       percent(share), number(weight, 3));
+                       percent(share), std::isinf(sum) ? "over 1e308" : number(sum, 3));
   }
 
   [[nodiscard]] Html rate(std::size_t label, const std::vector<double>& totals) const {
     return label != rest_ && totals[label] > 0 ? percent(cells_[label][label] / totals[label]) : "–";
   }
 
+  ScaledWeights weights_;
   std::size_t rest_ = 0;
   std::vector<std::string> names_;
   std::vector<std::vector<double>> cells_;

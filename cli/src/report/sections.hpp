@@ -4,6 +4,7 @@
 #include "report/html.hpp"
 #include "sapwood/host/evaluate.hpp"
 #include "sapwood/host/model_file.hpp"
+#include "sapwood/host/scaled_weights.hpp"
 
 namespace sapwood::cli::report {
 
@@ -14,10 +15,11 @@ struct Trial {
   PredictOptions options;
   /// On how the table was read.
   std::vector<std::string> notes;
+  ScaledWeights weights{data.weights};
 
   [[nodiscard]] std::uint32_t rows() const { return data.features.rows; }
   [[nodiscard]] bool is_weighted() const { return data.weights.data != nullptr; }
-  [[nodiscard]] double weight(std::uint32_t row) const { return is_weighted() ? data.weights.at<double>(row) : 1; }
+  [[nodiscard]] double weight(std::uint32_t row) const { return weights[row]; }
 };
 
 /// The whole page. `trial` may be null, and `tree` is the one to draw.

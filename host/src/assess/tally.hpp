@@ -6,13 +6,15 @@
 
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/host/evaluate.hpp"
+#include "sapwood/host/scaled_weights.hpp"
 
 namespace sapwood {
 
 /// The targets and weights, and what the metrics need to know of them.
 class Truth {
  public:
-  Truth(const Model& model, const Dataset& data) : data_(data), classify_(model.header().task == Task::classify) {
+  Truth(const Model& model, const Dataset& data)
+      : data_(data), weights_(data.weights), classify_(model.header().task == Task::classify) {
     if (model.header().task == Task::none) throw Error("this kind of model has no target to be scored against");
     if (data.features.columns != model.n_features() || data.targets.rows != rows() ||
         data.targets.columns != (classify_ ? 1 : model.n_outputs()) || (weighted() && data.weights.rows != rows())) {
@@ -26,7 +28,7 @@ class Truth {
   [[nodiscard]] bool classifies() const { return classify_; }
   [[nodiscard]] std::uint32_t rows() const { return data_.features.rows; }
   [[nodiscard]] double target(std::uint32_t row, std::uint32_t k = 0) const { return data_.targets.at<double>(row, k); }
-  [[nodiscard]] double weight(std::uint32_t row) const { return weighted() ? data_.weights.at<double>(row) : 1; }
+  [[nodiscard]] double weight(std::uint32_t row) const { return weights_[row]; }
   [[nodiscard]] double total_weight() const { return total_weight_; }
   /// For each regression output, the weighted sum of squares about its mean.
   [[nodiscard]] const std::vector<double>& spreads() const { return spreads_; }
@@ -47,6 +49,7 @@ class Truth {
   }
 
   const Dataset& data_;
+  ScaledWeights weights_;
   bool classify_;
   double total_weight_ = 0;
   std::vector<double> spreads_;

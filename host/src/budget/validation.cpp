@@ -9,6 +9,7 @@
 #include "math/random.hpp"
 #include "sapwood/codegen/error.hpp"
 #include "sapwood/host/evaluate.hpp"
+#include "sapwood/host/scaled_weights.hpp"
 
 namespace sapwood::budget {
 namespace {
@@ -17,28 +18,26 @@ constexpr std::uint32_t most_parts = 5;
 /// Parts are held out in turn for as long as the folds together have at most this many rows.
 constexpr std::uint32_t rows_of_all_folds = 26000;
 
-double weight_of(const Dataset& data, std::uint32_t row) {
-  return data.weights.data != nullptr ? data.weights.at<double>(row) : 1;
-}
-
 /// Empty without class weights.
 std::vector<double> class_weights_of(const Dataset& data, const Parameters& parameters) {
   if (parameters.class_weight == ClassWeight::none) return {};
   if (parameters.class_weight == ClassWeight::given) {
     return {parameters.class_weights, parameters.class_weights + data.n_classes};
   }
+  const ScaledWeights row_weights(data.weights);
   std::vector<double> weights(data.n_classes);
   for (std::uint32_t row = 0; row < data.targets.rows; ++row) {
-    weights[data.targets.at<std::uint32_t>(row)] += weight_of(data, row);
+    weights[data.targets.at<std::uint32_t>(row)] += row_weights[row];
   }
   for (double& weight : weights) weight = weight > 0 ? 1 / weight : 0;
   return weights;
 }
 
 std::vector<double> importance_of(const Dataset& data, const std::vector<double>& class_weights) {
+  const ScaledWeights row_weights(data.weights);
   std::vector<double> importance(data.features.rows);
   for (std::uint32_t row = 0; row < importance.size(); ++row) {
-    importance[row] = weight_of(data, row);
+    importance[row] = row_weights[row];
     if (!class_weights.empty()) importance[row] *= class_weights[data.targets.at<std::uint32_t>(row)];
   }
   return importance;
