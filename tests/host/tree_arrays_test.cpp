@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "sapwood/host/node_values.hpp"
 #include "support/model_builder.hpp"
 
 using namespace sapwood;
@@ -57,6 +58,20 @@ TEST_CASE("a tree's arrays") {
   CHECK(depth_of(*model->trees()) == 2);
   CHECK(feature_importances(model)->raw == std::vector<double>{15, 35});
   CHECK(!feature_importances(bare));
+}
+
+TEST_CASE("a node's class fractions are the weighted mean of its leaves'") {
+  const OwnedModel bare = ModelBuilder(Link::share, 1, 4)
+                              .add(split(0, 0, split(0, -1, label(3), mixed({{1, 3}, {3, 1}})), label(2)), 4)
+                              .build();
+  const OwnedModel model = with_statistics(bare, {{{9, 8, 0}, {6, 6, 0}, {3, 2, 0}, {2, 2, 0}, {4, 4, 0}}});
+  NodeValues values(model, annotated_trees(model)[0]);
+  CHECK(values.of(0) == std::vector{0.0, 0.375, 0.25, 0.375});
+  CHECK(values.of(1) == std::vector{0.0, 0.5, 0.0, 0.5});
+  CHECK(values.of(4) == std::vector{0.0, 0.75, 0.0, 0.25});
+  CHECK(values.top_class(0).label == 1);
+  CHECK(values.top_class(0).fraction == 0.375);
+  CHECK(values.top_class(2).label == 2);
 }
 
 TEST_CASE("each kind averages its trees' importances in its own way") {

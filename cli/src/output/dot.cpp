@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "output/console.hpp"
-#include "sapwood/host/tree_arrays.hpp"
+#include "sapwood/host/node_values.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -37,24 +35,26 @@ std::string question(const Description& description, const TreeArrays& arrays, s
   return fmt::format("{} in {{{}}}{}", feature.name, fmt::join(names, ", "), missing);
 }
 
-std::string answer(const ModelFile& file, const TreeArrays& arrays, std::size_t node) {
-  const auto value = std::span(arrays.value).subspan(node * arrays.value_width, arrays.value_width);
-  if (value.empty()) return fmt::format("node {}", node);
-  if (file.model().header().leaf_type != LeafType::votes) return fmt::format("value {:.6g}", fmt::join(value, ", "));
-  const auto top = std::ranges::max_element(value);
-  return fmt::format("{} ({:.3g}%)", file.description().classes[static_cast<std::size_t>(top - value.begin())],
-                     100 * *top);
+std::string answer(const ModelFile& file, NodeValues& values, std::size_t node) {
+  if (values.width() == 0) return fmt::format("node {}", node);
+  if (file.model().header().leaf_type != LeafType::votes) {
+    return fmt::format("value {:.6g}", fmt::join(values.of(node), ", "));
+  }
+  const NodeValues::TopClass top = values.top_class(node);
+  return fmt::format("{} ({:.3g}%)", file.description().classes[top.label], 100 * top.fraction);
 }
 
 }  // namespace
 
 std::string tree_dot(const ModelFile& file, std::uint32_t index) {
-  const TreeArrays arrays = tree_arrays(file.model(), annotated_trees(file.model())[index]);
+  const AnnotatedTree annotated = annotated_trees(file.model())[index];
+  const TreeArrays arrays = tree_arrays_without_values(annotated);
+  NodeValues values(file.model(), annotated);
   std::string dot = "digraph tree {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n";
   for (std::size_t node = 0; node < arrays.feature.size(); ++node) {
     const bool is_leaf = arrays.children_left[node] < 0;
     std::string label = is_leaf ? "" : question(file.description(), arrays, node) + "\n";
-    label += answer(file, arrays, node);
+    label += answer(file, values, node);
     if (!arrays.impurity.empty()) {
       label +=
           fmt::format("\n{}, impurity {:.4g}", count_text(arrays.n_node_samples[node], "row"), arrays.impurity[node]);

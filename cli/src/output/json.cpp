@@ -4,7 +4,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "sapwood/host/tree_arrays.hpp"
+#include "sapwood/host/node_values.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood::cli {
@@ -15,9 +15,10 @@ using Json = nlohmann::ordered_json;
 /// A file's name need not be UTF-8.
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+/// All but the nodes' values.
 Json tree_json(const ModelFile& file, const AnnotatedTree& annotated) {
   const format::Header& header = file.model().header();
-  TreeArrays arrays = tree_arrays(file.model(), annotated);
+  TreeArrays arrays = tree_arrays_without_values(annotated);
   // JSON has no infinity. The greatest double parts the finite values from the missing ones just as well.
   for (double& threshold : arrays.threshold) {
     if (std::isinf(threshold)) threshold = std::copysign(std::numeric_limits<double>::max(), threshold);
@@ -32,16 +33,33 @@ Json tree_json(const ModelFile& file, const AnnotatedTree& annotated) {
   json["threshold"] = arrays.threshold;
   json["missing_go_to_left"] = arrays.missing_go_to_left;
   if (!arrays.categories_left.empty()) json["categories_left"] = arrays.categories_left;
-  Json& values = json["value"];
-  for (std::size_t node = 0; node < arrays.feature.size(); ++node) {
-    const double* first = arrays.value.data() + node * arrays.value_width;
-    values.push_back(std::vector<double>(first, first + arrays.value_width));
-  }
   if (annotated.units == nullptr) return json;
   json["impurity"] = arrays.impurity;
   json["n_node_samples"] = arrays.n_node_samples;
   json["weighted_n_node_samples"] = arrays.weighted_n_node_samples;
   return json;
+}
+
+/// An object's text without its closing brace, so that more members can follow.
+std::string left_open(const Json& object) {
+  std::string text = dump(object);
+  text.pop_back();
+  return text;
+}
+
+/// With many classes this text is far larger than the model, so it is written as it is made.
+void write_node_values(const Model& model, const AnnotatedTree& annotated, OutputFile& out) {
+  constexpr std::size_t bytes_a_write = 1 << 16;
+  const NodeValues values(model, annotated);
+  std::string text = "[";
+  for (std::size_t node = 0; node < annotated.tree.n_nodes(); ++node) {
+    text += node == 0 ? "" : ",";
+    text += dump(values.of(node));
+    if (text.size() < bytes_a_write) continue;
+    out.write(text);
+    text.clear();
+  }
+  out.write(text + "]");
 }
 
 /// What a boosted model's sums start from.
@@ -90,12 +108,12 @@ std::string json_text(const JsonFields& fields) {
 }
 
 void write_model_json(const ModelFile& file, OutputFile& out) {
-  std::string overview = dump(overview_json(file));
-  overview.pop_back();
-  out.write(overview + ",\"trees\":[");
+  out.write(left_open(overview_json(file)) + ",\"trees\":[");
   const char* between = "\n";
   for (const AnnotatedTree& annotated : annotated_trees(file.model())) {
-    out.write(between + dump(tree_json(file, annotated)));
+    out.write(between + left_open(tree_json(file, annotated)) + ",\"value\":");
+    write_node_values(file.model(), annotated, out);
+    out.write("}");
     between = ",\n";
   }
   out.write("\n]}\n");

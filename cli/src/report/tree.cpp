@@ -3,10 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "report/sections.hpp"
-#include "sapwood/host/tree_arrays.hpp"
+#include "sapwood/host/node_values.hpp"
 
 namespace sapwood::cli::report {
 namespace {
@@ -18,14 +17,17 @@ constexpr std::size_t most_outputs = 3;
 class Drawing {
  public:
   Drawing(const ModelFile& file, const AnnotatedTree& tree)
-      : file_(file), arrays_(tree_arrays(file.model(), tree)), splits_(arrays_.feature.size()) {
+      : file_(file),
+        arrays_(tree_arrays_without_values(tree)),
+        values_(file.model(), tree),
+        splits_(arrays_.feature.size()) {
     for (std::size_t node = splits_.size(); node-- > 0;) {
       if (!is_leaf(node)) splits_[node] = 1 + splits_[left(node)] + splits_[left(node) + 1];
     }
   }
 
   /// The list item for `node` and what lies below it.
-  [[nodiscard]] Html item(std::size_t node, unsigned level, std::string_view branch) const {
+  [[nodiscard]] Html item(std::size_t node, unsigned level, std::string_view branch) {
     Html box = is_leaf(node) ? fmt::format("<b>{}</b>", answer(node))
                              : fmt::format("<b>{}</b><span>{}</span>", question(node), answer(node));
     Html size = arrays_.n_node_samples.empty() ? "" : counted(arrays_.n_node_samples[node], "row");
@@ -46,17 +48,9 @@ class Drawing {
   }
   [[nodiscard]] bool votes() const { return file_.model().header().leaf_type == LeafType::votes; }
 
-  [[nodiscard]] std::span<const double> value(std::size_t node) const {
-    return std::span(arrays_.value).subspan(node * arrays_.value_width, arrays_.value_width);
-  }
-
-  [[nodiscard]] std::size_t top_class(std::size_t node) const {
-    return static_cast<std::size_t>(std::ranges::max_element(value(node)) - value(node).begin());
-  }
-
   /// Steps of the golden angle keep any number of hues apart.
-  [[nodiscard]] Html colour(std::size_t node) const {
-    return votes() ? fmt::format(R"( style="--hue:{}")", (150 + top_class(node) * 137) % 360) : "";
+  [[nodiscard]] Html colour(std::size_t node) {
+    return votes() ? fmt::format(R"( style="--hue:{}")", (150 + values_.top_class(node).label * 137) % 360) : "";
   }
 
   [[nodiscard]] Html question(std::size_t node) const {
@@ -83,12 +77,13 @@ class Drawing {
     return count == 1 ? list : "in {" + list + "}";
   }
 
-  [[nodiscard]] Html answer(std::size_t node) const {
-    const std::span<const double> values = value(node);
-    if (values.empty()) return is_leaf(node) ? "a column of its own" : "";
+  [[nodiscard]] Html answer(std::size_t node) {
+    if (values_.width() == 0) return is_leaf(node) ? "a column of its own" : "";
     if (votes()) {
-      return name(file_.description().classes[top_class(node)], 32) + " (" + percent(values[top_class(node)]) + ")";
+      const NodeValues::TopClass top = values_.top_class(node);
+      return name(file_.description().classes[top.label], 32) + " (" + percent(top.fraction) + ")";
     }
+    const std::vector<double> values = values_.of(node);
     const format::Header& header = file_.model().header();
     Html text = header.kind == Kind::boost ? "adds " : header.kind == Kind::isolation ? "relative path length " : "";
     for (std::size_t k = 0; k < std::min(values.size(), most_outputs); ++k) {
@@ -99,6 +94,7 @@ class Drawing {
 
   const ModelFile& file_;
   TreeArrays arrays_;
+  NodeValues values_;
   /// For each node, the splits at it and below it.
   std::vector<std::uint32_t> splits_;
 };

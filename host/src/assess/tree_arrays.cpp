@@ -4,72 +4,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "sapwood/host/node_values.hpp"
+
 namespace sapwood {
 namespace {
 
 using format::Split;
-
-/// The node number of each split.
-std::vector<std::uint32_t> split_nodes(Tree tree) {
-  std::vector<std::uint32_t> nodes(tree.n_splits());
-  for (std::uint32_t s = 0; s < tree.n_splits(); ++s) {
-    for (const unsigned side : {0U, 1U}) {
-      if (!tree.splits()[s].is_leaf(side)) nodes[tree.splits()[s].child[side]] = 2 * s + 1 + side;
-    }
-  }
-  return nodes;
-}
-
-void class_fractions(Tree tree, std::uint32_t word, double* out) {
-  if ((word & format::mixed_leaf) == 0) {
-    out[word] = 1;
-    return;
-  }
-  const format::Word* count = tree.pool() + (word & ~format::mixed_leaf);
-  const auto* votes = reinterpret_cast<const format::Vote*>(count + 1);
-  double total = 0;
-  for (std::uint32_t i = 0; i < *count; ++i) total += votes[i].amount;
-  for (std::uint32_t i = 0; i < *count; ++i) out[votes[i].label] = votes[i].amount / total;
-}
-
-void leaf_value(const Model& model, Tree tree, std::uint32_t word, double* out) {
-  const format::Header& header = model.header();
-  const auto offset = [&](std::uint32_t k) { return header.link == Link::identity ? 0 : model.offset(k); };
-  switch (header.leaf_type) {
-    case LeafType::value: *out = bit_cast<float>(word) + offset(0); break;
-    case LeafType::values:
-      for (std::uint32_t k = 0; k < header.n_outputs; ++k) out[k] = bit_cast<float>(tree.pool()[word + k]) + offset(k);
-      break;
-    case LeafType::votes: class_fractions(tree, word, out); break;
-    case LeafType::score: *out = std::ldexp(bit_cast<std::int32_t>(word), -header.leaf_bits); break;
-    case LeafType::index: break;
-  }
-}
-
-void fill_values(const Model& model, const AnnotatedTree& annotated, const std::vector<std::uint32_t>& nodes,
-                 TreeArrays& arrays) {
-  const Tree tree = annotated.tree;
-  const LeafType type = model.header().leaf_type;
-  const std::size_t width = type == LeafType::index ? 0 : type == LeafType::score ? 1 : model.n_outputs();
-  arrays.value_width = width;
-  arrays.value.resize(width * tree.n_nodes());
-  double* value = arrays.value.data();
-  if (tree.n_splits() == 0) leaf_value(model, tree, tree.header().root_leaf, value);
-  std::vector<double> weights(tree.n_nodes(), 1);
-  for (std::uint32_t s = tree.n_splits(); s-- > 0;) {
-    const std::size_t left = std::size_t{2} * s + 1;
-    for (const unsigned side : {0U, 1U}) {
-      if (!tree.splits()[s].is_leaf(side)) continue;
-      leaf_value(model, tree, tree.splits()[s].child[side], value + (left + side) * width);
-      if (annotated.units != nullptr) weights[left + side] = annotated.nodes()[left + side].weight;
-    }
-    const double total = weights[nodes[s]] = weights[left] + weights[left + 1];
-    const double right_share = total > 0 ? weights[left + 1] / total : 0.5;
-    for (std::size_t k = 0; k < width; ++k) {
-      value[nodes[s] * width + k] = std::lerp(value[left * width + k], value[(left + 1) * width + k], right_share);
-    }
-  }
-}
 
 std::vector<std::uint8_t> categories_left(Tree tree, const Split& split) {
   std::vector<std::uint8_t> categories;
@@ -113,7 +53,17 @@ std::vector<AnnotatedTree> annotated_trees(const Model& model) {
   return trees;
 }
 
-TreeArrays tree_arrays(const Model& model, const AnnotatedTree& annotated) {
+std::vector<std::uint32_t> split_nodes(Tree tree) {
+  std::vector<std::uint32_t> nodes(tree.n_splits());
+  for (std::uint32_t s = 0; s < tree.n_splits(); ++s) {
+    for (const unsigned side : {0U, 1U}) {
+      if (!tree.splits()[s].is_leaf(side)) nodes[tree.splits()[s].child[side]] = 2 * s + 1 + side;
+    }
+  }
+  return nodes;
+}
+
+TreeArrays tree_arrays_without_values(const AnnotatedTree& annotated) {
   const Tree tree = annotated.tree;
   const std::size_t count = tree.n_nodes();
   const std::vector<std::uint32_t> nodes = split_nodes(tree);
@@ -135,12 +85,23 @@ TreeArrays tree_arrays(const Model& model, const AnnotatedTree& annotated) {
     arrays.categories_left.resize(count);
     arrays.categories_left[node] = categories_left(tree, split);
   }
-  fill_values(model, annotated, nodes, arrays);
   for (std::size_t node = 0; annotated.units != nullptr && node < count; ++node) {
     const format::NodeStatistics& statistics = annotated.nodes()[node];
     arrays.impurity.push_back(statistics.impurity * annotated.units->impurity);
     arrays.n_node_samples.push_back(statistics.rows);
     arrays.weighted_n_node_samples.push_back(statistics.weight * annotated.units->weight);
+  }
+  return arrays;
+}
+
+TreeArrays tree_arrays(const Model& model, const AnnotatedTree& annotated) {
+  TreeArrays arrays = tree_arrays_without_values(annotated);
+  const NodeValues values(model, annotated);
+  arrays.value_width = values.width();
+  arrays.value.reserve(values.width() * annotated.tree.n_nodes());
+  for (std::size_t node = 0; node < annotated.tree.n_nodes(); ++node) {
+    const std::vector<double> value = values.of(node);
+    arrays.value.insert(arrays.value.end(), value.begin(), value.end());
   }
   return arrays;
 }

@@ -46,6 +46,11 @@ struct TreeArrays {
 };
 
 TreeArrays tree_arrays(const Model& model, const AnnotatedTree& annotated);
+/// Leaves `value` empty. With many classes that array dwarfs the model; NodeValues gives it a node at a time.
+TreeArrays tree_arrays_without_values(const AnnotatedTree& annotated);
+
+/// The node number of each split.
+std::vector<std::uint32_t> split_nodes(Tree tree);
 
 struct Importances {
   /// scikit-learn's `feature_importances_`; zeros if no split gains anything.
