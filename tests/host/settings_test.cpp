@@ -29,6 +29,29 @@ TEST_CASE("settings are read by scikit-learn's rules") {
   CHECK(settings_of(forest(settings_of(p, column_names)), column_names) == settings_of(p, column_names));
 }
 
+TEST_CASE("class weights and directions read back for any name") {
+  const std::vector<std::string> labels = {"",    " >50K", " k",      ">50K", "balanced", "k",
+                                           "k=1", "k=1,k", "k=1,m=2", "m",    "x,",       "x=,=3"};
+  Description names{{}, {"y"}, labels};
+  for (const std::string& label : labels) names.features.push_back({label, {}, {}});
+  const auto read = [&](const Settings& given) { return make_parameters(Kind::forest, Task::classify, given, names); };
+  for (std::size_t k = 0; k < labels.size(); ++k) {
+    INFO(labels[k]);
+    std::vector<double> weights(labels.size(), 1);
+    std::vector<int> directions(labels.size());
+    weights[k] = 5;
+    directions[k] = -1;
+    const OwnedParameters given = read({{"class_weight", labels[k] + "=5"}, {"monotonic_cst", labels[k] + "=-1"}});
+    for (const OwnedParameters& p : {given, read(settings_of(given, names))}) {
+      CHECK(*p.class_weight_storage == weights);
+      CHECK(std::vector<int>(p.monotonic_cst, p.monotonic_cst + labels.size()) == directions);
+    }
+  }
+  const OwnedParameters several = read({{"class_weight", "m=2, k=1,m=2=3, >50K=4, BALANCED=6"}});
+  CHECK(*several.class_weight_storage == std::vector<double>{1, 4, 1, 1, 6, 1, 1, 1, 3, 2, 1, 1});
+  check_refused([&] { read({{"class_weight", "k=1,m"}}); }, "is not balanced");
+}
+
 TEST_CASE("the defaults of every kind read back") {
   for (const Kind kind : all_kinds) {
     CHECK(kind_named(name_of(kind)) == kind);

@@ -52,8 +52,8 @@ OwnedParameters ModelOptions::parameters(Task final_task, const Description& nam
 Plan checked_plan(const Shape& shape, const Parameters& parameters) {
   const Plan result = plan(shape, parameters);
   const Code code = result.status.code;
-  if (code >= Code::bad_task && code < Code::kernel_unavailable) throw UsageError(describe(code));
-  if (code != Code::ok) throw Error(describe(code));
+  if (code >= Code::bad_task && code < Code::kernel_unavailable) throw UsageError(explain(result));
+  if (code != Code::ok) throw Error(explain(result));
   return result;
 }
 

@@ -39,7 +39,8 @@ std::size_t parse_size(std::string_view text) {
 
 std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> names) {
   const auto* found = std::ranges::find(names, text);
-  if (found == names.end()) throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
+  if (found == names.end())
+    throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names.begin(), names.end(), ", ")));
   return static_cast<std::size_t>(found - names.begin());
 }
 

@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "sapwood/codegen/error.hpp"
+#include "settings/named_numbers.hpp"
 
 namespace sapwood {
 namespace {
@@ -35,50 +34,9 @@ Enum choose(std::string_view text, std::span<const char* const> names) {
 }
 
 template <class T>
-std::optional<T> number_in(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool valid = error == std::errc() && end == text.data() + text.size();
-  return valid && std::isfinite(static_cast<double>(value)) ? std::optional(value) : std::nullopt;
-}
-
-template <class T>
 T require(std::string_view text, std::string_view expected) {
-  if (const auto value = number_in<T>(text)) return *value;
+  if (const auto value = values::number_in<T>(text)) return *value;
   throw Error(fmt::format("'{}' is not {}", text, expected));
-}
-
-/// An item of NAME=NUMBER,... ends at the first comma after "=NUMBER", so names may hold commas and equals signs.
-std::vector<std::pair<std::string_view, double>> read_pairs(std::string_view text, std::string_view expected) {
-  std::vector<std::pair<std::string_view, double>> pairs;
-  std::size_t start = 0;
-  for (std::size_t end = 0; end <= text.size(); ++end) {
-    if (end != text.size() && text[end] != ',') continue;
-    const std::string_view item = text.substr(start, end - start);
-    const std::size_t equals = item.rfind('=');
-    const auto value = equals == std::string_view::npos ? std::nullopt : number_in<double>(item.substr(equals + 1));
-    if (!value) continue;
-    const std::size_t first = item.find_first_not_of(' ');
-    pairs.emplace_back(item.substr(first, equals - first), *value);
-    start = end + 1;
-  }
-  if (start <= text.size()) throw Error(fmt::format("'{}' is not {}", text, expected));
-  return pairs;
-}
-
-/// By its exact text; else as the same number, or in another case.
-std::size_t position_of(std::string_view name, const std::vector<std::string>& names, std::string_view what) {
-  const auto alike = [&](std::string_view other) {
-    if (const auto number = number_in<double>(name)) return number == number_in<double>(other);
-    return std::ranges::equal(name, other, [](unsigned char a, unsigned char b) { return tolower(a) == tolower(b); });
-  };
-  auto found = std::ranges::find(names, name);
-  if (found == names.end() && std::ranges::count_if(names, alike) == 1) found = std::ranges::find_if(names, alike);
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  const std::span shown(names.data(), std::min<std::size_t>(names.size(), 30));
-  throw Error(fmt::format("'{}' is not one of the {}: {}{}", name, what, fmt::join(shown, ", "),
-                          shown.size() < names.size() ? ", ..." : ""));
 }
 
 std::int8_t direction(double value) {
@@ -151,10 +109,10 @@ void read_class_weight(std::string_view text, const Description* names, OwnedPar
   } else if (rule == "balanced" || rule == "balanced_subsample") {
     into.class_weight = rule == "balanced" ? ClassWeight::balanced : ClassWeight::balanced_subsample;
   } else {
-    const auto pairs = read_pairs(text, "balanced, balanced_subsample or LABEL=WEIGHT,...");
+    check_named_numbers(text, "balanced, balanced_subsample or LABEL=WEIGHT,...");
     if (names == nullptr) return;
     const auto weights = std::make_shared<std::vector<double>>(names->classes.size(), 1.0);
-    for (const auto& [label, weight] : pairs) (*weights)[position_of(label, names->classes, "classes")] = weight;
+    for (const auto [label, weight] : read_named_numbers(text, names->classes, "classes")) (*weights)[label] = weight;
     into.class_weight = ClassWeight::given;
     into.class_weights = weights->data();
     into.class_weight_storage = weights;
@@ -176,9 +134,9 @@ void read_monotonic_cst(std::string_view text, const Description* names, OwnedPa
   if (text == "none" || text == "None") return;
   constexpr std::string_view expected = "FEATURE=1 or FEATURE=-1, or a list with -1, 0 or 1 for each feature";
   const auto directions = std::make_shared<std::vector<std::int8_t>>();
-  std::vector<std::pair<std::string_view, double>> pairs;
-  if (text.find('=') != std::string_view::npos) {
-    pairs = read_pairs(text, expected);
+  const bool by_name = text.find('=') != std::string_view::npos;
+  if (by_name) {
+    check_named_numbers(text, expected);
   } else {
     for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
       end = text.find(',', start);
@@ -188,11 +146,14 @@ void read_monotonic_cst(std::string_view text, const Description* names, OwnedPa
   if (names == nullptr) return;
   std::vector<std::string> features;
   for (const FeatureDescription& feature : names->features) features.push_back(feature.name);
-  if (pairs.empty() && directions->size() != features.size()) {
+  if (by_name) {
+    directions->resize(features.size());
+    for (const auto [feature, value] : read_named_numbers(text, features, "features")) {
+      (*directions)[feature] = direction(value);
+    }
+  } else if (directions->size() != features.size()) {
     throw Error(fmt::format("the list has {} directions, for {} features", directions->size(), features.size()));
   }
-  directions->resize(features.size());
-  for (const auto& [name, value] : pairs) (*directions)[position_of(name, features, "features")] = direction(value);
   into.monotonic_cst = directions->data();
   into.monotonic_storage = directions;
 }

@@ -1,9 +1,22 @@
 // Reads and writes the value of a setting, by its type. Each read() throws Error with what it expected.
 #pragma once
 
+#include <charconv>
+#include <cmath>
+
 #include "sapwood/host/settings.hpp"
 
 namespace sapwood::values {
+
+/// Nothing unless the whole text is a finite number.
+template <class T>
+std::optional<T> number_in(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool valid = error == std::errc() && end == text.data() + text.size();
+  return valid && std::isfinite(static_cast<double>(value)) ? std::optional(value) : std::nullopt;
+}
 
 void read(std::string_view text, std::uint32_t& into);
 void read(std::string_view text, std::uint64_t& into);

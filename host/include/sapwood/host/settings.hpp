@@ -14,6 +14,8 @@
 
 namespace sapwood {
 
+struct Plan;
+
 /// Values by name, such as {"max_features", "sqrt"}.
 using Settings = std::map<std::string, std::string>;
 
@@ -57,6 +59,8 @@ std::optional<Task> implied_task(Kind kind, const Settings& settings);
 void check_settings(Kind kind, std::optional<Task> task, const Settings& settings);
 /// The defaults, changed by `settings`. Throws as check_settings() does, and for unknown features and classes.
 OwnedParameters make_parameters(Kind kind, Task task, const Settings& settings, const Description& names);
+/// Why plan() refused a shape and parameters.
+std::string explain(const Plan& plan);
 /// Every setting that applies.
 Settings settings_of(const Parameters& parameters, const Description& names);
 
