@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "data/vocabulary.hpp"
+#include "output/console.hpp"
 #include "sapwood/codegen/error.hpp"
 
 namespace sapwood::cli {
@@ -69,14 +70,22 @@ void read_labels(Column& column, const std::vector<std::string>& classes, Target
   rows.notes.push_back(fmt::format("{}; such rows, {} in all, count as wrong", fault, unknown.cells));
 }
 
-void read_feature(Column& column, const FeatureDescription& feature, Rows& rows) {
-  if (column.is_text()) {
-    if (const Unknown unknown = recode(column, feature.categories, NAN); unknown.cells != 0) {
-      rows.notes.push_back(
-          fmt::format("{}: the category {} was not seen in training; such cells, {} in all, count as missing",
-                      column.place(unknown.first->first_line), quote(unknown.first->text), unknown.cells));
-    }
+void read_categories(Column& column, const std::vector<std::string>& categories, Rows& rows) {
+  const Unknown unknown = recode(column, categories, NAN);
+  if (unknown.cells == 0) return;
+  const std::string fault = fmt::format("{}: the category {} was not seen in training",
+                                        column.place(unknown.first->first_line), quote(unknown.first->text));
+  // One cell may well be a new category. A whole column of them is spelled or coded in another way.
+  if (unknown.cells > 1 && std::ranges::all_of(column.floats().span(), [](float code) { return std::isnan(code); })) {
+    throw Error(
+        fmt::format("{}, nor was any other in this column; the categories are {}. Spell them alike, or empty the cells",
+                    fault, list_text(categories)));
   }
+  rows.notes.push_back(fmt::format("{}; such cells, {} in all, count as missing", fault, unknown.cells));
+}
+
+void read_feature(Column& column, const FeatureDescription& feature, Rows& rows) {
+  if (column.is_text()) read_categories(column, feature.categories, rows);
   rows.add_feature(column.floats(), column.is_text());
 }
 
