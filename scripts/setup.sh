@@ -9,7 +9,7 @@ export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
 export SAPWOOD=$PWD/build/host/sapwood
 
 build_packages=(g++ cmake ninja-build libxsimd-dev libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev
-  libcsv-dev libutf8proc-dev zlib1g-dev)
+  libcsv-dev libutf8proc-dev libuv1-dev zlib1g-dev)
 cortex_m_packages=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
 test_packages=("${build_packages[@]}" "${cortex_m_packages[@]}" libstdc++-arm-none-eabi-dev
   libstdc++-arm-none-eabi-newlib g++-arm-linux-gnueabihf qemu-user clang doctest-dev libsimde-dev)

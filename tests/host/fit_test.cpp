@@ -154,3 +154,21 @@ TEST_CASE("an error names the same row whatever the threads") {
 
 }  // namespace
 }  // namespace sapwood::testing
+
+TEST_CASE("the out-of-bag score is the same under any cap on memory") {
+  for (const std::uint32_t classes : {0U, 3U}) {
+    const Table table = random_table({2000, 3}, classes);
+    const Parameters parameters = defaults_for(table, Kind::forest, 20);
+    FitOptions options;
+    options.oob_score = true;
+    const OutOfBag free = fit(table.view(), parameters, options).out_of_bag.value_or(OutOfBag{});
+    // 7 bytes a row hold the draws of a third of the rows.
+    options.memory = plan(shape_of(table.view()), parameters).min_workspace_bytes + std::size_t{7} * 2000;
+    const OutOfBag capped = fit(table.view(), parameters, options).out_of_bag.value_or(OutOfBag{});
+    CHECK(free.score > 0);
+    CHECK(capped.score == free.score);
+    CHECK(capped.coverage == free.coverage);
+    --options.memory;
+    check_refused([&] { fit(table.view(), parameters, options); }, std::to_string(options.memory + 1));
+  }
+}

@@ -31,7 +31,8 @@ class Train final : public Command {
     syntax.option("--continue", "MODEL", "Add --n-estimators trees or stages to this model, with its parameters",
                   continued_);
     syntax.flag("--oob-score", "Score a bootstrapped forest on the rows that its trees left out", fit_.oob_score);
-    syntax.option("--memory", "SIZE", "A cap on the workspace, like 64M; no result depends on it",
+    syntax.option("--memory", "SIZE",
+                  "A cap on the workspace, like 64M (half of the spare memory); no result depends on it",
                   [this](const std::string& text) { fit_.memory = parse_size(text); });
     declare_threads(syntax, fit_.threads);
     syntax.flag("--json", "Print the summary as JSON", json_);
@@ -61,10 +62,7 @@ class Train final : public Command {
     if (earlier_) check_continuation(*earlier_, table.description, parameters);
     if (!earlier_) note_idle_options(parameters);
 
-    const Fit result = train(table, parameters);
-    const ModelFile file = trained_model(result.model, table.description, parameters, earlier_ ? &*earlier_ : nullptr);
-    write_file(output_, file.bytes());
-    report(summarise_training(table, result, file));
+    train_and_save(table, parameters);
   }
 
  private:
@@ -154,16 +152,29 @@ class Train final : public Command {
     return rows;
   }
 
-  [[nodiscard]] Fit train(const TrainingTable& table, const Parameters& parameters) const {
+  [[nodiscard]] Fit train(const TrainingTable& table, const Parameters& parameters, const Dataset& validation) const {
     FitOptions options = fit_;
-    const Rows validation_rows = validation_.empty() ? Rows() : read_validation(table.description);
-    const Dataset validation = validation_rows.dataset();
     if (!validation_.empty()) options.validation = &validation;
     Progress progress;
     options.progress = [&](std::uint32_t done, std::uint32_t total) {
       progress.show(fmt::format("training: {} of {} trees", done, total));
     };
     return fit(table.rows.dataset(), parameters, options);
+  }
+
+  void train_and_save(const TrainingTable& table, const Parameters& parameters) const {
+    const Rows validation = validation_.empty() ? Rows() : read_validation(table.description);
+    try {
+      const Fit result = train(table, parameters, validation.dataset());
+      const ModelFile file =
+          trained_model(result.model, table.description, parameters, earlier_ ? &*earlier_ : nullptr);
+      write_file(output_, file.bytes());
+      report(summarise_training(table, result, file));
+    } catch (const std::bad_alloc&) {
+      throw Error(
+          "there is not enough memory for the model; --n-estimators, --max-depth and --max-leaf-nodes make it smaller, "
+          "and --memory leaves it more room");
+    }
   }
 
   void report(const TrainingSummary& summary) const {

@@ -12,6 +12,13 @@ namespace {
 /// Fewer walks of a tree than this take less time than starting a thread.
 constexpr std::uint64_t walks_a_thread = 50'000;
 
+/// Counting the cores may read files, which would be most of the time for a few rows.
+std::size_t threads_for(const Model& model, std::uint64_t rows, unsigned wanted) {
+  const std::uint64_t worthwhile = std::min(rows, rows * model.n_trees() / walks_a_thread);
+  if (worthwhile <= 1) return 1;
+  return std::min<std::uint64_t>(worthwhile, wanted != 0 ? wanted : available_cores());
+}
+
 BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, std::uint32_t stages) {
   const auto skip = [row](auto*& results, std::size_t width) {
     if (results != nullptr) results += row * width;
@@ -39,9 +46,7 @@ std::uint32_t trees_in(const Model& model, std::uint32_t stages) {
 }
 
 void predict(const Model& model, const Matrix& rows, const BatchOutput& output, const PredictOptions& options) {
-  const std::uint64_t cores = options.threads != 0 ? options.threads : available_cores();
-  const std::uint64_t worthwhile = std::uint64_t{rows.rows} * model.n_trees() / walks_a_thread;
-  const std::size_t parts = std::max<std::uint64_t>(std::min({cores, worthwhile, std::uint64_t{rows.rows}}), 1);
+  const std::size_t parts = threads_for(model, rows.rows, options.threads);
   const std::size_t words = batch_bytes(model) / 8 + 1;
   std::vector<std::uint64_t> workspaces(parts * words);
   std::vector<Status> statuses(parts);

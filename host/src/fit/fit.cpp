@@ -4,9 +4,11 @@
 #include <chrono>
 #include <exception>
 
+#include "fit/arrangement.hpp"
 #include "fit/memory.hpp"
 #include "fit/out_of_bag.hpp"
 #include "fit/require.hpp"
+#include "fit/size_forecast.hpp"
 #include "fit/thread_pool.hpp"
 #include "fit/tree_collection.hpp"
 #include "sapwood/ranks.hpp"
@@ -15,42 +17,6 @@ namespace sapwood {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-bool has_independent_trees(const Parameters& p) {
-  return p.n_estimators > 1 && (p.kind == Kind::forest || p.kind == Kind::extra_trees || p.kind == Kind::embedding);
-}
-
-struct Arrangement {
-  Plan plan;
-  unsigned threads;
-  unsigned trainers;
-};
-
-/// Under a cap, the fast path on fewer threads beats the slow one on more.
-Arrangement arrange(const Dataset& data, const Parameters& parameters, const FitOptions& options) {
-  Shape shape = shape_of(data);
-  if (parameters.task == Task::none) shape.outputs = 1;
-  if (options.validation != nullptr) {
-    shape.validation_rows = options.validation->features.rows;
-    shape.weighted = shape.weighted || options.validation->weights.data != nullptr;
-  }
-  const std::size_t cap = options.memory != 0 ? options.memory : physical_memory();
-  const unsigned wanted = options.threads != 0 ? options.threads : available_cores();
-  const bool independent = has_independent_trees(parameters);
-  unsigned threads = std::min(wanted, independent ? parameters.n_estimators : shape.features);
-  Plan chosen = plan(shape, parameters, {cap, independent ? 1 : threads, true, options.strategy});
-  require(chosen.status);
-  if (!independent && (chosen.ranks_bytes == 0 || chosen.ranks_bytes + chosen.fast_workspace_bytes > cap)) {
-    threads = 1;
-    chosen = plan(shape, parameters, {cap, 1, true, options.strategy});
-  }
-  const std::size_t needed = chosen.ranks_bytes + chosen.fast_workspace_bytes;
-  if (needed > cap) require({Code::workspace_too_small, needed});
-  if (independent)
-    threads =
-        static_cast<unsigned>(std::min<std::size_t>(threads, (cap - chosen.ranks_bytes) / chosen.fast_workspace_bytes));
-  return {chosen, threads, independent ? threads : 1};
-}
 
 /// A trainer, with room for the largest single tree.
 struct Worker {
@@ -72,6 +38,7 @@ class Training {
       : data_(data),
         options_(options),
         arranged_(arrange(data, parameters, options)),
+        forecast_(plan(), options.statistics),
         ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
         pool_(arranged_.threads) {
     const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &pool_};
@@ -94,11 +61,13 @@ class Training {
     Fit result;
     result.model = trees_.assemble(first.model(), options_.resume, count, options_.statistics);
     result.kernel = first.kernel();
-    result.workspace_bytes = plan().ranks_bytes + workers_.size() * plan().fast_workspace_bytes;
+    result.workspace_bytes = arranged_.workspace_bytes();
     return result;
   }
 
-  [[nodiscard]] const Trainer& trainer() const { return workers_[0].trainer; }
+  [[nodiscard]] OutOfBag out_of_bag(const Model& model) const {
+    return score_out_of_bag(model, data_, workers_[0].trainer, arranged_.out_of_bag_bytes);
+  }
 
  private:
   [[nodiscard]] const Plan& plan() const { return arranged_.plan; }
@@ -162,6 +131,7 @@ class Training {
       status = trainer.step();
       const bool has_tree = trainer.trees_done() != seen;
       if (has_tree) {
+        forecast_.add_tree((*trainer.model().trees()).block().size + trainer.statistics().size);
         trees_.take(trainer, index++);
         ++seen;
         ++done_;
@@ -182,6 +152,7 @@ class Training {
   const Dataset& data_;
   const FitOptions& options_;
   const Arrangement arranged_;
+  SizeForecast forecast_;
   Memory ranks_memory_;
   Ranks ranks_;
   std::vector<Worker> workers_;
@@ -208,7 +179,7 @@ Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& opt
   if (options.oob_score) {
     Model model;
     require(model.open({result.model.data(), result.model.size()}));
-    result.out_of_bag = score_out_of_bag(model, data, training.trainer());
+    result.out_of_bag = training.out_of_bag(model);
   }
   return result;
 }

@@ -2,8 +2,9 @@
 #include "fit/memory.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
+#include <uv.h>
 
+#include <algorithm>
 #include <string>
 
 #include "sapwood/codegen/error.hpp"
@@ -26,12 +27,27 @@ void* allocate(std::size_t size, Memory::Use use) {
 
 Memory::Memory(std::size_t size, Use use) : data_(allocate(size, use), std::free), size_(size) {
   if (data_ != nullptr) return;
-  throw Error("not enough memory: training wants " + std::to_string(size) +
-              " more bytes; cap the workspace with --memory, or use fewer threads");
+  throw Error("not enough memory: training wants " + std::to_string(size) + " more bytes, which the system denies");
 }
 
-std::size_t physical_memory() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+std::size_t memory_limit() {
+  // libuv gives 0 for a figure that it does not know.
+  std::uint64_t limit = SIZE_MAX;
+  for (const std::uint64_t bytes : {uv_get_total_memory(), uv_get_constrained_memory()}) {
+    if (bytes != 0) limit = std::min(limit, bytes);
+  }
+  return static_cast<std::size_t>(limit);
+}
+
+std::size_t memory_held() {
+  std::size_t bytes = 0;
+  uv_resident_set_memory(&bytes);
+  return bytes;
+}
+
+bool can_allocate(std::size_t bytes) {
+  void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return trial != MAP_FAILED && munmap(trial, bytes) == 0;
 }
 
 }  // namespace sapwood

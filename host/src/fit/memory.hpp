@@ -22,6 +22,11 @@ class Memory {
   std::size_t size_;
 };
 
-std::size_t physical_memory();
+/// The memory of the machine, or of the container if that is less.
+std::size_t memory_limit();
+/// What this process has resident.
+std::size_t memory_held();
+/// Whether the address space has room for so many more bytes, which under `ulimit -v` it may not.
+bool can_allocate(std::size_t bytes);
 
 }  // namespace sapwood

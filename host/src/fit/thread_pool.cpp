@@ -2,7 +2,7 @@
 // So a machine with fewer free cores than threads is no slower than with one thread.
 #include "fit/thread_pool.hpp"
 
-#include <sched.h>
+#include <uv.h>
 
 #include <chrono>
 #include <system_error>
@@ -21,10 +21,7 @@ void wait_while(const std::atomic<int>& state, int value) {
 
 }  // namespace
 
-unsigned available_cores() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed)) : 1;
-}
+unsigned available_cores() { return uv_available_parallelism(); }
 
 ThreadPool::ThreadPool(unsigned threads) : seats_(threads - 1) {
   try {

@@ -15,8 +15,10 @@ namespace sapwood {
 struct FitOptions {
   /// 0 means one for each core.
   unsigned threads = 0;
-  /// A cap on the workspaces of all threads together; 0 means whatever is fastest.
+  /// A cap on the workspaces of all threads and the out-of-bag score together. 0 means half of the spare memory.
   std::size_t memory = 0;
+  /// How many fits run at once, this one included, and so share the spare memory.
+  unsigned concurrent_fits = 1;
   Kernel kernel = Kernel::automatic;
   Strategy strategy = Strategy::automatic;
   /// Whether the model gets its section of node statistics, from which importances come.
@@ -47,7 +49,7 @@ struct Fit {
   std::optional<OutOfBag> out_of_bag;
 };
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, or its container's quota of them.
 unsigned available_cores();
 
 /// Throws Error for bad data, bad parameters or too little memory. No option changes the model's core.
