@@ -39,4 +39,4 @@ target_compile_features(sapwood_runtime PUBLIC cxx_std_17)
 target_include_directories(sapwood_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 # A fused multiply-add rounds differently, and would give each CPU a model of its own.
 target_compile_options(sapwood_runtime PRIVATE -ffp-contract=off -fno-fast-math -fno-rtti -ffunction-sections
-                                               -fdata-sections)
+                                               -fdata-sections $<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>)

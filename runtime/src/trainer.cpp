@@ -33,6 +33,8 @@ Status Trainer::start_afresh(const Plan& plan, const Dataset& data, const Buffer
   return Code::ok;
 }
 
+void Trainer::start_over(const Buffers& buffers) { session_ = detail::Session::start_over(*session_, buffers); }
+
 Status Trainer::step() { return session_ != nullptr ? session_->step() : Code::not_started; }
 
 Status Trainer::run() {

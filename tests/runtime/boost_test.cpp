@@ -175,6 +175,37 @@ TEST_CASE("early stopping on separate rows ends the model at its best stage") {
   }
 }
 
+TEST_CASE("every loss stops early on noise") {
+  Table table = random_table({600}, 1);
+  std::mt19937 random(2);
+  for (double& target : table.targets) target = static_cast<double>(random() % 1000);
+  for (const Loss loss : {Loss::squared_error, Loss::absolute_error, Loss::huber, Loss::quantile}) {
+    Parameters p = defaults_for(table, Kind::boost, 100);
+    p.loss = loss;
+    p.max_depth = 8;
+    p.n_iter_no_change = 5;
+    CHECK(train(table, p).model().n_trees() < 20);
+  }
+}
+
+TEST_CASE("trees that do worse than the base alone are refused as diverged") {
+  const Table table = random_table({200}, 1);
+  for (const Loss loss : {Loss::squared_error, Loss::absolute_error, Loss::huber}) {
+    Parameters p = defaults_for(table, Kind::boost, 30);
+    p.loss = loss;
+    for (const double rate : {2.5, 3.0, 1e6}) {
+      p.learning_rate = rate;
+      CHECK(try_to_train(table.view(), p).status.code == Code::diverged);
+    }
+    p.learning_rate = 1.5;
+    CHECK(try_to_train(table.view(), p).status.ok());
+  }
+  const Table labelled = random_table({200, 5, 3}, 1);
+  Parameters p = defaults_for(labelled, Kind::boost, 5);
+  p.learning_rate = 50;
+  CHECK(try_to_train(labelled.view(), p).status.code == Code::diverged);
+}
+
 TEST_CASE("early stopping holds out the same part of each class, at any scale of the targets") {
   Table labels = random_table({200, 3, 2}, 0);
   for (std::uint32_t row = 0; row < 200; ++row) labels.targets[row] = row % 5 == 0 ? 1 : 0;

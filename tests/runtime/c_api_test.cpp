@@ -127,8 +127,16 @@ TEST_CASE("the C API names what is wrong") {
   CHECK(sapwood_start(&learner, &data, 0).code == SAPWOOD_WORKSPACE_TOO_SMALL);
   CHECK(sapwood_classify(&learner, table.row(0)) == -1);
 
-  c.criterion = 9;
-  CHECK(sapwood_init(&learner, &shape, &c, small.data, 64, nullptr, 0).code == static_cast<int>(Code::bad_criterion));
+  const auto code_with = [&](std::uint8_t sapwood_parameters::*field) {
+    sapwood_parameters wrong = c;
+    wrong.*field = 99;
+    return sapwood_init(&learner, &shape, &wrong, small.data, 64, nullptr, 0).code;
+  };
+  CHECK(code_with(&sapwood_parameters::criterion) == SAPWOOD_BAD_CRITERION);
+  CHECK(code_with(&sapwood_parameters::splitter) == SAPWOOD_BAD_SPLITTER);
+  CHECK(code_with(&sapwood_parameters::voting) == SAPWOOD_BAD_VOTING);
+  CHECK(code_with(&sapwood_parameters::class_weight) == SAPWOOD_BAD_CLASS_WEIGHT);
+  CHECK(code_with(&sapwood_parameters::loss) == SAPWOOD_BAD_LOSS);
 
   sapwood_store store;
   const sapwood_shape labelled{20, 2, 2, SAPWOOD_FLOAT, SAPWOOD_UINT8, false, nullptr};

@@ -77,7 +77,46 @@ TEST_CASE("a bootstrap draws max_samples rows, with replacement") {
   }
 }
 
-TEST_CASE("a draw that has no weight is made again") {
+TEST_CASE("a bootstrap draws in proportion to the weights, and a tree weighs a row by its count") {
+  // The first class has a tenth of the rows, and half of the weight.
+  Table table{1, 2, std::vector<float>(2000), std::vector<double>(2000, 1)};
+  std::fill_n(table.targets.begin(), 200, 0);
+  Parameters p = defaults_for(table, Kind::forest);
+  const double by_class[] = {9e-5, 1e-5};
+  SUBCASE("of rows") {
+    for (const double label : table.targets) table.weights.push_back(by_class[static_cast<int>(label)]);
+  }
+  SUBCASE("of classes") {
+    p.class_weight = ClassWeight::given;
+    p.class_weights = by_class;
+  }
+  const Trained trained = train(table, p);
+  CHECK(probability(trained, table.row(0), 0) == near(0.5, 0.07));
+  const NodeFigures root = figures_of(trained)[0];
+  CHECK(root.weight == 2000);
+  CHECK(root.rows == near(200 * (1 - std::exp(-1000.0 / 200)) + 1800 * (1 - std::exp(-1000.0 / 1800)), 0.04));
+}
+
+TEST_CASE("equal weights give a forest the draws of no weights") {
+  for (const std::uint32_t classes : {0U, 3U}) {
+    Table table = random_table({150, 5, classes}, 4);
+    const Parameters p = defaults_for(table, Kind::forest, 3);
+    const Trained plain = train(table, p);
+    table.weights.assign(150, 0.1);
+    CHECK((train(table, p).words == plain.words));
+  }
+}
+
+TEST_CASE("a heavy row may be drawn more often than its entry has bits to count") {
+  Table table{1, 0, std::vector<float>(70'000), std::vector<double>(70'000), std::vector<double>(70'000, 1)};
+  table.targets[5] = 1;
+  table.weights[5] = 3 * 69'999;
+  const Trained trained = train(table, defaults_for(table, Kind::forest));
+  CHECK(figures_of(trained)[0].weight == 70'000);
+  CHECK(trained.value_at(0) == near(0.75, 0.01));
+}
+
+TEST_CASE("a row of weight 0 is never drawn") {
   Table table = counting_table(0, {1, 2, 3, 4});
   table.weights = {0, 0, 1, 0};
   CHECK(train(table, defaults_for(table, Kind::forest, 30)).value_at(0) == 3);

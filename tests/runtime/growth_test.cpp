@@ -224,6 +224,43 @@ TEST_CASE("with many classes, each class's own order of the categories is tried"
   }
 }
 
+TEST_CASE("of very many classes or outputs, those that matter most order the categories") {
+  // Class 17 has every third of 60 categories to itself, and 40 light classes share the others.
+  Table classes{1, 40, {}, {}, {}, {1}};
+  Table outputs{1, 0, {}, {}, {}, {1}};
+  for (std::uint32_t row = 0; row < 600; ++row) {
+    const std::uint32_t category = row % 60;
+    classes.features.push_back(static_cast<float>(category));
+    classes.targets.push_back(category % 3 == 0 ? 17 : (18 + row * 7 % 39) % 40);
+    for (std::uint32_t k = 0; k < 20; ++k) {
+      outputs.targets.push_back(k == 17 ? (category % 3 == 0 ? 100 : 0) : (category * k) % 7);
+    }
+  }
+  outputs.features = classes.features;
+  Parameters p = defaults(Kind::tree);
+  p.max_depth = 1;
+  const Trained classifier = train(classes, p);
+  p = defaults(Kind::tree, Task::regress);
+  p.max_depth = 1;
+  const Trained regressor = train(outputs, p);
+  for (std::uint32_t row = 0; row < 60; ++row) {
+    CHECK(probability(classifier, classes.row(row), 17) == (row % 3 == 0 ? 1 : 0));
+    CHECK(regressor.value(outputs.row(row), 17) == (row % 3 == 0 ? 100 : 0));
+  }
+}
+
+TEST_CASE("an evenly split leaf gives one half, and a nearly even one keeps its winner") {
+  for (const std::uint32_t bits : {0U, 4U, 8U}) {
+    Parameters p = defaults(Kind::tree);
+    p.leaf_bits = bits;
+    const float x = 0;
+    CHECK(probability(train({1, 2, {0, 0}, {0, 1}}, p), &x, 1) == 0.5);
+    CHECK(probability(train({1, 3, {0, 0}, {0, 2}}, p), &x, 2) == 0.5);
+    CHECK(train({1, 2, {0, 0}, {0, 1}, {1, 1.000001}}, p).label_at(0) == 1);
+    CHECK(probability(train({1, 2, {0, 0}, {0, 1}, {1.000001, 1}}, p), &x, 0) > 0.5);
+  }
+}
+
 TEST_CASE("leaves keep a class, or probabilities or values to the bits asked for") {
   const Table table{1, 3, std::vector<float>(10), {0, 1, 1, 1, 1, 1, 1, 2, 2, 2}};
   Parameters p = defaults(Kind::tree);

@@ -97,6 +97,33 @@ TEST_CASE_FIXTURE(Device, "bad data costs a learner none of its trees") {
   CHECK((words_of(learner.bytes()) == host.words));
 }
 
+TEST_CASE_FIXTURE(Device, "with room for both, a model in RAM stays in use until its successor is whole") {
+  Learner<forest_plan, 2 * forest_plan.max_model_bytes> roomy;
+  REQUIRE(roomy.train(store).ok());
+  const Table drifted = random_table({120, 5, 3}, 3);
+  fill(store, drifted);
+  REQUIRE(roomy.start_refresh(store, 2).ok());
+  for (int i = 0; i < 30; ++i) REQUIRE(roomy.step().running());
+  roomy.cancel();
+  CHECK((words_of(roomy.bytes()) == host.words));
+
+  REQUIRE(roomy.start(store).ok());
+  while (roomy.step().running()) REQUIRE((words_of(roomy.bytes()) == host.words));
+  CHECK((words_of(roomy.bytes()) == train(drifted, small_forest()).words));
+}
+
+TEST_CASE_FIXTURE(Device, "without room for both, the old model gives way") {
+  Learner<forest_plan, 2000> snug;
+  REQUIRE(snug.train(store).ok());
+  REQUIRE((snug.bytes().size > 1024 && snug.bytes().size < 1600));
+  const Table drifted = random_table({120, 5, 3}, 3);
+  fill(store, drifted);
+  REQUIRE(snug.refresh(store, 4).ok());
+  CHECK((words_of(snug.bytes()) == train(drifted, small_forest(4)).words));
+  REQUIRE(snug.train(store).ok());
+  CHECK((words_of(snug.bytes()) == train(drifted, small_forest()).words));
+}
+
 TEST_CASE_FIXTURE(Device, "a model in flash stays in use when its successor does not fit") {
   Learner<forest_plan, 700> cramped;
   CHECK(cramped.train(store).code == Code::model_full);

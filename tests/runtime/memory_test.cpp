@@ -151,8 +151,10 @@ TEST_CASE("sizes never wrap round") {
   static_assert(wide.status.ok() && wide.fast_workspace_bytes >= wide.min_workspace_bytes);
   CHECK((wide.ranks_bytes == 0) == (sizeof(std::size_t) == 4));
   Parameters many = defaults(Kind::forest);
-  many.n_estimators = UINT32_MAX;
+  many.n_estimators = 100'000'000;
   CHECK(plan({1000, 1, 2}, many).max_model_bytes == UINT32_MAX - 3);
+  many.n_estimators = UINT32_MAX;
+  CHECK(plan({1000, 1, 2}, many).status.code == Code::bad_n_estimators);
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ class LearnerCore {
     TrainOptions options;
     options.resume = replace != 0 ? &model_ : nullptr;
     options.replace = replace;
-    const Status status = trainer_.start(plan, data, buffers, options);
-    if (status.ok()) begin(buffers.model, store_lock);
+    const Status status = trainer_.start(plan, data, {buffers.workspace, room_beside_model(buffers.model)}, options);
+    if (status.ok()) begin(buffers, store_lock);
     return status;
   }
   Status step();
@@ -38,13 +38,16 @@ class LearnerCore {
   [[nodiscard]] ConstBytes bytes() const { return has_model() ? model_.bytes() : ConstBytes(); }
 
  private:
-  void begin(Bytes model_buffer, std::uint32_t* store_lock);
+  [[nodiscard]] Bytes room_beside_model(Bytes buffer) const;
+  void begin(const Buffers& buffers, std::uint32_t* store_lock);
+  void adopt(const Model& trained);
 
   Trainer trainer_;
+  Buffers buffers_;
   Model model_;
   std::uint32_t* store_lock_ = nullptr;
   bool training_ = false;
-  /// Whether model_ lies outside the trainer's buffer, and so stays in use until training has succeeded.
+  /// Whether model_ lies clear of the new one, and so stays in use until training has succeeded.
   bool keeps_old_ = false;
 };
 
@@ -68,7 +71,7 @@ class Learner {
   }
   /// Returns Code::running, or how training has just ended, or Code::not_started.
   Status step() { return core_.step(); }
-  /// Stops training. The finished trees remain, unless the model lies elsewhere.
+  /// Stops training. The old model stays in use if it was kept, and otherwise the finished trees remain.
   void cancel() { core_.cancel(); }
 
   /// These two start, and step to the end.

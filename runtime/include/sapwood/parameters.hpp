@@ -38,20 +38,21 @@ struct Amount {
   static constexpr Amount log2() { return {Rule::log2, 0}; }
 };
 
+/// No two enums share 8 bytes, since GCC 7 crashes on a constant condition that compares both.
 struct Parameters {
   Kind kind = Kind::forest;
-  Task task = Task::classify;
   std::uint32_t n_estimators = 100;
   std::uint64_t seed = 0;
+  Task task = Task::classify;
   /// The number of a forest's first tree, to train a forest in parts.
   std::uint32_t first_tree = 0;
 
   // How a tree grows.
   Impurity criterion = Impurity::gini;
-  Splitter splitter = Splitter::best;
   std::uint32_t max_depth = unlimited;
   /// Any limit makes growth best-first.
   std::uint32_t max_leaf_nodes = unlimited;
+  Splitter splitter = Splitter::best;
   Amount min_samples_split = Amount::count(2);
   Amount min_samples_leaf = Amount::count(1);
   double min_weight_fraction_leaf = 0;
@@ -70,19 +71,19 @@ struct Parameters {
   /// A weight for each class, with ClassWeight::given.
   const double* class_weights = nullptr;
 
-  // Boosting and AdaBoost.
+  // Boosting and AdaBoost. Written as quotients, the defaults stay doubles under -fsingle-precision-constant.
   Loss loss = Loss::log_loss;
-  double learning_rate = 0.1;
+  double learning_rate = 1 / double{10};
   double subsample = 1;
-  double alpha = 0.9;
+  double alpha = 9 / double{10};
   /// Whether a boosted classifier's cuts are scored with the loss's curvature, as in LightGBM and XGBoost.
   bool second_order = false;
   /// Added to the curvature of every leaf, in its value and in the gains. It implies second_order.
   double l2_regularization = 0;
   /// 0 turns early stopping off.
   std::uint32_t n_iter_no_change = 0;
-  double validation_fraction = 0.1;
-  double tol = 1e-4;
+  double validation_fraction = 1 / double{10};
+  double tol = 1 / double{10000};
 
   /// Isolation forests: the part of the training rows to call outliers. With 0, outliers score over 0.5.
   double contamination = 0;

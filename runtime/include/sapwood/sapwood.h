@@ -5,14 +5,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sapwood/codes.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming, modernize-use-using)
 
-/// Any other code is another error, which sapwood_describe() names.
-enum { SAPWOOD_OK, SAPWOOD_RUNNING, SAPWOOD_WORKSPACE_TOO_SMALL, SAPWOOD_MODEL_FULL };
+/// SAPWOOD_OK, SAPWOOD_RUNNING, SAPWOOD_MODEL_FULL and the other codes that sapwood/codes.h lists.
+enum {
+#define SAPWOOD_ENUMERATOR(name, c_name, description) SAPWOOD_##c_name,
+  SAPWOOD_CODES(SAPWOOD_ENUMERATOR)
+#undef SAPWOOD_ENUMERATOR
+};
 
 typedef struct {
   int code;

@@ -4,73 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sapwood/codes.h"
+
 namespace sapwood {
 
 enum class Code : std::uint8_t {
-  ok,
-  running,  // step() has more to do
-
-  // Memory. Status::detail is the number of bytes needed.
-  workspace_too_small,
-  model_full,
-  statistics_full,
-  // Memory, without a figure.
-  misaligned_buffer,
-  too_large,
-
-  // Data. Status::detail is the row at fault, where there is one.
-  no_rows,
-  no_features,
-  no_targets,
-  shape_mismatch,
-  infinite_feature,
-  bad_category,
-  bad_label,
-  bad_target,
-  targets_too_small,
-  bad_poisson_target,
-  bad_weight,
-  no_weight,
-
-  // Parameters.
-  bad_task,
-  bad_criterion,
-  bad_loss,
-  bad_n_estimators,
-  bad_max_depth,
-  bad_max_leaf_nodes,
-  bad_min_samples_split,
-  bad_min_samples_leaf,
-  bad_min_weight_fraction_leaf,
-  bad_min_impurity_decrease,
-  bad_max_features,
-  bad_max_samples,
-  bad_max_bins,
-  bad_ccp_alpha,
-  bad_class_weight,
-  bad_monotonic_cst,
-  bad_learning_rate,
-  bad_subsample,
-  bad_alpha,
-  bad_l2_regularization,
-  bad_early_stopping,
-  bad_contamination,
-  bad_leaf_bits,
-  several_outputs,
-  kernel_unavailable,
-
-  // Training.
-  not_started,
-  no_better_than_chance,
-  diverged,
-  cannot_continue,
-
-  // Opening a model.
-  not_a_model,
-  newer_version,
-  truncated_model,
-  bad_checksum,
-  corrupt_model,
+#define SAPWOOD_ENUMERATOR(name, c_name, description) name,
+  SAPWOOD_CODES(SAPWOOD_ENUMERATOR)
+#undef SAPWOOD_ENUMERATOR
 };
 
 struct [[nodiscard]] Status {

@@ -72,10 +72,14 @@ class Trainer {
   /// Makes the next trees of a forest or an embedding those numbered from `first`, and `count` of them in all.
   /// Call it before the first step or after the last.
   void schedule(std::uint32_t first, std::uint32_t count);
-  /// Writes how often a forest's tree `number` drew each row. Call it after the last step.
+  /// Writes a number for each row, which is 0 unless a forest's tree `number` drew it. Call it after the last step.
   void count_draws(std::uint32_t number, std::uint32_t* counts) const;
 
  private:
+  friend class LearnerCore;
+
+  /// Starts the same training again, in other buffers that start() would accept.
+  void start_over(const Buffers& buffers);
   Status start_afresh(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options);
   Status resume();
 

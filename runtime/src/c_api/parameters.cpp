@@ -23,11 +23,10 @@ constexpr bool is(int number, Enum value) {
 }
 
 // The last of each list vouches for those before it.
-static_assert(is(SAPWOOD_MODEL_FULL, Code::model_full) && is(SAPWOOD_POISSON, Impurity::poisson) &&
-              is(SAPWOOD_SPLIT_RANDOM, Splitter::random) && is(SAPWOOD_VOTE_HARD, Voting::hard) &&
-              is(SAPWOOD_BALANCED_SUBSAMPLE, ClassWeight::balanced_subsample) && is(SAPWOOD_LOG2, Amount::Rule::log2) &&
-              is(SAPWOOD_LOSS_SQUARE, Loss::square) && is(SAPWOOD_DOUBLE, Element::float64) &&
-              is(SAPWOOD_KEEP_BALANCED, Keep::balanced));
+static_assert(is(SAPWOOD_POISSON, Impurity::poisson) && is(SAPWOOD_SPLIT_RANDOM, Splitter::random) &&
+              is(SAPWOOD_VOTE_HARD, Voting::hard) && is(SAPWOOD_BALANCED_SUBSAMPLE, ClassWeight::balanced_subsample) &&
+              is(SAPWOOD_LOG2, Amount::Rule::log2) && is(SAPWOOD_LOSS_SQUARE, Loss::square) &&
+              is(SAPWOOD_DOUBLE, Element::float64) && is(SAPWOOD_KEEP_BALANCED, Keep::balanced));
 
 constexpr sapwood_estimator estimator(Kind kind, Task task) {
   return {kind, task, ensemble_of(kind, task), tree_parts_of(defaults(kind, task))};
@@ -81,9 +80,10 @@ void copy_parameters(To& to, const From& from) {
 /// C has no types to keep these numbers in range.
 Code check_numbers(const sapwood_shape& shape, const sapwood_parameters& p) {
   if (p.estimator == nullptr) return Code::bad_task;
-  if (shape.feature_type > SAPWOOD_DOUBLE || shape.target_type > SAPWOOD_DOUBLE) return Code::shape_mismatch;
-  if (p.criterion > SAPWOOD_POISSON || p.splitter > SAPWOOD_SPLIT_RANDOM) return Code::bad_criterion;
-  if (p.voting > SAPWOOD_VOTE_HARD) return Code::bad_leaf_bits;
+  if (shape.feature_type > SAPWOOD_DOUBLE || shape.target_type > SAPWOOD_DOUBLE) return Code::bad_element_type;
+  if (p.criterion > SAPWOOD_POISSON) return Code::bad_criterion;
+  if (p.splitter > SAPWOOD_SPLIT_RANDOM) return Code::bad_splitter;
+  if (p.voting > SAPWOOD_VOTE_HARD) return Code::bad_voting;
   if (p.class_weight > SAPWOOD_BALANCED_SUBSAMPLE) return Code::bad_class_weight;
   return p.loss > SAPWOOD_LOSS_SQUARE ? Code::bad_loss : Code::ok;
 }

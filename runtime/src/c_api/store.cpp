@@ -17,9 +17,8 @@ sapwood_status sapwood_store_init(sapwood_store* store, uint8_t keep, const sapw
                           shape->features, labelled ? shape->outputs : 0};
   const bool holds_targets =
       labelled ? shape->outputs != 0 : shape->target_type == SAPWOOD_FLOAT && shape->outputs == 1;
-  if (keep > SAPWOOD_KEEP_BALANCED || shape->feature_type > SAPWOOD_DOUBLE || !holds_targets || !layout.is_valid()) {
-    return to_c(Code::shape_mismatch);
-  }
+  if (shape->feature_type > SAPWOOD_DOUBLE) return to_c(Code::bad_element_type);
+  if (keep > SAPWOOD_KEEP_BALANCED || !holds_targets || !layout.is_valid()) return to_c(Code::shape_mismatch);
   if (bytes < layout.bytes()) return to_c({Code::workspace_too_small, layout.bytes()});
   if (reinterpret_cast<std::uintptr_t>(memory) % 8 != 0) return to_c(Code::misaligned_buffer);
   __builtin_memset(memory, 0, layout.features_offset());

@@ -1,4 +1,5 @@
 // AdaBoost: SAMME for classes, and R2 for values. Rows that a tree gets wrong weigh more for the next.
+#include "ensemble/draw_rows.hpp"
 #include "ensemble/leaf_of_row.hpp"
 
 namespace sapwood::detail {
@@ -45,7 +46,11 @@ class AdaBoost final : public Ensemble {
   }
 
   void draw_rows(u32* counts) override {
-    if (!classifies_) draw_by_weight();
+    if (!classifies_) {
+      const Random random(derive(session_.grower.seed, Use::rows));
+      draw_by_weight(random, rows_, rows_, weights_, session_.grower.samples.weights, counts);
+      for (u32 row = 0; row < rows_; ++row) tree_weights_[row] = counts[row];
+    }
     for (u32 row = 0; row < rows_; ++row) counts[row] = tree_weights_[row] > 0 ? 1 : 0;
   }
 
@@ -57,24 +62,6 @@ class AdaBoost final : public Ensemble {
   Status finish_tree(DraftTree tree) override { return classifies_ ? weigh_classifier(tree) : weigh_regressor(tree); }
 
  private:
-  void draw_by_weight() {
-    double* running = errors_;
-    u32 last = 0;
-    double total = 0;
-    for (u32 row = 0; row < rows_; ++row) {
-      running[row] = total += weights_[row];
-      tree_weights_[row] = 0;
-      if (weights_[row] > 0) last = row;
-    }
-    Random random(derive(session_.grower.seed, Use::rows));
-    for (u32 draw = 0; draw < rows_; ++draw) {
-      const double point = random.unit() * total;
-      u32 row = 0;
-      for (u32 size = last + 1; size > 1; size -= size / 2) row += running[row + size / 2 - 1] <= point ? size / 2 : 0;
-      tree_weights_[row] += 1;
-    }
-  }
-
   void set_weight(DraftTree tree, double log_odds) {
     tree.amend().weight = static_cast<u32>(greater<i32>(nearest_int(log_odds * one_), 1));
     weight_so_far_ += tree.header().weight;

@@ -23,6 +23,9 @@ class Boost final : public Ensemble {
       if (status.ok()) status = load_rows();
       if (!status.ok()) return status;
       start_scores();
+      losses_.start_stage();
+      base_loss_ = losses_.mean_loss(false);
+      if (parameters_.n_iter_no_change != 0) base_held_out_loss_ = losses_.mean_loss(true);
       replayed_ = 0;
       if (session_.options.resume != nullptr) old_trees_ = session_.options.resume->trees();
     }
@@ -33,10 +36,7 @@ class Boost final : public Ensemble {
     }
     // One class makes a constant model.
     if (classifies_ && session_.plan.shape.outputs == 1) session_.schedule(0, 0);
-    if (parameters_.n_iter_no_change != 0 && replayed_ != 0) {
-      losses_.start_stage();
-      best_loss_ = last_improvement_ = losses_.mean_loss();
-    }
+    if (parameters_.n_iter_no_change != 0 && replayed_ != 0) best_loss_ = last_improvement_ = losses_.mean_loss(true);
     return Code::ok;
   }
 
@@ -73,6 +73,14 @@ class Boost final : public Ensemble {
                    [nodes = leaves_.nodes(), sums = leaf_sums_](u32 row) { return sums[nodes[row]].value; });
     if (parameters_.n_iter_no_change != 0 && session_.output + 1 == outputs_) judge_stage();
     return Code::ok;
+  }
+
+  /// Training has diverged if the trees do worse than the base alone. Up to a learning rate of 1 no step overshoots
+  /// its own rows by much, and only the noise of a subsample can add up, so there it must be far worse.
+  Status finish() override {
+    const double allowed = parameters_.learning_rate > 1 ? 1 + 1e-6 : 10;
+    const bool stopped_in_time = parameters_.n_iter_no_change != 0 && best_loss_ <= allowed * base_held_out_loss_;
+    return stopped_in_time || losses_.mean_loss(false) <= allowed * base_loss_ ? Code::ok : Code::diverged;
   }
 
  private:
@@ -183,17 +191,10 @@ class Boost final : public Ensemble {
     }
   }
 
-  /// Regression adds up in float32, as prediction does. Class scores are fixed-point, and so exact in a double.
   template <class Step>
   void advance_scores(u32 output, Step step) const {
     double* scores = rows_.scores_of(output);
-    const u32 count = rows_.all;
-    if (classifies_) {
-      for (u32 row = 0; row < count; ++row) scores[row] += step(row);
-    } else {
-      for (u32 row = 0; row < count; ++row)
-        scores[row] = static_cast<float>(scores[row]) + static_cast<float>(step(row));
-    }
+    for (u32 row = 0, count = rows_.all; row < count; ++row) scores[row] += step(row);
   }
 
   void replay(Tree tree) {
@@ -215,7 +216,7 @@ class Boost final : public Ensemble {
 
   /// The model ends at its best stage. Training goes on while stages gain a part `tol` often enough.
   void judge_stage() {
-    const double loss = losses_.mean_loss();
+    const double loss = losses_.mean_loss(true);
     session_.trees_to_drop = loss < best_loss_ ? 0 : session_.trees_to_drop + outputs_;
     best_loss_ = lesser(best_loss_, loss);
     if (loss < last_improvement_ * greater(1 - parameters_.tol, epsilon)) {
@@ -235,6 +236,8 @@ class Boost final : public Ensemble {
   Trees old_trees_ = Trees::end();
   /// What stored leaves are multiples of; 0 for any float32.
   double step_ = 0;
+  double base_loss_ = 0;
+  double base_held_out_loss_ = 0;
   double best_loss_ = infinity;
   double last_improvement_ = infinity;
   u32 outputs_;

@@ -1,23 +1,21 @@
 // Single trees, random forests and extra trees: each tree is fitted to the targets themselves.
 #include "ensemble/bootstrap.hpp"
+#include "ensemble/draw_rows.hpp"
 
 namespace sapwood::detail {
 namespace {
 
-void draw_with_replacement(Random& random, u32 draws, u32 rows, u32* counts) {
-  for (u32 row = 0; row < rows; ++row) counts[row] = 0;
-  for (u32 pair = 0; pair < draws / 2; ++pair) {
-    const u64 bits = random.bits();
-    ++counts[scale_below(static_cast<u32>(bits), rows)];
-    ++counts[scale_below(static_cast<u32>(bits >> 32), rows)];
-  }
-  if (draws % 2 != 0) ++counts[random.below(rows)];
+/// What a class gains from a leaf that is sure of it. An even number lets a leaf be evenly split, and 65,520 is a
+/// multiple of every number up to 10. Under 4 bits, no value can be spared for that.
+u32 full_vote(u32 bits) {
+  if (bits == 16) return 65520;
+  return (1U << bits) - (bits < 4 ? 1 : 2);
 }
 
 Status start_voting_model(Session& session) {
   const Parameters& p = session.parameters;
   const u32 bits = p.voting == Voting::hard ? 1 : p.leaf_bits != 0 ? p.leaf_bits : 16;
-  session.grower.leaf_format.full_vote = (1U << bits) - 1;
+  session.grower.leaf_format.full_vote = full_vote(bits);
   return session.start_model(LeafType::votes, Link::share, bits);
 }
 
@@ -48,12 +46,16 @@ static_assert(sizeof(Forest<start_mean_model>) <= forest_bytes);
 void draw_bag(Session& session, u64 tree_seed, u32* counts) {
   const u32 rows = session.data.features.rows;
   const Parameters& p = session.parameters;
-  Random random(derive(tree_seed, Use::rows));
-  // A draw that holds only rows of weight 0 is made again.
-  do {
-    if (p.bootstrap) draw_with_replacement(random, rows_drawn(p.max_samples, rows), rows, counts);
-    for (u32 row = 0; !p.bootstrap && row < rows; ++row) counts[row] = 1;
-  } while (session.has_weights() && !session.plan.parts.weights->weigh_draw(session, counts));
+  const Random random(derive(tree_seed, Use::rows));
+  const u32 draws = rows_drawn(p.max_samples, rows);
+  if (!p.bootstrap) {
+    for (u32 row = 0; row < rows; ++row) counts[row] = 1;
+    if (session.has_weights()) session.plan.parts.weights->weigh_draw(session, counts);
+  } else if (session.has_weights()) {
+    session.plan.parts.weights->bootstrap(session, random, draws, counts);
+  } else {
+    draw_with_replacement(random, draws, rows, counts, [=](u32 point) { return scale_below(point, rows); });
+  }
 }
 
 const EnsemblePart voting_forest_part{make_ensemble<Forest<start_voting_model>>};

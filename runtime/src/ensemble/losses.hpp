@@ -16,7 +16,7 @@ struct BoostRows {
   /// Null for equal weights.
   double* weights = nullptr;
   Role* roles = nullptr;
-  /// All rows' scores for one output, then for the next. They are what the model so far predicts, to the bit.
+  /// All rows' scores for one output, then for the next. They add up the model's leaves as stored.
   double* scores = nullptr;
 
   [[nodiscard]] double weight(u32 row) const { return weights != nullptr ? weights[row] : 1; }
@@ -36,15 +36,15 @@ class Losses {
 
   /// Writes each output's first score to `values`.
   void initial_scores(LeafSums* values) const;
-  /// Works out what the stage's trees share. Call it before the stage's first tree, and before mean_loss().
+  /// Works out what the stage's trees share. Call it before the stage's first tree, and once for the base.
   void start_stage();
   /// Writes the targets, and any weights, of the tree for an output.
   void set_gradients(u32 output) const;
   /// Whether the tree's own leaves, the means of the gradients, are right as they are.
   [[nodiscard]] bool keeps_means() const { return loss_ == Loss::squared_error; }
   void fit_leaves(DraftTree tree, const u32* leaf_of_row, LeafSums* leaves) const;
-  /// Over the held-out rows.
-  [[nodiscard]] double mean_loss() const;
+  /// Over the held-out rows, or else the training rows.
+  [[nodiscard]] double mean_loss(bool held_out) const;
 
  private:
   [[nodiscard]] bool classifies() const { return loss_ >= Loss::log_loss; }
@@ -67,6 +67,8 @@ class Losses {
   /// With several classes, each row's log of the sum of e^score at the start of the stage.
   double* normalisers_;
   double huber_delta_ = 0;
+  /// The base's delta measures every stage. A stage's own shrinks with its residuals, and would flatter it.
+  double first_delta_ = 0;
   u32 outputs_;
   Loss loss_;
   bool second_order_;

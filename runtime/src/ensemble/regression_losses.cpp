@@ -61,6 +61,7 @@ void Losses::start_stage() {
       weighted_quantile({gradients_, rows_.weights, order_, list_training_rows()}, session_.parameters.alpha);
   // With a delta of 0 nothing would be learnt.
   if (huber_delta_ == 0 && least_positive < infinity) huber_delta_ = least_positive;
+  if (first_delta_ == 0) first_delta_ = huber_delta_;
 }
 
 void Losses::set_gradients(u32 output) const {
@@ -76,10 +77,11 @@ void Losses::set_gradients(u32 output) const {
   }
   const double up = loss_ == Loss::quantile ? quantile() : 1;
   const double down = loss_ == Loss::quantile ? quantile() - 1 : -1;
-  // Scores are float32, so a row is met when its score is its target's float32.
+  // Predictions are float32, so a row is met when its score and its target round alike.
   set_each([=](double target, double score) {
-    const double nearest_score = static_cast<float>(target);
-    return (nearest_score > score ? up : 0) + (nearest_score < score ? down : 0);
+    const auto wanted = static_cast<float>(target);
+    const auto predicted = static_cast<float>(score);
+    return (wanted > predicted ? up : 0) + (wanted < predicted ? down : 0);
   });
 }
 
@@ -127,7 +129,7 @@ double Losses::loss_of(u32 row) const {
   const double margin = target != 0 ? score : -score;
   switch (loss_) {
     case Loss::squared_error: return size * size;
-    case Loss::huber: return size <= huber_delta_ ? size * size / 2 : huber_delta_ * (size - huber_delta_ / 2);
+    case Loss::huber: return size <= first_delta_ ? size * size / 2 : first_delta_ * (size - first_delta_ / 2);
     case Loss::exponential: return exp(lesser(-margin, 200.0));
     case Loss::log_loss:
       if (outputs_ > 1) return log_sum_exp(row) - rows_.scores_of(static_cast<u32>(target))[row];
@@ -136,11 +138,11 @@ double Losses::loss_of(u32 row) const {
   }
 }
 
-double Losses::mean_loss() const {
+double Losses::mean_loss(bool held_out) const {
   double sum = 0;
   double weight = 0;
   for (u32 row = 0; row < rows_.all; ++row) {
-    if (rows_.roles[row] != Role::held_out) continue;
+    if (held_out ? rows_.roles[row] != Role::held_out : !rows_.trains(row)) continue;
     sum += rows_.weight(row) * loss_of(row);
     weight += rows_.weight(row);
   }

@@ -1,6 +1,7 @@
 // Sample weights and class weights.
 #include "ensemble/row_weights.hpp"
 
+#include "ensemble/draw_rows.hpp"
 #include "ensemble/session.hpp"
 
 namespace sapwood::detail {
@@ -12,7 +13,7 @@ constexpr double least_weight = 1e-250;
 double* class_weights(const Session& session) { return session.array<double>(session.plan.layout.class_weights); }
 
 double of_row(const Session& session, const Dataset& data, u32 row) {
-  const double weight = scaled_weight(data.weights, row, session.grower.weight_scale);
+  const double weight = scaled_weight(data.weights, row, session.weight_scale);
   if (session.parameters.class_weight == ClassWeight::none) return weight;
   const double factor = class_weights(session)[data.targets.at<u32>(row)];
   return weight > 0 && factor > 0 ? greater(weight * factor, least_weight) : 0;
@@ -46,21 +47,21 @@ Status set_class_weights(const Session& session) {
   } else if (p.class_weight != ClassWeight::none) {
     // As in scikit-learn, a lone tree balances rows, and an ensemble their weights.
     const bool by_rows = p.kind == Kind::tree;
-    balance(session, [&](u32 row) {
-      return by_rows ? 1 : scaled_weight(session.data.weights, row, session.grower.weight_scale);
-    });
+    balance(session,
+            [&](u32 row) { return by_rows ? 1 : scaled_weight(session.data.weights, row, session.weight_scale); });
   }
   return Code::ok;
 }
 
 Status prepare(Session& session) {
-  Status status = check_weights(session.data.weights, session.grower.weight_scale);
+  Status status = check_weights(session.data.weights, session.weight_scale);
   if (double unused = 0; status.ok() && session.options.validation != nullptr) {
     status = check_weights(session.options.validation->weights, unused);
   }
   if (status.ok()) status = set_class_weights(session);
   if (!status.ok()) return status;
 
+  session.grower.weight_scale = session.weight_scale;
   const Parameters& p = session.parameters;
   if (session.has_weights() || p.kind == Kind::adaboost || is_second_order(p)) {
     Samples& samples = session.grower.samples;
@@ -74,18 +75,32 @@ Status prepare(Session& session) {
   return Code::no_weight;
 }
 
-bool weigh_draw(Session& session, u32* counts) {
-  if (session.parameters.class_weight == ClassWeight::balanced_subsample && session.parameters.bootstrap) {
-    balance(session, [=](u32 row) { return counts[row]; });
-  }
+void weigh_draw(Session& session, u32* counts) {
   auto* weights = session.array<double>(session.plan.layout.real_weights);
-  bool any = false;
   for (u32 row = 0; row < session.data.features.rows; ++row) {
-    weights[row] = counts[row] == 0 ? 0 : counts[row] * of_row(session, session.data, row);
+    weights[row] = counts[row] == 0 ? 0 : of_row(session, session.data, row);
     if (weights[row] == 0) counts[row] = 0;
-    any = any || counts[row] != 0;
   }
-  return any;
+}
+
+void bootstrap(Session& session, Random random, u32 draws, u32* counts) {
+  const Dataset& data = session.data;
+  const u32 rows = data.features.rows;
+  const bool balances_draw = session.parameters.class_weight == ClassWeight::balanced_subsample;
+  auto* weights = session.array<double>(session.plan.layout.real_weights);
+  for (u32 row = 0; row < rows; ++row) {
+    weights[row] = balances_draw ? scaled_weight(data.weights, row, session.weight_scale) : of_row(session, data, row);
+  }
+  // The tree has yet to fill its integer weights in.
+  draw_by_weight(random, draws, rows, weights, session.grower.samples.weights, counts);
+
+  if (balances_draw) balance(session, [=](u32 row) { return counts[row]; });
+  for (u32 row = 0; row < rows; ++row) {
+    weights[row] = counts[row] * (balances_draw ? class_weights(session)[data.targets.at<u32>(row)] : 1);
+    // A heavy row may be drawn more often than an entry can count.
+    counts[row] = lesser<u32>(counts[row], 1);
+  }
+  session.grower.weight_scale = 1;
 }
 
 }  // namespace
@@ -107,6 +122,6 @@ double scaled_weight(const Matrix& weights, u32 row, double scale) {
   return weight > 0 ? clamp(weight / scale, least_weight, huge) : 0;
 }
 
-const WeightPart weight_part{prepare, of_row, weigh_draw};
+const WeightPart weight_part{prepare, of_row, weigh_draw, bootstrap};
 
 }  // namespace sapwood::detail

@@ -19,11 +19,10 @@ Session::Session(const Plan& of, const Dataset& dataset, const Buffers& buffers,
       options(with),
       workspace(static_cast<unsigned char*>(buffers.workspace.data)),
       grower(of, array<u32>(of.layout.features)),
-      number(of.parameters.first_tree),
       model_buffer_(buffers.model),
-      statistics_(buffers.statistics),
-      stages_left_(of.parameters.n_estimators) {
+      statistics_(buffers.statistics) {
   static_assert(sizeof(Session) <= session_bytes);
+  schedule(parameters.first_tree, parameters.n_estimators);
   const std::size_t size = buffers.workspace.size;
   if (plan.parts.ranked == nullptr || size < plan.fast_workspace_bytes) {
     in_place_ = size >= plan.roomy.end ? &plan.roomy : &plan.least;
@@ -32,6 +31,18 @@ Session::Session(const Plan& of, const Dataset& dataset, const Buffers& buffers,
   set_up_grower();
   builder_ = plan.parts.builder->make(grower, workspace);
   grower.source = ensemble = plan.parts.ensemble->make(*this);
+}
+
+Session* Session::start_over(Session& old, const Buffers& buffers) {
+  const Dataset dataset = old.data;
+  const TrainOptions with = old.options;
+  const ResumePart* resumes = old.resumption;
+  const u32 first = old.first_number_;
+  const u32 count = old.stages_;
+  auto* session = new (buffers.workspace.data) Session(old.plan, dataset, buffers, with);
+  session->resumption = resumes;
+  session->schedule(first, count);
+  return session;
 }
 
 void Session::set_up_grower() {
@@ -128,8 +139,8 @@ Status Session::finish_tree() {
 }
 
 void Session::drop_last_trees(Session& session, Status ending) {
-  // A stage that was cut short would favour some classes.
-  if (!ending.ok()) session.trees_to_drop = session.output;
+  // A stage that was cut short would favour some classes, and no tree of a run that diverged is of use.
+  if (!ending.ok()) session.trees_to_drop = ending.code == Code::diverged ? session.trees_done : session.output;
   if (session.trees_to_drop == 0) return;
   const Model model = session.model.model();
   const u32 kept = model.n_trees() - lesser(session.trees_to_drop, session.trees_held_);
@@ -156,7 +167,7 @@ Status Session::advance() {
       return more ? Code::running : Code::ok;
     }
     case Phase::finish_tree: return finish_tree();
-    default: ensemble->finish(); return Code::ok;
+    default: return ensemble->finish();
   }
 }
 
@@ -182,8 +193,8 @@ void Session::drain() {
 }
 
 void Session::schedule(u32 first, u32 count) {
-  number = first;
-  stages_left_ = count;
+  number = first_number_ = first;
+  stages_left_ = stages_ = count;
   if (phase_ == Phase::ended && ending_.ok() && count != 0) phase_ = Phase::start_tree;
 }
 

@@ -20,7 +20,7 @@ class Ensemble : public TreeSource {
   /// May call Session::end_early().
   virtual Status finish_tree(DraftTree /*tree*/) { return Code::ok; }
   /// Called after the last tree.
-  virtual void finish() {}
+  virtual Status finish() { return Code::ok; }
 
   u32 leaf_word(const Node& /*leaf*/, u32 word) override { return word; }
 
@@ -50,15 +50,20 @@ struct ResumePart {
 struct WeightPart {
   /// Checks the weights, and works out the classes'.
   Status (*prepare)(Session& session);
-  /// A row's sample weight times its class's weight, over Grower::weight_scale.
+  /// A row's sample weight times its class's weight, over Session::weight_scale.
   double (*of_row)(const Session& session, const Dataset& data, u32 row);
-  /// Multiplies the counts of a draw into the real weights, and drops rows of weight 0. Returns whether any is left.
-  bool (*weigh_draw)(Session& session, u32* counts);
+  /// Gives the rows that have a count their weights, and drops those of weight 0.
+  void (*weigh_draw)(Session& session, u32* counts);
+  /// Draws rows in proportion to their weights. The tree then weighs a row by its count.
+  void (*bootstrap)(Session& session, Random random, u32 draws, u32* counts);
 };
 
 class Session {
  public:
   Session(const Plan& of, const Dataset& dataset, const Buffers& buffers, const TrainOptions& with);
+
+  /// Replaces `old` by a session that has yet to take its first step, and has other buffers.
+  static Session* start_over(Session& old, const Buffers& buffers);
 
   Status step();
   void drain();
@@ -98,6 +103,8 @@ class Session {
   Ensemble* ensemble = nullptr;
   /// Null for a new model.
   const ResumePart* resumption = nullptr;
+  /// A power of two near the greatest sample weight.
+  double weight_scale = 1;
   /// The current tree's number, or its stage's, and its place in the stage.
   u32 number = 0;
   u32 output = 0;
@@ -123,6 +130,9 @@ class Session {
   Status ending_;
   u32 cursor_ = 0;
   u32 stages_left_ = 0;
+  /// As last scheduled.
+  u32 first_number_ = 0;
+  u32 stages_ = 0;
   u32 trees_held_ = 0;
   Phase phase_ = Phase::targets;
   bool has_model_ = false;

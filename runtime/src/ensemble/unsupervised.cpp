@@ -83,8 +83,8 @@ class Isolation final : public Ensemble {
     return Code::ok;
   }
 
-  void finish() override {
-    if (session_.parameters.contamination == 0) return;
+  Status finish() override {
+    if (session_.parameters.contamination == 0) return Code::ok;
     u32* order = session_.array<u32>(session_.plan.layout.order);
     for (u32 row = 0, count = 0; row < rows(); ++row) {
       if (takes_part(row)) order[count++] = row;
@@ -93,6 +93,7 @@ class Isolation final : public Ensemble {
         interpolated_quantile({path_sums_, nullptr, order, candidates_}, session_.parameters.contamination);
     // Rounded down, so that rows which tie at the quantile are not outliers.
     session_.model.set_base(0, static_cast<u32>(sum / session_.trees_done));
+    return Code::ok;
   }
 
  private:

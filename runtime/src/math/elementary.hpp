@@ -5,6 +5,9 @@
 
 namespace sapwood::detail {
 
+static_assert(sizeof(double) == 8, "training needs a 64-bit double");
+static_assert(sizeof(0.1) == 8, "compile the runtime with -fno-single-precision-constant");
+
 inline constexpr double infinity = __builtin_inf();
 inline constexpr double epsilon = 0x1p-52;
 

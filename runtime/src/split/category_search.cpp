@@ -15,6 +15,10 @@ struct PlaceKeys {
   [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
 };
 
+/// Each order costs as much as a numeric feature's whole search, so with more classes or outputs than this, only the
+/// most promising get one.
+constexpr u32 max_orders = 8;
+
 class Categories {
  public:
   /// The bins hold the sums for each key.
@@ -35,15 +39,16 @@ class Categories {
   }
 
   void search_best() {
-    u32 present = 0;
-    for (u32 value = 0; value < sums_.values; ++value) present += is_present(value) ? 1U : 0U;
+    if (count_ + (has_missing() ? 1 : 0) < 2) return;
+    u32 values[max_orders];
+    const u32 chosen = choose_values(values);
     // Two classes give one order and its reverse.
-    u32 orders = sums_.of_classes && present == 2 ? 1 : present;
-    for (u32 value = sums_.values; orders > 0;) {
-      if (!is_present(--value)) continue;
+    u32 orders = sums_.of_classes && chosen == 2 ? 1 : chosen;
+    for (u32 i = chosen; orders > 0;) {
+      const u32 value = values[--i];
       sort_by([&](u32 key) {
         const i64 sum = sums_.of_classes ? words(bin(key))[value] : output_sum(bin(key), value);
-        return static_cast<double>(sum) / weight_of(sums_, bin(key));
+        return sum == 0 ? 0 : static_cast<double>(sum) / weight_of(sums_, bin(key));
       });
       const u32 first_key = 1 + --orders * format::max_categories;
       scan_.passes(feature_, order_, has_missing(),
@@ -70,6 +75,41 @@ class Categories {
   [[nodiscard]] u32 rows_of(u32 key) const { return words(bin(key))[sums_.rows_word]; }
   [[nodiscard]] bool has_missing() const { return rows_of(missing_key) != 0; }
   [[nodiscard]] bool is_present(u32 value) const { return !sums_.of_classes || words(sums_.total)[value] != 0; }
+
+  /// A class's weight, or how much an output's means differ between the categories.
+  [[nodiscard]] double promise_of(u32 value) const {
+    if (sums_.of_classes) return words(sums_.total)[value];
+    const double mean = static_cast<double>(output_sum(sums_.total, value)) / sums_.weight;
+    double squares = 0;
+    for (u32 i = 0; i < count_; ++i) {
+      const double weight = weight_of(sums_, bin(keys_[i]));
+      const double excess = static_cast<double>(output_sum(bin(keys_[i]), value)) - mean * weight;
+      squares += excess * excess / weight;
+    }
+    return squares;
+  }
+
+  /// Lists the classes or outputs to order the categories by, in rising order, and returns how many there are.
+  u32 choose_values(u32* values) const {
+    double promises[max_orders];
+    u32 chosen = 0;
+    for (u32 value = 0; value < sums_.values; ++value) {
+      if (!is_present(value)) continue;
+      const double promise = sums_.values > max_orders ? promise_of(value) : 0;
+      if (chosen == max_orders) {
+        u32 least = 0;
+        for (u32 i = 1; i < chosen; ++i) least = promises[i] <= promises[least] ? i : least;
+        if (promise <= promises[least]) continue;
+        for (--chosen; least < chosen; ++least) {
+          values[least] = values[least + 1];
+          promises[least] = promises[least + 1];
+        }
+      }
+      values[chosen] = value;
+      promises[chosen++] = promise;
+    }
+    return chosen;
+  }
 
   template <class Figure>
   void sort_by(const Figure& figure) {

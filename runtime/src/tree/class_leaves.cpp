@@ -30,7 +30,9 @@ u32 two_class_leaf(Grower& grower, const Node& node, u32 /*winner*/) {
   const double weight = label_of(sums, last) == 1 ? words(sums.total)[last] : 0;
   const double share = clamp(weight / sums.weight, node.least, node.greatest);
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): the amount is not negative
-  const auto first_amount = static_cast<u32>((1 - share) * full + 0.5);
+  auto first_amount = static_cast<u32>((1 - share) * full + 0.5);
+  // Rounding must not make a tie.
+  if (2 * first_amount == full && share != 0.5) first_amount = share > 0.5 ? first_amount - 1 : first_amount + 1;
   if (first_amount == 0 || first_amount == full) return first_amount == 0 ? 1 : 0;
   const u32 word = format::mixed_leaf | grower.writer.pool_size();
   grower.writer.add_to_pool(2);

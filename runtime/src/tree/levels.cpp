@@ -33,26 +33,28 @@ struct Range {
   double greatest = -infinity;
 };
 
+template <class Target, class Visit>
+void for_each_of(const Target* values, const Samples& samples, const Node& node, Visit visit) {
+  const u32* entries = samples.entries;
+  const u32 mask = samples.row_mask;
+  const u32 rows = samples.targets.rows;
+  const std::size_t stride = samples.targets.row_stride;
+  // A root that has every row reads them straight through, which vectorises.
+  if (node.rows() == rows && stride == 1) {
+    for (std::size_t row = 0; row < rows; ++row) visit(row, static_cast<double>(values[row]));
+    return;
+  }
+  for (u32 i = node.begin, end = node.end; i < end; ++i) {
+    const std::size_t row = entries[i] & mask;
+    visit(row, static_cast<double>(values[row * stride]));
+  }
+}
+
 /// Calls `visit(row, target)` for each of the node's rows.
 template <class Visit>
 void for_each_target(const Samples& samples, const Node& node, u32 output, Visit visit) {
-  const Matrix& targets = samples.targets;
-  const u32* entries = samples.entries;
-  const u32 mask = samples.row_mask;
-  const std::size_t stride = targets.row_stride;
-  const u32 end = node.end;
-  targets.visit([&](const auto* values) {
-    values += output * targets.column_stride;
-    // A root that has every row reads them straight through, which vectorises.
-    if (const u32 rows = targets.rows; node.rows() == rows && stride == 1) {
-      for (std::size_t row = 0; row < rows; ++row) visit(row, static_cast<double>(values[row]));
-      return;
-    }
-    for (u32 i = node.begin; i < end; ++i) {
-      const std::size_t row = entries[i] & mask;
-      visit(row, static_cast<double>(values[row * stride]));
-    }
-  });
+  samples.targets.visit(
+      [&](const auto* values) { for_each_of(values + output * samples.targets.column_stride, samples, node, visit); });
 }
 
 Range range_of(const Samples& samples, const Node& node, u32 output) {

@@ -14,11 +14,15 @@ namespace detail {
 
 constexpr bool is_bagged(Kind kind) { return kind == Kind::tree || kind == Kind::forest || kind == Kind::extra_trees; }
 
+constexpr std::uint32_t trees_per_stage(const Shape& shape, const Parameters& p) {
+  return p.kind == Kind::boost && shape.outputs > 2 ? shape.outputs : 1;
+}
+
 // These are false for NaN.
 constexpr bool within(double x, double least, double greatest) { return x >= least && x <= greatest; }
 constexpr bool is_part(double x) { return x > 0 && x <= 1; }
 
-inline constexpr double huge = 1e100;
+inline constexpr auto huge = static_cast<double>(1e100L);
 
 constexpr bool is_row_amount(Amount amount, double least_count) {
   return amount.rule == Amount::Rule::count ? within(amount.value, least_count, UINT32_MAX)
@@ -108,6 +112,10 @@ constexpr Code check_parameters(const Shape& shape, const Parameters& p) {
   }
   if (p.n_estimators < 1 || (p.kind == Kind::tree && p.n_estimators != 1)) return Code::bad_n_estimators;
   if (p.n_estimators > UINT32_MAX - p.first_tree) return Code::bad_n_estimators;
+  // Early stopping may end in time. Otherwise every tree takes at least its header.
+  const bool may_stop = p.kind == Kind::boost && p.n_iter_no_change != 0;
+  const std::uint64_t trees = std::uint64_t{p.n_estimators} * trees_per_stage(shape, p);
+  if (!may_stop && trees > UINT32_MAX / sizeof(format::TreeHeader)) return Code::bad_n_estimators;
   if (!within(p.contamination, 0, 0.5)) return Code::bad_contamination;
   const bool votes = p.task == Task::classify && p.kind != Kind::boost;
   return p.leaf_bits > (votes ? 16 : format::max_leaf_bits) ? Code::bad_leaf_bits : Code::ok;

@@ -60,10 +60,6 @@ constexpr bool counts_bytes(const Shape& shape, const Parameters& p) {
   return shape.bytes && !shape.categorical && counts_classes(p) && p.splitter == Splitter::best;
 }
 
-constexpr std::uint32_t trees_per_stage(const Shape& shape, const Parameters& p) {
-  return p.kind == Kind::boost && shape.outputs > 2 ? shape.outputs : 1;
-}
-
 /// The limits of one tree.
 struct Extent {
   std::uint32_t features_drawn = 0;

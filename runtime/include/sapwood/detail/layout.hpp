@@ -6,9 +6,9 @@
 namespace sapwood::detail {
 
 // Room for the runtime's own objects. The sources assert that they fit, with 32-bit pointers and with 64.
-inline constexpr std::size_t session_bytes = 904;
+inline constexpr std::size_t session_bytes = 920;
 inline constexpr std::size_t forest_bytes = 16;
-inline constexpr std::size_t ensemble_bytes = 320;
+inline constexpr std::size_t ensemble_bytes = 344;
 inline constexpr std::size_t builder_bytes = 48;
 inline constexpr std::size_t in_place_splitter_bytes = 304;
 inline constexpr std::size_t ranked_splitter_bytes = 512;
