@@ -30,6 +30,8 @@ add_firmware_test(workload_test SAME_AS_HOST workload_test.cpp)
 add_firmware_test(kinds_test SAME_AS_HOST kinds_test.cpp)
 add_firmware_test(c_api_test SAME_AS_HOST c_api_test.c)
 add_firmware_test(readme_test BOARD ${roomiest} readme_test.cpp ${PROJECT_SOURCE_DIR}/examples/readme.cpp)
+add_firmware_test(pinned_test BOARD ${roomiest} pinned_test.cpp)
+target_include_directories(pinned_test PRIVATE ..)
 # The figures in docs/device.md are the Cortex-M4's, so it takes every row.
 target_compile_definitions(kinds_test PRIVATE ROW_STRIDE=$<IF:$<STREQUAL:${SAPWOOD_CPU},cortex-m4>,1,20>)
 
