@@ -248,8 +248,13 @@ class Boost final : public Ensemble {
   bool all_drawn_ = true;
 };
 
+void end_boosting(Session& session, Status ending) {
+  Session::drop_last_trees(session, ending);
+  choose_sums(session, ending);
+}
+
 }  // namespace
 
-const EnsemblePart boost_part{make_ensemble<Boost>, Session::drop_last_trees};
+const EnsemblePart boost_part{make_ensemble<Boost>, end_boosting};
 
 }  // namespace sapwood::detail

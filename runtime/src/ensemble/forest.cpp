@@ -59,6 +59,6 @@ void draw_bag(Session& session, u64 tree_seed, u32* counts) {
 }
 
 const EnsemblePart voting_forest_part{make_ensemble<Forest<start_voting_model>>};
-const EnsemblePart mean_forest_part{make_ensemble<Forest<start_mean_model>>};
+const EnsemblePart mean_forest_part{make_ensemble<Forest<start_mean_model>>, choose_sums};
 
 }  // namespace sapwood::detail

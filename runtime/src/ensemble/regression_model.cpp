@@ -18,15 +18,22 @@ ValueRange range_of(const Session& session, u32 output) {
   return range;
 }
 
+/// What leaves are rounded to multiples of, or 0 if they are not rounded.
+double grid_for(u32 leaf_bits, double span) {
+  return leaf_bits != 0 && span > 0 ? power_of_two(exponent_of(span) + 1 - static_cast<int>(leaf_bits)) : 0;
+}
+
 /// A continued model keeps compensated sums if it has them, since its old targets are not known.
-void choose_boosting_sums(Session& session) {
+void choose_boosting_sums(Session& session, u64 new_trees) {
   const Model model = session.model.model();
   if (model.header().has_compensated_sums()) return;
   const ValueRange targets = range_of(session, 0);
-  ValueRange sums{targets.least - model.offset(0), targets.greatest - model.offset(0), session.grower.leaf_format.grid};
-  u64 trees = session.stages_left();
+  ValueRange sums{targets.least - model.offset(0), targets.greatest - model.offset(0),
+                  grid_for(session.parameters.leaf_bits, targets.span())};
+  u64 trees = new_trees;
   if (const Model* old = session.options.resume) {
-    trees += old->n_trees();
+    const bool in_place = old->bytes().data == model.bytes().data;
+    trees = in_place ? model.n_trees() : old->n_trees() + new_trees;
     sums.grid = lesser(sums.grid, leaf_range(*old, 0).grid);
   }
   session.model.set_compensated_sums(boosting_needs_compensation(trees, sums));
@@ -54,10 +61,19 @@ Status start_regression_model(Session& session, Link link, float weight_unit) {
     if (needs_offset(range)) session.model.set_offset(output, range.least);
   }
   LeafFormat& format = session.grower.leaf_format;
-  if (leaf_bits != 0 && widest > 0) format.grid = power_of_two(exponent_of(widest) + 1 - static_cast<int>(leaf_bits));
+  format.grid = grid_for(leaf_bits, widest);
   if (session.model.model().header().has_offsets()) format.offsets = session.model.model();
-  if (link == Link::identity) choose_boosting_sums(session);
   return Code::ok;
+}
+
+void choose_sums(Session& session, Status /*ending*/) {
+  // A model that has gained no tree stays as it was.
+  if (session.trees_done <= session.trees_to_drop) return;
+  if (session.model.model().header().link == Link::identity) {
+    choose_boosting_sums(session, session.trees_done - session.trees_to_drop);
+  } else {
+    choose_forest_sums(session.model);
+  }
 }
 
 }  // namespace sapwood::detail

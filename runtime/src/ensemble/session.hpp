@@ -31,7 +31,7 @@ class Ensemble : public TreeSource {
 struct EnsemblePart {
   /// Constructs the ensemble in the workspace.
   Ensemble* (*make)(Session& session);
-  /// Called when training ends, however it does. Null if trees are never taken back.
+  /// Called when training ends, however it does. It may be null.
   void (*take_back)(Session& session, Status ending) = nullptr;
 };
 
@@ -147,5 +147,7 @@ Ensemble* make_ensemble(Session& session) {
 
 /// Starts a regression model: with offsets where the targets need them, and with the grid that leaf_bits asks for.
 Status start_regression_model(Session& session, Link link, float weight_unit = 1);
+/// Chooses plain or compensated sums for the trees that a regression model has when training ends.
+void choose_sums(Session& session, Status ending);
 
 }  // namespace sapwood::detail
