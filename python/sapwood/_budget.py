@@ -62,7 +62,7 @@ class _Budgeted(Estimator):
                 examples.rows,
                 budget,
                 self.kind,
-                settings_of(self.fixed or {}, self.random_state, examples.description.classes),
+                settings_of(self.fixed or {}, self.random_state, examples.description, examples.classes),
                 threads_for(self.n_jobs),
                 self._validation(examples, X_val, y_val, sample_weight_val),
                 [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),

@@ -41,6 +41,8 @@ class Description:
     categories: list[list[str]]
     targets: list[str]
     classes: list[str]
+    classes_are_text: bool
+    ranges_known: bool
     def measure_ranges(self, rows: _Array, /) -> None: ...
 
 class ModelFile:
@@ -90,6 +92,7 @@ def fit(
     continued: ModelFile | None,
     report: _Report,
 ) -> tuple[ModelFile, float | None]: ...
+def class_weight_setting(description: Description, weights: Sequence[float], /) -> str: ...
 def budget(flash: str, cpu: str, input: str, layout: str, max_instructions: int, /) -> Budget: ...
 def fit_to_budget(
     rows: Rows,
@@ -114,3 +117,4 @@ def assemble(
     tree_weights: Sequence[float],
     /,
 ) -> ModelFile: ...
+def with_tests(file: ModelFile, description: Description, trees: list[Tree], /) -> ModelFile: ...

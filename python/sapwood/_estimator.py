@@ -3,7 +3,6 @@
 Estimators are dataclasses, so that each parameter is declared once and still has its place in `__init__`.
 """
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from typing_extensions import Self
 from . import _core
 from ._core import Answer
 from ._model import FilePath, Input, Layout, Model, Verification
+from ._notices import note_labels, warn
 from ._settings import RandomState, declared_columns, progress_report, settings_of, threads_for
 from ._table import Table, describe, readable
 from ._tree import Array
@@ -138,6 +138,8 @@ class Estimator(BaseEstimator):
         categories = table.find_categories(declared_columns(self.categorical_features, table.names, table.width))
         features = table.encode(categories)
         targets, classes = self._targets(features, y, None)
+        table.note_doubts(categories)
+        note_labels(classes)
         outputs = 0 if targets is None else targets.shape[1]
         description = describe(
             table.names, categories, outputs=outputs, targets=_target_names(y, outputs), classes=classes
@@ -175,7 +177,7 @@ class Estimator(BaseEstimator):
             if not isinstance(total, Integral) or int(total) < earlier.n_stages:
                 raise _core.Error(f"with warm_start, n_estimators must be at least the {earlier.n_stages} so far")
             if total == earlier.n_stages:
-                warnings.warn("warm_start adds no trees unless n_estimators rises", UserWarning, stacklevel=3)
+                warn("warm_start adds no trees unless n_estimators rises")
                 return
             parameters["n_estimators"] = int(total) - earlier.n_stages
         if callable(oob_score := getattr(self, "oob_score", False)):
@@ -183,7 +185,7 @@ class Estimator(BaseEstimator):
         file, score = _core.fit(
             examples.rows,
             self._kind,
-            settings_of(parameters, self.random_state, examples.description.classes),
+            settings_of(parameters, self.random_state, examples.description, examples.classes),
             threads_for(self.n_jobs),
             bool(oob_score),
             validation,

@@ -1,5 +1,6 @@
 """Class labels and categories, between Python's values and the text that a model file keeps."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -8,6 +9,8 @@ import numpy as np
 from ._tree import Array
 
 _TRUTHS = {"false": False, "true": True}
+#: Spellings that a number would not give back, like 007 and +1.
+_PADDED = re.compile(r"\s|^\+|^-?0\d|^-0$")
 
 
 def text_of(value: object) -> str:
@@ -29,11 +32,18 @@ def values_of(texts: Sequence[str]) -> Array:
     return np.array(texts, dtype=object)
 
 
+def labels_of(texts: Sequence[str], are_text: bool) -> Array:
+    """The classes of a model file. `are_text` is what the file says; otherwise the spellings decide."""
+    return np.array(texts, dtype=object) if are_text or any(map(_PADDED.search, texts)) else values_of(texts)
+
+
 class CategoryCodes(dict[object, float]):
     """Maps a value to its position among a feature's categories. A missing or unknown value maps to NaN."""
 
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__()
+        #: The values met so far that are neither missing nor among the categories.
+        self.unknown: list[object] = []
         self._by_text = {text_of(value): code for code, value in enumerate(values_of(names))}
         self._by_text.update({name: code for code, name in enumerate(names)})
 
@@ -41,6 +51,8 @@ class CategoryCodes(dict[object, float]):
         if is_missing(value):
             return np.nan
         code = self[value] = self._by_text.get(text_of(value), np.nan)
+        if np.isnan(code):
+            self.unknown.append(value)
         return code
 
 

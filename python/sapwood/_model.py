@@ -12,7 +12,8 @@ from scipy.sparse import csr_matrix, issparse
 
 from . import _core
 from ._core import Answer
-from ._labels import values_of
+from ._labels import labels_of
+from ._notices import warn
 from ._settings import threads_for
 from ._table import Table
 from ._tree import Array, Tree
@@ -48,10 +49,13 @@ class Model:
 
     def __init__(self, file: _core.ModelFile, classes: Array | None = None) -> None:
         self._file = file
+        description = file.description
+        if classes is None:
+            classes = labels_of(description.classes, description.classes_are_text)
         #: The labels, in the order of `predict_proba`'s columns. Empty unless the model is a classifier.
-        self.classes: Array = values_of(file.description.classes) if classes is None else classes
-        self.features: list[str] = file.description.features
-        self._categories = file.description.categories
+        self.classes: Array = classes
+        self.features: list[str] = description.features
+        self._categories = description.categories
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_bytes(), self.classes)
@@ -138,7 +142,13 @@ class Model:
         `input` defaults to what the model was budgeted for, or else float. `test_vectors` are rows for a self-test.
         """
         rows = None if test_vectors is None else self._rows(test_vectors)
-        return self._file.generate(_encoded(path), name, layout, input, rows)
+        used = self._file.generate(_encoded(path), name, layout, input, rows)
+        if input not in (None, "float") and not self._file.description.ranges_known:
+            warn(
+                f"the model does not record its training values, so nothing shows that {input} holds them; "
+                "pass the training data to convert as X"
+            )
+        return used
 
     def verify(
         self, X: Any, *, cpu: str | None = None, layout: Layout = "auto", input: Input | None = None
@@ -159,7 +169,8 @@ class Model:
     def _rows(self, X: Any) -> Array:
         if issparse(X) and self.kind == "boost" and not self.parameters:
             raise _core.Error(
-                "what a sparse matrix leaves out is missing to XGBoost and 0 to other libraries, so make X dense"
+                "what a sparse matrix leaves out is missing to XGBoost and 0 to other libraries, so make X dense: "
+                "with NaN in those cells if the model is XGBoost's, and otherwise with 0"
             )
         table = Table(X)
         if (names := table.names) is not None:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 
 from . import _core
 from ._labels import text_of
+from ._tree import Array
 
 RandomState: TypeAlias = int | np.random.RandomState | None
 
@@ -20,19 +21,43 @@ def _text(value: Any) -> str:
         return "none"
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, Mapping):
-        return ",".join(f"{text_of(key)}={number}" for key, number in value.items()) or "none"
     if np.ndim(value) == 1:
         return ",".join(map(str, value))
     return str(value)
 
 
-def settings_of(parameters: Mapping[str, Any], random_state: RandomState, classes: Sequence[str]) -> dict[str, str]:
-    settings = {name: _text(value) for name, value in parameters.items()}
-    weights = parameters.get("class_weight")
-    if isinstance(weights, Mapping) and set(classes) <= set(map(text_of, weights)):
-        # A fold of the data may lack a class. With a weight for every other, that is no misspelling.
-        settings["class_weight"] = _text({label: w for label, w in weights.items() if text_of(label) in classes})
+def _class_weights(given: Mapping[Any, Any], classes: Array) -> list[float]:
+    """A weight for each class. A key is equal to its label, as 1 is to True and to 1.0, or is spelled like it."""
+    labels = classes.tolist()
+    numbers = {text_of(label): at for at, label in enumerate(labels)} | {label: at for at, label in enumerate(labels)}
+    found = {key: numbers.get(key, numbers.get(text_of(key))) for key in given}
+    weights = {at: given[key] for key, at in found.items() if at is not None}
+    # A fold of the data may lack a class. With a weight for every other, that is no misspelling.
+    if len(weights) < len(labels) and (unknown := [key for key, at in found.items() if at is None]):
+        shown = ", ".join(map(repr, labels[:30]))
+        raise _core.Error(f"class_weight: {text_of(unknown[0])!r} is not one of the classes: {shown}")
+    if not all(isinstance(weight, Real) for weight in weights.values()):
+        raise _core.Error("class_weight: a weight is not a number")
+    return [float(weights.get(at, 1)) for at in range(len(labels))]
+
+
+def _directions(given: Mapping[Any, Any], features: Sequence[str]) -> list[Any]:
+    if unknown := [name for name in given if name not in features]:
+        raise _core.Error(f"monotonic_cst: {unknown[0]!r} is not one of the features")
+    return [given.get(name, 0) for name in features]
+
+
+def settings_of(
+    parameters: Mapping[str, Any], random_state: RandomState, description: _core.Description, classes: Array
+) -> dict[str, str]:
+    """Dictionaries are resolved here, by position, since a label or a name may hold any character."""
+    values = dict(parameters)
+    if isinstance(weights := values.get("class_weight"), Mapping) and len(classes):
+        by_class = _class_weights(weights, classes)
+        values["class_weight"] = _core.class_weight_setting(description, by_class) if weights else None
+    if isinstance(directions := values.get("monotonic_cst"), Mapping):
+        values["monotonic_cst"] = _directions(directions, description.features) if directions else None
+    settings = {name: _text(value) for name, value in values.items()}
     seed = random_state if isinstance(random_state, Integral) else check_random_state(random_state).randint(2**31)
     return settings | {"seed": str(seed)}
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
-from . import _core
-from ._labels import CategoryCodes, is_missing, text_of
+from . import _core, _notices
+from ._labels import CategoryCodes, is_missing, labels_of, text_of
 from ._tree import Array
 
 MAX_CATEGORIES = 256
@@ -61,24 +61,56 @@ class Table:
         columns = [at for at, dtype in enumerate(self._frame.schema.dtypes()) if dtype in (nw.Categorical, nw.Enum)]
         return {column: self._frame[:, column].cat.get_categories().to_list() for column in columns}
 
+    def not_numeric(self) -> set[int]:
+        types = [] if self._frame is None else self._frame.schema.dtypes()
+        return {column for column, dtype in enumerate(types) if not dtype.is_numeric() and dtype != nw.Boolean}
+
+    def is_float32(self) -> bool:
+        """Whether NumPy would hold its numeric columns together as float32."""
+        if self._frame is None:
+            return bool(self.data.dtype == np.float32)
+        types = [dtype for dtype in self._frame.schema.dtypes() if dtype.is_numeric()]
+        narrow = (nw.Float32, nw.Int8, nw.UInt8, nw.Int16, nw.UInt16)
+        return nw.Float32 in types and all(dtype in narrow for dtype in types)
+
+    def numbers(self, column: int) -> Array:
+        """A numeric column with all its digits, and NaN where a value is missing."""
+        values = self.data[:, column] if self._frame is None else self._frame[:, column].to_numpy()
+        if values.dtype.kind in "fiu":
+            return np.asarray(values)
+        return np.array([np.nan if cell is None else cell for cell in self._cells(column)], np.float64)
+
+    def note_doubts(self, categories: Sequence[Sequence[str]]) -> None:
+        """Warns of what is probably not meant in training data."""
+        if (names := self.names) is not None:
+            _notices.note_index(names)
+        for column, own in enumerate(categories):
+            if own:
+                _notices.note_look_alikes(own, self._title(column))
+            elif self._frame is not None or self.data.dtype != np.float32:
+                _notices.note_merged_values(self.numbers(column), self._title(column))
+
     def find_categories(self, declared: Sequence[int]) -> list[list[str]]:
         """The categories of each column that is declared, categorical by type, or text. The others get none."""
         types = [] if self._frame is None else self._frame.schema.dtypes()
         chosen = {*declared, *self.typed_categories()}
         found: list[list[str]] = [[] for _ in range(self.width)]
         for column in chosen.union(column for column, dtype in enumerate(types) if dtype == nw.String):
-            names = found[column] = sorted({text_of(v) for v in set(self._cells(column)) if not is_missing(v)})
-            title = repr(self.names[column]) if self.names else column
+            cells = self._cells(column)
+            names = found[column] = sorted({text_of(v) for v in set(cells) if not is_missing(v)})
+            title = self._title(column)
             if column not in chosen and 2 * sum(map(_is_number, names)) > len(names):
                 example = next((name for name in names if not _is_number(name)), names[0])
                 raise _core.Error(
-                    f"column {title} holds numbers as text, such as {example!r}; make its type numeric or categorical"
+                    f"{title} holds numbers as text, such as {example!r}; make its type numeric or categorical"
                 )
             if len(names) > MAX_CATEGORIES:
                 raise _core.Error(
-                    f"column {title} has {len(names)} categories, and the limit is {MAX_CATEGORIES}; "
+                    f"{title} has {len(names)} categories, and the limit is {MAX_CATEGORIES}; "
                     "join the rare ones, or leave it out"
                 )
+            if column not in chosen:
+                _notices.note_identifier(len(names), len(cells) - cells.count(None), title)
         return found
 
     def encode(self, categories: Sequence[Sequence[str]]) -> Array:
@@ -95,8 +127,30 @@ class Table:
             matrix[:, numeric] = _numbers(part)
         for column, names in enumerate(categories):
             if names:
-                matrix[:, column] = np.fromiter(map(CategoryCodes(names).__getitem__, self._cells(column)), np.float32)
+                matrix[:, column] = self._codes(column, names)
         return matrix
+
+    def _codes(self, column: int, names: Sequence[str]) -> Array:
+        cells, known = self._cells(column), CategoryCodes(names)
+        codes = np.fromiter(map(known.__getitem__, cells), np.float32)
+        if not known.unknown:
+            return codes
+        count = sum(not is_missing(cells[row]) for row in np.flatnonzero(np.isnan(codes)))
+        title, example = self._title(column), known.unknown[0]
+        # One cell may well be a new category. A whole column of them is spelled or coded in another way.
+        if count > 1 and np.isnan(codes).all():
+            raise _core.Error(
+                f"no value of {title} was seen in training: it has {example!r}, and the categories are "
+                f"{', '.join(map(repr, names[:5]))}{', ...' * (len(names) > 5)}. Spell them alike, or make them missing"
+            )
+        _notices.warn(
+            f"the category {example!r} in {title} was not seen in training; "
+            f"such cells, {count} in all, count as missing"
+        )
+        return codes
+
+    def _title(self, column: int) -> str:
+        return f"column {column if self._frame is None else self._frame.columns[column]!r}"
 
     def _refuse_times(self, columns: Sequence[int]) -> None:
         schema = [] if self._frame is None else list(self._frame.schema.items())
@@ -122,4 +176,8 @@ def describe(
     """Features and targets that have no names get the command's: x0, x1, ... and y."""
     default = _core.default_description(len(categories), outputs)
     features = default.features if names is None else list(names)
-    return _core.description(features, categories, targets or default.targets, [text_of(label) for label in classes])
+    texts = [text_of(label) for label in classes]
+    description = _core.description(features, categories, targets or default.targets, texts)
+    were_text = any(isinstance(label, str | bytes) for label in classes)
+    description.classes_are_text = were_text and labels_of(texts, are_text=False).dtype != object
+    return description

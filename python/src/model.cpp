@@ -1,4 +1,6 @@
 // Model files: what they say about themselves, saving, merging, and their generated predictors.
+#include <algorithm>
+
 #include "bindings.hpp"
 #include "sapwood/host/describe.hpp"
 #include "sapwood/host/merge.hpp"
@@ -29,12 +31,18 @@ nb::list of_each_feature(const Description& description) {
   return values;
 }
 
+bool ranges_known(const Description& description) {
+  return std::ranges::all_of(description.features, [](const auto& feature) { return feature.range.has_value(); });
+}
+
 void bind_description(nb::module_& module) {
   nb::class_<Description>(module, "Description")
       .def_prop_ro("features", of_each_feature<&FeatureDescription::name>)
       .def_prop_ro("categories", of_each_feature<&FeatureDescription::categories>)
       .def_ro("targets", &Description::targets)
+      .def_prop_ro("ranges_known", ranges_known)
       .def_ro("classes", &Description::classes)
+      .def_rw("classes_are_text", &Description::classes_are_text)
       .def(
           "measure_ranges", [](Description& self, const Table& rows) { measure_ranges(self, matrix_of(rows)); },
           WithoutGil());

@@ -66,6 +66,15 @@ nb::tuple fit_rows(const Rows& rows, const std::string& kind, const Settings& se
   return nb::make_tuple(file, score);
 }
 
+/// The setting that gives each class, by its number, its weight.
+std::string class_weight_setting(const Description& description, const std::vector<double>& weights) {
+  if (weights.size() != description.classes.size()) throw Error(describe(Code::shape_mismatch));
+  OwnedParameters parameters = make_parameters(Kind::tree, Task::classify, {}, description);
+  parameters.class_weight = ClassWeight::given;
+  parameters.class_weights = weights.data();
+  return settings_of(parameters, description).at("class_weight");
+}
+
 Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
                    const std::string& layout, std::uint64_t max_instructions) {
   return {parse_size(flash), cpu_named(cpu), input_named(input), layout_named(layout), max_instructions};
@@ -95,6 +104,7 @@ void bind_training(nb::module_& module) {
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "oob_score"_a, "validation"_a.none(),
              "continued"_a.none(), "report"_a.none());
+  module.def("class_weight_setting", class_weight_setting);
   const nb::class_<Budget> budget(module, "Budget");
   module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,

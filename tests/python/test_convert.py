@@ -7,18 +7,15 @@ import pytest
 import scipy.sparse
 import xgboost
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn import ensemble, linear_model, pipeline, tree
-from sklearn.base import clone, is_classifier
+from same_answers import FEW, HIST, LGB, assert_same_answers, keeps_categories
+from sklearn import ensemble, linear_model, tree
+from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.exceptions import NotFittedError
 
 import sapwood
 
 pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature names")
-
-FEW = {"n_estimators": 8, "random_state": 0}
-LGB = FEW | {"verbose": -1, "min_child_samples": 5, "min_data_per_group": 5}
-HIST = {"max_iter": 8, "random_state": 0, "min_samples_leaf": 5}
 
 
 def real_data(task, gaps):
@@ -29,15 +26,15 @@ def real_data(task, gaps):
     return X, {"three": np.digitize(y, [100, 200]), "pair": np.c_[y, -y / 7], "offset": y + 1e12}.get(task, y)
 
 
-def probes(model, X, gaps, steps):
-    """X, and for some splits rows whose value is so many float32 steps from the threshold, or missing."""
+def probes(model, X, gaps):
+    """X, and for some splits rows whose value is the threshold, a float32 step from it, or missing."""
     random = np.random.default_rng(1)
     cuts = [(f, t) for part in model.trees for f, t in zip(part.feature, part.threshold, strict=True) if f >= 0]
     cuts = [(feature, np.float32(threshold)) for feature, threshold in cuts if np.isfinite(threshold)]
     blocks = [X]
     for at in random.permutation(len(cuts))[:150]:
         feature, threshold = cuts[at]
-        values = [threshold + step * abs(np.spacing(threshold)) for step in steps] + [np.nan] * gaps
+        values = [threshold + step * abs(np.spacing(threshold)) for step in (-1, 0, 1)] + [np.nan] * gaps
         blocks.append(X[random.integers(len(X), size=4 * len(values))])
         blocks[-1][:, feature] = np.tile(values, 4)
     return np.vstack(blocks)
@@ -60,19 +57,7 @@ def assert_same_leaves(model, source, X):
     assert groupings(model.apply(X)) == groupings(leaves_of(source, X))
 
 
-def assert_same_answers(model, source, X):
-    if not is_classifier(source):
-        expected = source.predict(X)
-        assert_allclose(model.predict(X), expected, rtol=1e-15, atol=3e-6 * np.ptp(expected) + 1e-5)
-        return
-    expected = source.predict_proba(X)
-    assert_allclose(model.predict_proba(X), expected, atol=2e-5)
-    leading = np.sort(expected, axis=1)[:, -2:]
-    clear = leading[:, 1] - leading[:, 0] > 4e-5
-    assert_array_equal(model.predict(X)[clear], source.predict(X)[clear])
-
-
-FLOAT32_MODELS = [
+MODELS = [
     (tree.DecisionTreeClassifier(max_depth=5), "three"),
     (tree.ExtraTreeRegressor(random_state=0), "value"),
     (ensemble.RandomForestClassifier(**FEW, min_samples_leaf=3, class_weight="balanced"), "three"),
@@ -92,8 +77,6 @@ FLOAT32_MODELS = [
     (xgboost.XGBRegressor(**FEW, tree_method="exact", gamma=3000), "value"),
     (xgboost.XGBRegressor(**FEW, booster="dart", rate_drop=0.5), "value"),
     (xgboost.XGBRFRegressor(**FEW), "value"),
-]
-DOUBLE_MODELS = [
     (lightgbm.LGBMClassifier(**LGB, sigmoid=1.7), "two"),
     (lightgbm.LGBMClassifier(**LGB), "three"),
     (lightgbm.LGBMClassifier(**LGB, boosting_type="rf", subsample=0.6, subsample_freq=1), "three"),
@@ -106,31 +89,32 @@ DOUBLE_MODELS = [
 
 
 @pytest.mark.parametrize(
-    ("source", "task", "steps"),
-    [(*case, (-1, 0, 1)) for case in FLOAT32_MODELS] + [(*case, (-1, 1)) for case in DOUBLE_MODELS],
-    ids=lambda value: type(value).__name__ if hasattr(value, "fit") else str(value),
+    ("source", "task"), MODELS, ids=lambda value: type(value).__name__ if hasattr(value, "fit") else str(value)
 )
-def test_rows_reach_the_same_leaves(source, task, steps):
+def test_rows_reach_the_same_leaves(source, task):
     name = type(source).__name__
     gaps = not name.startswith(("GradientBoosting", "AdaBoost"))
-    X, y = real_data(task, gaps)
+    doubles, y = real_data(task, gaps)
+    X = doubles.astype(np.float32)
     model = sapwood.convert(source.fit(X, y))
-    rows = probes(model, X, gaps, steps)
+    rows = probes(model, X, gaps)
     assert_same_answers(model, source, rows)
     if not name.startswith("Hist"):
         assert_same_leaves(model, source, rows)
     if not name.startswith(("Hist", "XGB", "LGBM")) and task != "offset":
         assert_allclose(model.feature_importances, source.feature_importances_, atol=1e-5)
+    assert_same_answers(sapwood.convert(source.fit(doubles, y), doubles), source, doubles)
 
 
 @pytest.mark.parametrize("source", [ensemble.HistGradientBoostingRegressor(**HIST), lightgbm.LGBMRegressor(**LGB)])
+@pytest.mark.filterwarnings("ignore:the model was trained on float64")
 def test_decimals_that_equal_a_double_threshold_stay_on_their_side(source):
     """Cuts between even hundredths fall on odd ones, which float32 rounds up as often as down."""
     values = np.arange(-12000, -11800) / 100
     source.fit(values[::2, np.newaxis].repeat(10, axis=0), np.sin(values[::2] * 5).repeat(10))
-    model = sapwood.convert(source)
-    below = values[:, np.newaxis] - 1e-9
-    assert_same_answers(model, source, below)
+    X = values[:, np.newaxis]
+    assert_same_answers(sapwood.convert(source), source, X.astype(np.float32))
+    assert_same_answers(sapwood.convert(source, X), source, X)
 
 
 @pytest.mark.parametrize(
@@ -144,11 +128,17 @@ def test_decimals_that_equal_a_double_threshold_stay_on_their_side(source):
 )
 def test_categorical_columns_keep_their_names(mixed, source):
     X, y = mixed
-    model = sapwood.convert(source.fit(X, y), X if isinstance(source, lightgbm.LGBMModel) else None)
+    model = sapwood.convert(source.fit(X, y), None if keeps_categories(source) else X)
     assert model.categories == {"mode": list("abdmxz"), "part": ["10", "1000", "300", "7"]}
     assert_same_answers(model, source, X)
     if not isinstance(source, xgboost.XGBModel):  # which refuses a new category
-        assert_same_answers(model, source, X.assign(mode=X["mode"].cat.rename_categories({"z": "new"})))
+        with pytest.warns(UserWarning, match="'new' in column 'mode' was not seen"):
+            assert_same_answers(model, source, X.assign(mode=X["mode"].cat.rename_categories({"z": "new"})))
+
+
+def test_hist_gradient_boosting_asks_for_rows_of_doubles(mixed):
+    with pytest.warns(UserWarning, match="pass the training data as X"):
+        sapwood.convert(ensemble.HistGradientBoostingRegressor(**HIST).fit(*mixed))
 
 
 def test_xgboost_needs_help_with_accents_and_sparse_rows(mixed):
@@ -158,7 +148,7 @@ def test_xgboost_needs_help_with_accents_and_sparse_rows(mixed):
     with pytest.raises(sapwood.Error, match="pass the training data frame"):
         sapwood.convert(source)
     assert_same_answers(model := sapwood.convert(source, X), source, X)
-    with pytest.raises(sapwood.Error, match="make X dense"):
+    with pytest.raises(sapwood.Error, match="make X dense: with NaN"):
         model.predict(scipy.sparse.eye(4))
 
 
@@ -182,7 +172,7 @@ def test_lightgbm_finds_its_categorical_columns_or_asks(mixed):
 )
 def test_category_numbers_stay_as_they_are(mixed, source, options):
     X, y = mixed
-    X = np.c_[X["speed"], X["mode"].cat.codes.replace(-1, np.nan) * 50]
+    X = np.c_[X["speed"], X["mode"].cat.codes.replace(-1, np.nan) * 50].astype(np.float32)
     model = sapwood.convert(source.fit(X, y > y.median(), **options))
     assert model.categories == {}
     every_number = np.c_[np.resize(X[:, 0], 2560), np.arange(2560) % 256]
@@ -195,7 +185,7 @@ def test_an_isolation_forest(options):
     X, _ = real_data("two", gaps=True)
     source = ensemble.IsolationForest(**FEW, **options).fit(X)
     model = sapwood.convert(source)
-    rows = probes(model, X, True, (-1, 0, 1))
+    rows = probes(model, X, True)
     assert_allclose(model.score_samples(rows), source.score_samples(rows), atol=1e-6)
     assert_allclose(model.decision_function(rows), margins := source.decision_function(rows), atol=1e-6)
     assert_array_equal(model.predict(rows)[abs(margins) > 1e-6], source.predict(rows)[abs(margins) > 1e-6])
@@ -205,7 +195,7 @@ def test_an_embedding_keeps_its_columns():
     X, _ = real_data("value", gaps=True)
     source = ensemble.RandomTreesEmbedding(**FEW).fit(X)
     model = sapwood.convert(source)
-    rows = probes(model, X, True, (-1, 0, 1))
+    rows = probes(model, X, True)
     assert_array_equal(model.transform(rows).toarray(), source.transform(rows).toarray())
     for layout in ("if-else", "table", "vector"):
         assert model.verify(rows, layout=layout).mismatches == 0
@@ -230,16 +220,17 @@ def test_early_stopping_and_bare_boosters():
 
 def test_training_rows_guard_an_integer_input(tmp_path):
     X, y = load_diabetes(return_X_y=True, as_frame=True)
-    model = sapwood.convert(tree.DecisionTreeRegressor(max_depth=1).fit(X, y), X)
+    source = tree.DecisionTreeRegressor(max_depth=1).fit(X, y)
     with pytest.raises(sapwood.Error, match="cannot hold column 's5'"):
-        model.generate(tmp_path / "model.h", input="int16")
+        sapwood.convert(source, X).generate(tmp_path / "model.h", input="int16")
+    with pytest.warns(UserWarning, match="nothing shows that int16 holds them"):
+        sapwood.convert(source).generate(tmp_path / "model.h", input="int16")
 
 
 @pytest.mark.parametrize(
     ("source", "task", "reason"),
     [
         (linear_model.Ridge(), "value", "not a decision tree"),
-        (pipeline.make_pipeline(tree.DecisionTreeRegressor()), "value", "convert the last"),
         (tree.DecisionTreeClassifier(), "labels", "several class outputs"),
         (ensemble.AdaBoostRegressor(linear_model.Ridge(), **FEW), "value", "made of Ridge"),
         (ensemble.GradientBoostingRegressor(**FEW, init=linear_model.Ridge()), "value", "predictions of a Ridge"),

@@ -85,7 +85,8 @@ def test_categories_are_split_as_subsets(mixed):
     # Categories are known by their names, and one that is new counts as missing.
     reordered = X.assign(mode=X["mode"].cat.reorder_categories(list("mxadbz")))
     assert_array_equal(stump.predict(reordered), y)
-    assert not stump.predict(X.assign(mode="new")).any()
+    with pytest.warns(UserWarning, match="'new' in column 'mode' was not seen in training"):
+        assert_array_equal(stump.predict(X.assign(mode=X["mode"].cat.rename_categories({"x": "new"}))), y)
 
 
 def test_every_way_to_give_categories_is_the_same(mixed):
@@ -146,6 +147,23 @@ def test_class_weights_and_constraints_reach_the_library():
     for constraint in ({"bmi": 1}, [0, 0, 1] + [0] * 7):
         steps = np.diff(sapwood.RandomForestRegressor(5, monotonic_cst=constraint).fit(X, y).predict(sweep))
         assert steps.min() >= 0 < steps.max()
+
+
+@pytest.mark.parametrize(
+    ("labels", "weights"),
+    [
+        ([" <=50K", " >50K"], {" >50K": 10}),
+        (["k=1,m=1", "k=1,m=2"], {"k=1,m=1": 1, "k=1,m=2": 10}),
+        (["", "a=3,"], {"a=3,": 10}),
+        ([False, True], {0: 1, 1: 10}),
+        ([0, 1], {False: 1, True: 10}),
+        ([0.0, 1.0], {np.int64(1): np.float32(10)}),
+    ],
+)
+def test_class_weights_suit_any_label(labels, weights):
+    X, y = [[0], [0]], labels
+    shares = sapwood.DecisionTreeClassifier(class_weight=weights).fit(X, y).predict_proba(X)[0]
+    assert_allclose(shares, [1 / 11, 10 / 11], atol=1e-4)
 
 
 @pytest.mark.parametrize("kind", [sapwood.RandomForestRegressor, sapwood.GradientBoostingRegressor])

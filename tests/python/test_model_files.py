@@ -95,10 +95,31 @@ def test_labels_that_look_like_numbers_stay_text_in_a_pickle():
     assert pickle.loads(pickle.dumps(model)).predict([[0], [1]]).tolist() == ["01", "2"]
 
 
-@pytest.mark.parametrize("labels", [[-3, 7], [False, True], ["1_2", "2_3"], ["01", "1"], ["1", "nan"], ["", "é"]])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [-3, 7],
+        [False, True],
+        ["1_2", "2_3"],
+        ["01", "1"],
+        ["01", "02"],
+        ["1", "2"],
+        ["1.10", "1.2"],
+        ["False", "True"],
+        ["1", "nan"],
+        ["", "é"],
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*is taken as a class")
 def test_labels_come_back_from_a_file(labels):
     data = sapwood.DecisionTreeClassifier().fit([[0], [1]], labels).model_.to_bytes()
     assert repr(sapwood.Model.from_bytes(data).predict([[0], [1]]).tolist()) == repr(labels)
+
+
+def test_the_commands_padded_labels_stay_text(tmp_path):
+    (tmp_path / "zones.csv").write_text("x,zone\n5,01\n3,02\n")
+    command("train", tmp_path / "zones.csv", "--target=zone", "--task=classify", "-o", tmp_path / "zones.sapwood")
+    assert sapwood.load(tmp_path / "zones.sapwood").classes.tolist() == ["01", "02"]
 
 
 def test_mistakes_are_named_and_lose_nothing(mixed, tmp_path):

@@ -1,49 +1,102 @@
-"""Turns another library's fitted model into a Model whose rows reach the same leaves."""
+"""Turns another library's fitted model into a Model, and proves that the two give the same answers."""
 
+import warnings
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
 import sklearn.ensemble
+from scipy.sparse import issparse
 from sklearn.utils.validation import check_is_fitted
 
-from .. import _core
+from .._core import Error
 from .._estimator import Estimator
 from .._model import Model
+from .._notices import warn
 from .._table import Table
 from .foreign import Foreign
 from .hist_gradient_boosting import read_hist_gradient_boosting
 from .lightgbm_models import read_lightgbm
+from .own_estimators import read_own
+from .pipeline import inputs_of, transformed, unpack
+from .proof import Proof
 from .scikit_learn import read_scikit_learn
+from .thresholds import Thresholds
 from .xgboost_models import read_xgboost
 
 
-def _reader(model: Any) -> Callable[[Any, Table | None], Foreign]:
-    libraries = {base.__module__.partition(".")[0] for base in type(model).__mro__}
+def _libraries(estimator: Any) -> set[str]:
+    return {base.__module__.partition(".")[0] for base in type(estimator).__mro__}
+
+
+def _reader(estimator: Any) -> Callable[[Any, Table | None], Foreign]:
+    libraries = _libraries(estimator)
     hist = (sklearn.ensemble.HistGradientBoostingClassifier, sklearn.ensemble.HistGradientBoostingRegressor)
     if not libraries & {"sklearn", "xgboost", "lightgbm"}:
-        raise _core.Error("it is not a model of scikit-learn, XGBoost or LightGBM")
-    if hasattr(model, "fit"):
-        check_is_fitted(model)
-    if not (libraries & {"xgboost", "lightgbm"} or isinstance(model, hist)):
-        return read_scikit_learn
+        raise Error("it is not a model of scikit-learn, XGBoost or LightGBM")
+    if hasattr(estimator, "fit"):
+        check_is_fitted(estimator)
+    if isinstance(estimator, Estimator):
+        return read_own
+    if not libraries & {"xgboost", "lightgbm"}:
+        return read_hist_gradient_boosting if isinstance(estimator, hist) else read_scikit_learn
     if find_spec("treelite") is None:
-        raise ModuleNotFoundError(f"reading a {type(model).__name__} needs Treelite: pip install treelite")
-    if isinstance(model, hist):
-        return read_hist_gradient_boosting
+        raise ModuleNotFoundError(f"reading a {type(estimator).__name__} needs Treelite: pip install treelite")
     return read_xgboost if "xgboost" in libraries else read_lightgbm
 
 
-def convert(model: Any, X: Any = None) -> Model:
-    """Converts a fitted tree model of scikit-learn, XGBoost or LightGBM, or raises Error with the reason why not.
+def _table(X: Any, estimator: Any) -> Table:
+    """What a sparse matrix leaves out is missing to XGBoost, and 0 to the others."""
+    if not issparse(X):
+        return Table(X)
+    cells = X.tocsr().tocoo()
+    dense = np.full(X.shape, np.nan if "xgboost" in _libraries(estimator) else 0, np.result_type(X.dtype, np.float32))
+    dense[cells.row, cells.col] = cells.data
+    return Table(dense)
 
-    X is the training data, and is optional. It names the features, and records their ranges, against which `generate`
-    checks an integer `input`.
+
+def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
+    steps, estimator = unpack(source)
+    read = _reader(estimator)
+    # `table` has the rows as the user has them, and `seen` as they reach the trees.
+    table = None if X is None else _table(X, estimator)
+    seen = _table(transformed(steps, X), estimator) if steps and X is not None else table
+    foreign = read(estimator, seen)
+    inputs = inputs_of(steps, foreign, table)
+    thresholds = Thresholds(foreign, inputs)
+    model = foreign.assemble(inputs, thresholds.trees())
+    proof = Proof(source, foreign, inputs)
+    proof.on_probes(model, thresholds.nodes)
+    if inputs.rows is None or seen is None:
+        thresholds.refuse_merged_splits(model.features)
+        return model, foreign.doubt
+
+    if thresholds.fit(inputs.rows, seen):
+        model = foreign.assemble(inputs, thresholds.trees())
+    proof.on_rows(model, X, inputs.rows, thresholds.too_fine)
+    return model, foreign.doubt
+
+
+def convert(model: Any, X: Any = None) -> Model:
+    """Converts a fitted tree model of scikit-learn, XGBoost or LightGBM, or a Pipeline that ends in one.
+
+    The result is compared with `model`'s own answers. Where they differ, or it cannot be converted, Error says why.
+
+    X is the training data, and is optional. The answers are then equal on X too, also where it is float64. It names
+    the features, and records their ranges, against which `generate` checks an integer `input`.
     """
     if isinstance(model, Estimator):
         return model._fitted()
-    table = None if X is None else Table(X)
+    if "xgboost" in _libraries(X):
+        X = X.get_data()
     try:
-        return _reader(model)(model, table).assemble(table)
-    except _core.Error as error:
-        raise _core.Error(f"cannot convert this {type(model).__name__}: {error}") from None
+        with warnings.catch_warnings(), np.errstate(over="ignore", invalid="ignore"):
+            # The libraries warn about rows that are ours, not the user's.
+            warnings.simplefilter("ignore")
+            converted, doubt = _convert(model, X)
+    except Error as error:
+        raise Error(f"cannot convert this {type(model).__name__}: {error}") from None
+    if doubt is not None:
+        warn(doubt)
+    return converted

@@ -1,37 +1,31 @@
 """A model that has been read from another library, on its way to the library's assembler."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from .. import _core
-from .._labels import text_of
+from .._core import Link
 from .._model import Model
-from .._table import MAX_CATEGORIES, Table, describe
+from .._table import describe
 from .._tree import Array, Tree
+from .inputs import Inputs
 
-
-def rounded_down(thresholds: Array) -> Array:
-    """The float32s that part all float32 values just as these doubles do."""
-    nearest = rounded(thresholds)
-    return np.where(nearest > thresholds, np.nextafter(nearest, np.float32(-np.inf)), nearest)
-
-
-def rounded(thresholds: Array) -> Array:
-    with np.errstate(over="ignore"):
-        return thresholds.astype(np.float32)
-
-
-def splits_of(tree: Tree) -> list[int]:
-    return [int(node) for node in np.flatnonzero(tree.children_left >= 0)]
+#: Taken off the base where a library gives a score of exactly 0 to the first class, and not to the second as here.
+TIE = 2.0**-24
+#: The most that rounding to float32 changes a number, relative to its size.
+_ROUNDING = 2.0**-24
+#: What a whole vote counts for in a converted forest.
+_FULL_VOTE = 65520
 
 
 @dataclass(kw_only=True)
 class Foreign:
     kind: str
-    link: _core.Link
+    link: Link
+    #: With the library's own features and category numbers, and thresholds that may be doubles.
     trees: list[Tree]
     n_features: int
     base: Sequence[float] = ()
@@ -42,45 +36,46 @@ class Foreign:
     names: Sequence[str] | None = None
     #: By feature: the values that the library's category numbers stand for, where it was not given the numbers.
     labels: dict[int, Sequence[Any]] = field(default_factory=dict)
+    #: Otherwise the library rounds a value to float32 before it compares, as sapwood does.
+    compares_doubles: bool = False
+    adds_in_float32: bool = False
+    #: Whether the source's `decision_function`, if it has one, means what sapwood's does.
+    same_scores: bool = True
+    #: A warning about what the proof cannot see.
+    doubt: str | None = None
 
-    def assemble(self, table: Table | None) -> Model:
-        texts = {feature: [text_of(label) for label in labels] for feature, labels in self.labels.items()}
-        categories = [sorted(texts.get(feature, [])) for feature in range(self.n_features)]
-        for feature, names in enumerate(categories):
-            if len(names) > MAX_CATEGORIES:
-                raise _core.Error(f"feature {feature} has {len(names)} categories, and the limit is {MAX_CATEGORIES}")
-        codes = {feature: [categories[feature].index(text) for text in own] for feature, own in texts.items()}
-        trees = [_recoded(tree, codes) if codes or tree.categories_left else tree for tree in self.trees]
+    def assemble(self, inputs: Inputs, trees: list[Tree]) -> Model:
+        """`trees` are this model's, rewritten to test `inputs`."""
+        description = describe(inputs.names, inputs.categories, outputs=self.outputs, classes=self.classes)
+        if inputs.rows is not None:
+            largest = np.finfo(np.float32).max
+            description.measure_ranges(np.clip(inputs.rows, -largest, largest))
+        return Model(self._file(description, trees), self.classes)
 
-        description = describe(self._names(table), categories, outputs=self.outputs, classes=self.classes)
-        if table is not None:
-            description.measure_ranges(table.encode(categories))
-        file = _core.assemble(description, self.kind, self.link, list(self.base), trees, list(self.tree_weights))
-        return Model(file, self.classes)
+    def _file(self, description: _core.Description, trees: list[Tree]) -> _core.ModelFile:
+        return _core.assemble(description, self.kind, self.link, list(self.base), trees, list(self.tree_weights))
 
-    def _names(self, table: Table | None) -> Sequence[str] | None:
-        if table is None or table.names is None:
-            return self.names
-        # LightGBM writes a space in a name as an underscore.
-        spellings = (table.names, [name.replace(" ", "_") for name in table.names])
-        if table.width != self.n_features or (self.names is not None and list(self.names) not in spellings):
-            raise _core.Error("X does not have the columns that it was trained on, in their order")
-        return table.names
+    def tolerance(self) -> Array | float:
+        """How far rounding alone can move a probability or a score, or each output of a regression."""
+        if self.link == Link.share:
+            return (2 + len(self.classes) / 2) / _FULL_VOTE
+        if self.link in (Link.samme, Link.anomaly, Link.one_hot):
+            return 1e-5
+        leaves = [tree.value.reshape(tree.node_count, -1)[tree.children_left < 0] for tree in self.trees]
+        least, greatest = (np.array([pick(values, axis=0) for values in leaves]) for pick in (np.min, np.max))
+        sizes = np.maximum(greatest, -least)
+        if self.kind != "boost":
+            return self._regression_tolerance(greatest.max(axis=0) - least.min(axis=0), sizes.max(axis=0))
+        sums = len(self.base)
+        stages = len(self.trees) // sums + 1
+        reach = float(np.max(np.abs(self.base) + sizes.reshape(-1, sums).sum(axis=0)))
+        theirs = stages * _ROUNDING * reach if self.adds_in_float32 else 0
+        if self.link == Link.identity:
+            return theirs + self._regression_tolerance((greatest - least).sum(axis=0), np.array([reach]))
+        # A fixed-point score has 24 fraction bits, or as many as keep `reach` below 2^30.
+        return theirs + stages * max(_ROUNDING, reach * 2.0**-30) + 4 * _ROUNDING * max(reach, 8)
 
-
-def _recoded(tree: Tree, codes: dict[int, list[int]]) -> Tree:
-    """Puts `codes[feature][number]` in place of the library's category numbers."""
-    threshold = tree.threshold.copy()
-    categories_left = list(tree.categories_left) or [[] for _ in range(tree.node_count)]
-    for node in splits_of(tree):
-        left = categories_left[node]
-        if (ours := codes.get(int(tree.feature[node]))) is not None:
-            # LightGBM cuts an ordered categorical column like a number.
-            numbers = left if np.isnan(threshold[node]) else np.flatnonzero(np.arange(len(ours)) <= threshold[node])
-            categories_left[node] = [ours[number] for number in numbers if number < len(ours)]
-            threshold[node] = np.nan
-        elif max(left, default=0) >= MAX_CATEGORIES:
-            raise _core.Error(
-                f"feature {tree.feature[node]} has the category {max(left)}, and categories end at {MAX_CATEGORIES - 1}"
-            )
-    return replace(tree, threshold=threshold, categories_left=categories_left)
+    def _regression_tolerance(self, span: Array, size: Array) -> Array:
+        # Answers that are over 4,096 times their span are an offset, which is a double, plus the leaves.
+        in_float32 = np.minimum(size, 4096 * span)
+        return np.asarray(1e-5 * span + 8 * _ROUNDING * in_float32 + (len(self.trees) + 4) * 2.0**-52 * size)

@@ -1,50 +1,68 @@
 """Reads scikit-learn's HistGradientBoosting models."""
 
-import copy
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_classifier
 
-from .._labels import is_missing
-from .._table import MAX_CATEGORIES, Table
-from .._tree import Tree
-from .foreign import Foreign, splits_of
-from .treelite_form import read_treelite
+from .._core import Error, Link
+from .._table import Table
+from .._tree import Array, Tree
+from .categories import encoded_labels, share_numbers
+from .foreign import TIE, Foreign
 
-
-def _is_code(label: object) -> bool:
-    return isinstance(label, int | float) and label in range(MAX_CATEGORIES)
-
-
-def _use_own_numbers(tree: Tree, numbers: dict[int, list[int]]) -> None:
-    """Lets categories that are small whole numbers stand for themselves. Unseen ones go with missing values."""
-    for node in splits_of(tree):
-        if (own := numbers.get(int(tree.feature[node]))) is not None:
-            unseen = set(range(MAX_CATEGORIES)).difference(own) if tree.missing_go_to_left[node] else set()
-            tree.categories_left[node] = sorted(
-                unseen.union(own[at] for at in tree.categories_left[node] if at < len(own))
-            )
+_LINKS = {"IdentityLink": Link.identity, "LogitLink": Link.sigmoid, "MultinomialLogit": Link.softmax}
+_NEEDS_ROWS = (
+    "the model was trained on float64, and its thresholds can be training values. Without X it is exact for float32 "
+    "rows, but a double that equals a threshold may change sides; pass the training data as X"
+)
 
 
-def read_hist_gradient_boosting(model: Any, _table: Table | None) -> Foreign:
-    # The model numbers its categories and moves their columns to the front. Treelite can undo that only for whole
-    # numbers, so it gets the trees without that step.
-    bare = copy.copy(model)
-    bare._preprocessor = None
-    foreign = read_treelite(lambda treelite: treelite.sklearn.import_model(bare), model, str(model.loss))
-    foreign.names = getattr(model, "feature_names_in_", None)
-    if model._preprocessor is None:
-        return foreign
+def _tree(predictor: Any, features: Array) -> Tree:
+    nodes = predictor.nodes
+    is_leaf = nodes["is_leaf"] != 0
+    categorical = (nodes["is_categorical"] != 0) & ~is_leaf
+    categories_left: list[list[int]] = [[] for _ in nodes] if categorical.any() else []
+    for node in np.flatnonzero(categorical):
+        words = predictor.raw_left_cat_bitsets[nodes["bitset_idx"][node]].astype("<u4")
+        categories_left[node] = np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little")).tolist()
+    return Tree(
+        children_left=np.where(is_leaf, -1, nodes["left"].astype(np.int32)),
+        children_right=np.where(is_leaf, -1, nodes["right"].astype(np.int32)),
+        feature=features[nodes["feature_idx"]],
+        threshold=np.where(categorical, np.nan, nodes["num_threshold"]),
+        missing_go_to_left=nodes["missing_go_to_left"],
+        value=nodes["value"].copy(),
+        categories_left=categories_left,
+        weighted_n_node_samples=nodes["count"].astype(np.float64),
+    )
 
-    columns = np.argsort(~model.is_categorical_, kind="stable")
-    numbers = {}
-    for feature, found in zip(columns.tolist(), model._preprocessor["encoder"].categories_, strict=False):
-        labels = [label for label in found.tolist() if not is_missing(label)]
-        if all(map(_is_code, labels)):
-            numbers[feature] = [int(label) for label in labels]
-        else:
-            foreign.labels[feature] = labels
-    for tree in foreign.trees:
-        tree.feature = columns[np.maximum(tree.feature, 0)]
-        _use_own_numbers(tree, numbers)
-    return foreign
+
+def _cuts_at_doubles(tree: Tree) -> bool:
+    """Whether a threshold may be a training value that rounds up. One made from float32s ends in many zero bits."""
+    thresholds = tree.threshold[tree.children_left >= 0]
+    return bool(((thresholds.astype(np.float32) > thresholds) & (thresholds.view(np.uint64) & 0xFF != 0)).any())
+
+
+def read_hist_gradient_boosting(model: Any, table: Table | None) -> Foreign:
+    if (link := _LINKS.get(function := type(model._loss.link).__name__)) is None:
+        ending = "exponential" if function == "LogLink" else function
+        raise Error(f"its loss {model.loss} ends in the function {ending}, which sapwood lacks")
+    features, encoding = np.arange(model.n_features_in_), {}
+    if model._preprocessor is not None:
+        # The model numbers its categories, and moves their columns to the front.
+        features = np.argsort(~model.is_categorical_, kind="stable")
+        encoding = encoded_labels(model.is_categorical_, model._preprocessor["encoder"])
+    trees = [_tree(predictor, features) for stage in model._predictors for predictor in stage]
+    return Foreign(
+        kind="boost",
+        link=link,
+        trees=trees,
+        n_features=model.n_features_in_,
+        base=(np.ravel(model._baseline_prediction) - (TIE if link == Link.sigmoid else 0)).tolist(),
+        classes=model.classes_ if is_classifier(model) else np.empty(0),
+        names=getattr(model, "feature_names_in_", None),
+        labels=share_numbers(trees, [encoding] * len(trees)),
+        compares_doubles=True,
+        doubt=_NEEDS_ROWS if table is None and any(map(_cuts_at_doubles, trees)) else None,
+    )

@@ -10,9 +10,10 @@ from sklearn.ensemble._iforest import _average_path_length
 from sklearn.tree import BaseDecisionTree
 
 from .._core import Error, Link
-from .._table import Table
-from .._tree import Tree
-from .foreign import Foreign, rounded_down
+from .._table import MAX_CATEGORIES, Table
+from .._tree import Array, Tree
+from .categories import encoded_labels, share_numbers
+from .foreign import Foreign
 
 _BAGGED = {
     "tree": BaseDecisionTree,
@@ -21,15 +22,42 @@ _BAGGED = {
 }
 
 
+# scikit-learn's numbers for its two kinds of categorical split.
+_BITSET = 1
+_HASH = 2
+
+
+def _hashed_left(seeds: Array) -> Array:
+    """For each random split and category number, whether it goes left: the low bit of the lowbias32 hash."""
+    bits = seeds[:, np.newaxis] ^ np.arange(MAX_CATEGORIES, dtype=np.uint32)
+    for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B)):
+        bits = (bits ^ bits >> shift) * np.uint32(factor)
+    return np.asarray((bits ^ bits >> 16) & 1)
+
+
+def _categories_left(arrays: Any, categorical: Array) -> list[list[int]]:
+    words = np.ascontiguousarray(arrays._left_cat_bitset[categorical], "<u4")
+    left = np.unpackbits(words.view(np.uint8), axis=1, bitorder="little")
+    hashed = arrays.split_kind[categorical] == _HASH
+    left[hashed] = _hashed_left(words[hashed, 0])
+    counts = arrays._n_categories[arrays.feature[categorical]]
+    result: list[list[int]] = [[] for _ in categorical]
+    for node, bits, count in zip(np.flatnonzero(categorical), left, counts, strict=True):
+        result[node] = np.flatnonzero(bits[:count]).tolist()
+    return result
+
+
 def _tree(estimator: Any, scale: float = 1) -> Tree:
     if not isinstance(estimator, BaseDecisionTree):
         raise Error(f"it is made of {type(estimator).__name__}, not of decision trees")
     arrays = estimator.tree_
+    categorical = np.isin(getattr(arrays, "split_kind", 0), (_BITSET, _HASH)) & (arrays.children_left >= 0)
     return Tree(
         children_left=arrays.children_left,
         children_right=arrays.children_right,
         feature=arrays.feature,
-        threshold=rounded_down(arrays.threshold),
+        threshold=np.where(categorical, np.nan, arrays.threshold),
+        categories_left=_categories_left(arrays, categorical) if categorical.any() else [],
         missing_go_to_left=arrays.missing_go_to_left,
         value=arrays.value.reshape(arrays.node_count, -1) * scale,
         impurity=arrays.impurity,
@@ -91,15 +119,24 @@ def _fields(model: Any) -> dict[str, Any]:
         return _isolation(model)
     if isinstance(model, ensemble.RandomTreesEmbedding):
         return {"kind": "embedding", "link": Link.one_hot, "trees": list(map(_tree, model.estimators_)), "outputs": 0}
-    if hasattr(model, "best_estimator_"):
-        raise Error("it is a search; convert its best_estimator_")
-    if hasattr(model, "steps"):
-        raise Error("its other steps are not trees; convert the last, which takes the transformed features")
     raise Error("it is not a decision tree, a forest, gradient boosting or AdaBoost")
+
+
+def _encoding(estimator: Any) -> dict[int, list[Any]]:
+    encoder = getattr(estimator, "_categorical_encoder", None)
+    return {} if encoder is None else encoded_labels(estimator.is_categorical_, encoder)
+
+
+def _encodings(model: Any, count: int) -> list[dict[int, list[Any]]]:
+    """A forest numbers the categories for all its trees. In AdaBoost each tree does so for itself."""
+    if isinstance(model, ensemble.AdaBoostClassifier | ensemble.AdaBoostRegressor):
+        return [_encoding(tree) for tree in model.estimators_]
+    return [_encoding(model)] * count
 
 
 def read_scikit_learn(model: Any, _table: Table | None) -> Foreign:
     fields = _fields(model)
+    fields["labels"] = share_numbers(fields["trees"], _encodings(model, len(fields["trees"])))
     if is_classifier(model):
         fields["classes"] = model.classes_
     return Foreign(n_features=model.n_features_in_, names=getattr(model, "feature_names_in_", None), **fields)

@@ -1,4 +1,4 @@
-"""Reads a boosted model from Treelite, which in turn reads XGBoost, LightGBM and HistGradientBoosting."""
+"""Reads a boosted model from Treelite, which in turn reads XGBoost and LightGBM."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,8 @@ import numpy as np
 from .._core import Error, Link
 from .._table import MAX_CATEGORIES
 from .._tree import Array, Tree
-from .foreign import Foreign, rounded
+from .foreign import TIE, Foreign
+from .nodes import step_down
 
 # Treelite's numbers for a kind of node and a comparison.
 _CATEGORICAL = 2
@@ -29,17 +30,19 @@ def _categories_left(field: Callable[[str], Array], categorical: Array) -> list[
 
 
 def _tree(field: Callable[[str], Array], scale: float) -> Tree:
-    # Doubles are rounded to the nearest, as the features will be. For float32s, x < t means x <= the one before t.
-    threshold = rounded(field("threshold"))
-    threshold = np.where(field("cmp") == _LESS, np.nextafter(threshold, np.float32(-np.inf)), threshold)
+    threshold = field("threshold").astype(np.float64)
     categorical = field("node_type") == _CATEGORICAL
+    # For float32s, x < t means x <= the one before t. Nothing is before -inf, so there x <= inf and the sides swap.
+    less = (field("cmp") == _LESS) & ~categorical
+    swapped = less & (threshold == -np.inf)
+    threshold = np.select([categorical, swapped, less], [np.nan, np.inf, step_down(threshold)], threshold)
     counts = field("data_count")
     return Tree(
-        children_left=field("cleft").copy(),
-        children_right=field("cright").copy(),
+        children_left=np.where(swapped, field("cright"), field("cleft")),
+        children_right=np.where(swapped, field("cleft"), field("cright")),
         feature=field("split_index").copy(),
-        threshold=np.where(categorical, np.nan, threshold),
-        missing_go_to_left=field("default_left").copy(),
+        threshold=threshold,
+        missing_go_to_left=(field("default_left") != 0) != swapped,
         value=field("leaf_value").astype(np.float64) * scale,
         categories_left=_categories_left(field, categorical) if categorical.any() else [],
         weighted_n_node_samples=(counts if len(counts) else field("sum_hess")).astype(np.float64),
@@ -71,15 +74,23 @@ def read_treelite(load: Callable[[Any], Any], source: Any, objective: str) -> Fo
         if hasattr(source, "classes_") == (link == Link.identity):
             raise Error(f"its objective {objective} is not one of sapwood's for a model of that task")
         classes = np.asarray(getattr(source, "classes_", classes))
+        if len(classes) == 1:
+            raise Error("it was trained on one class only")
 
     slope = float(header("sigmoid_alpha")[0]) if link == Link.sigmoid else 1
     scale = slope * (sums / model.num_tree if header("average_tree_output")[0] else 1)
     base = header("base_scores").astype(np.float64) * slope
     if link == Link.sigmoid:
-        base -= 2.0**-24  # These libraries give a score of exactly 0 to the first class, and sapwood to the second.
+        base -= TIE
     # The classes take turns, also where the library grows several trees for each in one round.
     order = np.argsort(header("class_id"), kind="stable").reshape(sums, -1).T.ravel()
     trees = [_tree(model.get_tree_accessor(int(at)).get_field, scale) for at in order]
     return Foreign(
-        kind="boost", link=link, trees=trees, n_features=model.num_feature, base=base.tolist(), classes=classes
+        kind="boost",
+        link=link,
+        trees=trees,
+        n_features=model.num_feature,
+        base=base.tolist(),
+        classes=classes,
+        same_scores=False,
     )
