@@ -187,7 +187,7 @@ def test_out_of_bag_and_validation_rows(satellite):
 
 
 def test_ctrl_c_stops_training_and_keeps_the_earlier_fit(satellite, monkeypatch):
-    """Training would take days. The signal comes from a Python thread, which needs the GIL."""
+    """Training would take minutes. The signal comes from a Python thread, which needs the GIL."""
     X, y = satellite
     forest = sapwood.RandomForestClassifier(2, max_depth=2, n_jobs=2).fit(X, y)
     before = pickle.dumps(forest)
@@ -201,7 +201,7 @@ def test_ctrl_c_stops_training_and_keeps_the_earlier_fit(satellite, monkeypatch)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
     with pytest.raises(KeyboardInterrupt):
-        forest.set_params(n_estimators=10**9).fit(X.iloc[:, :5], y)
+        forest.set_params(n_estimators=10**7).fit(X.iloc[:, :5], y)
     faulthandler.cancel_dump_traceback_later()
     signal.signal(signal.SIGINT, previous)
     assert pickle.dumps(forest.set_params(n_estimators=2)) == before
