@@ -9,27 +9,27 @@ constexpr std::string_view rounded_text = R"(
 /* Returns its argument, but hides it from the optimiser. So -ffast-math cannot regroup the arithmetic around it, and an
  * x87 cannot keep more bits than a float has. */
 @@_INLINE float @_rounded(float value) {
-#if !defined(__GNUC__)
+#if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(__ASSOCIATIVE_MATH__) && \
+    !defined(__NO_SIGNED_ZEROS__) && (__FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 16)
+  /* The compiler does neither. */
+#elif defined(__GNUC__) && defined(__SSE_MATH__)
+  __asm__("" : "+x"(value));
+#elif defined(__GNUC__) && defined(__aarch64__)
+  __asm__("" : "+w"(value));
+#elif defined(__GNUC__) && defined(__ARM_FP)
+  __asm__("" : "+t"(value));
+#elif defined(__GNUC__) && (defined(__arm__) || defined(__riscv))
+  __asm__("" : "+r"(value));
+#else
   volatile float stored = value;
   value = stored;
-#elif __GNUC__ >= 12 && !defined(__clang__) && !defined(__ASSOCIATIVE_MATH__) && !defined(__NO_SIGNED_ZEROS__) && \
-    (__FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 16)
-  /* The compiler does neither. */
-#elif defined(__SSE_MATH__)
-  __asm__("" : "+x"(value));
-#elif defined(__ARM_FP) && defined(__aarch64__)
-  __asm__("" : "+w"(value));
-#elif defined(__ARM_FP)
-  __asm__("" : "+t"(value));
-#else
-  __asm__("" : "+r"(value));
 #endif
   return value;
 }
 )";
 
 constexpr std::string_view plain_add_text = R"(
-@@_INLINE void @_add_real(float *sum, float leaf) { *sum = @_rounded(@_rounded(*sum) + @_rounded(leaf)); }
+@@_INLINE void @_add_real(float *sum, float leaf) { *sum = @_rounded(@_rounded(*sum) + leaf); }
 )";
 
 constexpr std::string_view compensated_add_text = R"(
