@@ -244,13 +244,21 @@ class BlockPrinter {
     return text;
   }
 
+  /// A block's sums are stored after each tree, so no flag can regroup them. A plain float sum therefore needs no
+  /// @_rounded, which would keep some compilers from adding the lanes as one vector.
+  [[nodiscard]] std::string add(const std::string& leaf) const {
+    if (job_.model.form != LeafForm::real || job_.model.compensated) {
+      return for_lanes(job_, "@_add(sums[${lane}], t, " + leaf + ");\n");
+    }
+    return print_("@_cell_t leaf;\n") + for_lanes(job_, "leaf.word = " + leaf + ";\nsums[${lane}][0] += leaf.real;\n");
+  }
+
   [[nodiscard]] std::string finish() const {
     const std::string exit = "exits[taken[${lane}]]";
-    if (!walks_on_) return for_lanes(job_, "@_add(sums[${lane}], t, " + exit + ");\n");
+    if (!walks_on_) return add(exit);
     return for_lanes(job_, "size_t at${lane} = " + exit + ";\n") +
            print_steps(job_, walk_, n_lanes, print_("@_steps_left[t]"), "keys + ${lane}, 64") +
-           for_lanes(job_, "@_add(sums[${lane}], t, @_nodes[at${lane}].key);\n") +
-           "keys += " + std::to_string(n_lanes) + ";";
+           add("@_nodes[at${lane}].key") + "keys += " + std::to_string(n_lanes) + ";";
   }
 
   const Job& job_;
