@@ -89,7 +89,8 @@ TEST_CASE("an integer input takes only the values that it holds, in the features
   CHECK_THROWS_WITH_AS(convert(Element::uint8, 0, 256), Contains("row 1, column 'x1': the input type uint8"), Error);
   CHECK_THROWS_WITH_AS(convert(Element::uint16, 0, -1), Contains("uint16 cannot hold -1"), Error);
   CHECK_THROWS_WITH_AS(convert(Element::int8, 0, 1.5F), Contains("int8 cannot hold 1.5"), Error);
-  CHECK_THROWS_WITH_AS(convert(Element::int32, 0, 2147483648.F), Contains("int32 cannot hold"), Error);
+  CHECK(convert(Element::int32, 0, static_cast<float>(INT32_MAX)).substr(4) == "\xFF\xFF\xFF\x7F");
+  CHECK_THROWS_WITH_AS(convert(Element::int32, 0, 2147483904.F), Contains("int32 cannot hold"), Error);
   CHECK_THROWS_WITH_AS(convert(Element::int32, 0, NAN), Contains("cannot hold a missing value"), Error);
 }
 

@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "sapwood/codegen/error.hpp"
 
@@ -125,11 +126,14 @@ ProcessResult ScratchDirectory::run(const Command& command, std::string_view pac
   }
   if (code != 0) fail("run", command[0], code);
 
+  // A signal interrupts only one thread, and several may be compiling, so each looks for it while it waits.
   int status = 0;
   for (;;) {
     if (deferred_signal != 0) kill(-child, deferred_signal);
-    if (waitpid(child, &status, 0) >= 0) break;
-    if (errno != EINTR) fail("wait for", command[0], errno);
+    const pid_t ended = waitpid(child, &status, WNOHANG);
+    if (ended == child) break;
+    if (ended < 0) fail("wait for", command[0], errno);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   if (deferred_signal != 0) fail("finish", command[0], EINTR);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(output_name)};
