@@ -35,6 +35,7 @@ inline ModelRecipe varied_recipe(std::uint32_t seed, std::uint32_t deepest) {
   recipe.greatest = one_of(dice, {15, 200, 70000});
   recipe.extreme_thresholds = dice.percent(50);
   recipe.compensated_sums = dice.percent(50);
+  recipe.calibrated = dice.percent(30);
   return recipe;
 }
 
