@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <map>
 
 #include "sapwood/host/output_file.hpp"
 
@@ -19,11 +20,24 @@ std::string stray_word_fault(const CLI::App& app) {
   return "there is no option " + word + (has_underscore ? " (options have dashes, not underscores)" : "");
 }
 
+/// The example is added here because newer versions of CLI11 break a footer's lines, and it could then not be pasted.
+std::string help_text(const CLI::App& app, const std::map<std::string, std::string>& examples) {
+  const std::string example = app.get_subcommands().empty()
+                                  ? "sapwood train readings.csv --target state -o fan.sapwood\n"
+                                    "  sapwood generate fan.sapwood -o fan.h"
+                                  : examples.at(app.get_subcommands()[0]->get_name());
+  std::string help = app.help();
+  help.erase(help.find_last_not_of('\n') + 1);
+  return help + "\n\nExample:\n  " + example + "\n";
+}
+
 }  // namespace
+
+Syntax::Syntax(CLI::App& app) : app_(app), heading_(app.option_defaults()->get_group()) {}
 
 void Syntax::describe(const std::string& summary, const std::string& example) {
   app_.description(summary);
-  app_.footer("Example:\n  " + example);
+  example_ = example;
 }
 
 void Syntax::argument(const std::string& name, const std::string& help, std::string& into, Times times) {
@@ -90,19 +104,19 @@ Command* parse_command_line(int count, const char* const* words, const std::vect
   app.get_formatter()->column_width(36);
   app.set_version_flag("--version", "sapwood " SAPWOOD_VERSION);
   app.require_subcommand(0, 1);
+  std::map<std::string, std::string> examples;
   for (const NamedCommand& entry : commands) {
     Syntax syntax(*app.add_subcommand(entry.name));
     entry.command->declare(syntax);
+    examples[entry.name] = syntax.example();
   }
-  app.footer(
-      "Example:\n  sapwood train readings.csv --target state -o fan.sapwood\n  sapwood generate fan.sapwood -o fan.h");
   try {
     app.parse(count, words);
   } catch (const CLI::CallForVersion&) {
     write_file("-", app.version() + "\n");
     return nullptr;
   } catch (const CLI::CallForHelp&) {
-    write_file("-", app.help());
+    write_file("-", help_text(app, examples));
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
@@ -113,7 +127,7 @@ Command* parse_command_line(int count, const char* const* words, const std::vect
   for (const NamedCommand& entry : commands) {
     if (app.got_subcommand(entry.name)) return entry.command.get();
   }
-  throw UsageError("name a command\n\n" + app.help());
+  throw UsageError("name a command\n\n" + help_text(app, examples));
 }
 
 }  // namespace sapwood::cli

@@ -36,9 +36,10 @@ class Syntax {
   using Take = std::function<void(const std::string&)>;
   enum class Times { optional, required, repeated };
 
-  explicit Syntax(CLI::App& app) : app_(app) {}
+  explicit Syntax(CLI::App& app);
 
   void describe(const std::string& summary, const std::string& example);
+  [[nodiscard]] const std::string& example() const { return example_; }
   /// The heading in the help under which the next options stand.
   void heading(std::string title) { heading_ = std::move(title); }
 
@@ -58,7 +59,8 @@ class Syntax {
 
  private:
   CLI::App& app_;
-  std::string heading_ = "Options";
+  std::string heading_;
+  std::string example_;
 };
 
 class Command {
