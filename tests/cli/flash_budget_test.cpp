@@ -19,6 +19,13 @@ TEST_CASE_FIXTURE(Shell, "a bare verify measures the predictor that was budgeted
   check_holds(sh("sapwood inspect m"), "of 500 bytes, on cortex-m0 with uint8 input");
 }
 
+TEST_CASE_FIXTURE(Shell, "a budget is not lost by continuing or merging") {
+  const std::string train = "sapwood train fan.csv --target power --ignore state ";
+  (*this)("for seed in 1 2; do " + train + "--model forest --flash 600 --input uint8 --seed $seed -o m$seed; done");
+  fails(train + "--continue m1 -o more", 1, "flash budget");
+  fails("sapwood merge m1 m2 -o more", 1, "flash budget");
+}
+
 TEST_CASE_FIXTURE(Shell, "a budget that cannot be met, or makes no sense, is refused") {
   const std::string train = "sapwood train fan.csv --target power --ignore state -o m ";
   fails(train + "--flash 20", 1, "the least that would work is");

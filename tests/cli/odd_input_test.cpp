@@ -5,19 +5,21 @@ using namespace sapwood::testing;
 
 TEST_CASE_FIXTURE(Shell, "too many trees are refused before they are trained") {
   const std::string command = "timeout 20 sapwood train fan.csv --target state -o m --n-estimators ";
-  fails(command + "200000000", 1, "would take at least");
-  fails(command + "60000000 --model boost", 1, "180000000 trees would take at least");
+  fails(command + "4294967295", 2, "too little for n_estimators of 4294967295");
+  fails(command + "2 --first-tree 4294967295", 2, "must add up to at most");
+  fails(command + "40000000 --model boost", 1, "120000000 trees would take at least");
   fails(command + "80000000", 1, "would take about");
   (*this)(command + "60000000 --model boost --n-iter-no-change 2 --tol 0.5");
 }
 
-TEST_CASE_FIXTURE(Shell, "an amount of rows is refused for what is wrong with it") {
+TEST_CASE_FIXTURE(Shell, "a parameter is refused for what is wrong with it") {
   const std::string command = "sapwood train fan.csv --target state -o m ";
   fails(command + "--max-samples 1e9", 2, "the limit is 134217728; 1000000000 counts as a fraction");
   fails(command + "--max-samples 200000000", 2, "would draw 200000000 rows");
   fails(command + "--max-samples 0", 2, "must be positive");
   fails(command + "--max-samples 10 --no-bootstrap", 2, "needs bootstrap");
   fails(command + "--min-samples-leaf 1e1", 2, "10 counts as a fraction");
+  fails(command + "--ccp-alpha 1e200", 2, "over the limit of 1e+100");
 }
 
 TEST_CASE_FIXTURE(Shell, "a column with none of the model's categories is refused") {

@@ -78,7 +78,9 @@ Html stages_section(const Model& model, const Trial& trial) {
       "The loss is least, {}, after {} of {}.{}", number((*best).*loss),
       number(static_cast<double>(best - stages.begin() + 1)), counted(stages.size(), by_tree ? "tree" : "stage"),
       sampled ? fmt::format(" These curves are from {} rows, drawn at random.", number(most_rows)) : "");
-  if (model.header().link == Link::samme) lead += " AdaBoost's probabilities are nearly even, so go by its accuracy.";
+  if (model.header().link == Link::samme && model.calibration() == nullptr) {
+    lead += " AdaBoost's probabilities are nearly even, so go by its accuracy.";
+  }
   const Html charts =
       classify ? curve(x, stages, loss, "Log loss", Unit::plain) +
                      curve(x, stages, &Metrics::accuracy, "Accuracy", Unit::share)

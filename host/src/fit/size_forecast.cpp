@@ -24,8 +24,7 @@ SizeForecast::SizeForecast(const Plan& plan, bool with_statistics)
     : planned_trees_(std::uint64_t{plan.parameters.n_estimators} *
                      detail::trees_per_stage(plan.shape, plan.parameters)),
       trees_are_alike_(is_forest(plan.parameters.kind)) {
-  const Parameters& parameters = plan.parameters;
-  const bool may_stop_early = parameters.kind == Kind::adaboost || parameters.n_iter_no_change != 0;
+  const bool may_stop_early = plan.parameters.n_iter_no_change != 0;
   const std::uint64_t leaf_bytes = sizeof(format::TreeHeader) + (with_statistics ? statistics_bytes(1) : 0);
   const auto least = static_cast<double>(planned_trees_ * leaf_bytes);
   if (!may_stop_early && least > most_model_bytes) refuse_size(planned_trees_, "at least", least);

@@ -25,12 +25,33 @@ std::string explain_max_samples(const Plan& plan) {
                      note_on_fraction(draws));
 }
 
+/// Empty unless the value is past the bound that all real-valued parameters share.
+std::string note_on_size(double value) {
+  return value > detail::huge ? fmt::format("; {} is over the limit of {}", value, detail::huge) : "";
+}
+
+std::string explain_n_estimators(const Parameters& parameters) {
+  if (parameters.n_estimators == 0) return "n_estimators must be at least 1";
+  if (parameters.kind == Kind::tree) return "n_estimators must be 1 for a tree";
+  if (parameters.n_estimators > UINT32_MAX - parameters.first_tree) {
+    return fmt::format("first_tree and n_estimators must add up to at most {}", UINT32_MAX);
+  }
+  return fmt::format("a model holds at most 4 GiB, which is too little for n_estimators of {}",
+                     parameters.n_estimators);
+}
+
 }  // namespace
 
 std::string explain(const Plan& plan) {
   const Parameters& parameters = plan.parameters;
   std::string rule = describe(plan.status.code);
   switch (plan.status.code) {
+    case Code::bad_n_estimators: return explain_n_estimators(parameters);
+    case Code::bad_learning_rate: return rule + note_on_size(parameters.learning_rate);
+    case Code::bad_min_impurity_decrease: return rule + note_on_size(parameters.min_impurity_decrease);
+    case Code::bad_ccp_alpha: return rule + note_on_size(parameters.ccp_alpha);
+    case Code::bad_l2_regularization: return rule + note_on_size(parameters.l2_regularization);
+    case Code::bad_early_stopping: return rule + note_on_size(parameters.tol);
     case Code::bad_max_samples: return explain_max_samples(plan);
     case Code::bad_min_samples_split: return rule + note_on_fraction(parameters.min_samples_split);
     case Code::bad_min_samples_leaf: return rule + note_on_fraction(parameters.min_samples_leaf);
