@@ -15,7 +15,9 @@ from sklearn.exceptions import NotFittedError
 
 import sapwood
 
-pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:X does not have valid feature names", "ignore:the model was trained on float64"
+)
 
 
 def real_data(task, gaps):
@@ -107,7 +109,6 @@ def test_rows_reach_the_same_leaves(source, task):
 
 
 @pytest.mark.parametrize("source", [ensemble.HistGradientBoostingRegressor(**HIST), lightgbm.LGBMRegressor(**LGB)])
-@pytest.mark.filterwarnings("ignore:the model was trained on float64")
 def test_decimals_that_equal_a_double_threshold_stay_on_their_side(source):
     """Cuts between even hundredths fall on odd ones, which float32 rounds up as often as down."""
     values = np.arange(-12000, -11800) / 100
@@ -134,11 +135,6 @@ def test_categorical_columns_keep_their_names(mixed, source):
     if not isinstance(source, xgboost.XGBModel):  # which refuses a new category
         with pytest.warns(UserWarning, match="'new' in column 'mode' was not seen"):
             assert_same_answers(model, source, X.assign(mode=X["mode"].cat.rename_categories({"z": "new"})))
-
-
-def test_hist_gradient_boosting_asks_for_rows_of_doubles(mixed):
-    with pytest.warns(UserWarning, match="pass the training data as X"):
-        sapwood.convert(ensemble.HistGradientBoostingRegressor(**HIST).fit(*mixed))
 
 
 def test_xgboost_needs_help_with_accents_and_sparse_rows(mixed):

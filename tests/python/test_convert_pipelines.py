@@ -30,7 +30,9 @@ def readings(gaps=False):
     return X, y
 
 
-@pytest.mark.filterwarnings("ignore:Skipping features", "ignore:X does not have valid")
+@pytest.mark.filterwarnings(
+    "ignore:Skipping features", "ignore:X does not have valid", "ignore:the model was trained on float64"
+)
 @pytest.mark.parametrize("precision", [np.float32, np.float64])
 @pytest.mark.parametrize(
     ("steps", "gaps"),

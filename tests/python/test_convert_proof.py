@@ -15,7 +15,9 @@ from sklearn.datasets import load_diabetes
 import sapwood
 from sapwood._convert import foreign, nodes, probes
 
-pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:X does not have valid feature names", "ignore:the model was trained on float64"
+)
 
 COMPARE_DOUBLES = [
     lightgbm.LGBMClassifier(**LGB | {"n_estimators": 30}),
@@ -50,6 +52,16 @@ def test_doubles_that_float32_merges_are_refused_by_name(source):
     sines = pd.DataFrame({"sine": np.sin(2 * np.pi * (rows % 24) / 24)})
     with pytest.raises(sapwood.Error, match="column 'sine' that are the same in float32"):
         sapwood.convert(source.fit(sines, np.isin(rows % 24, [8, 12, 14])), sines)
+
+
+@pytest.mark.filterwarnings("error:the model was trained on float64")
+@pytest.mark.parametrize("source", COMPARE_DOUBLES)
+def test_only_a_model_of_doubles_asks_for_its_rows(source):
+    X, y = load_diabetes(return_X_y=True)
+    with pytest.warns(UserWarning, match="pass the training data as X"):
+        sapwood.convert(source.fit(X, y > 150))
+    for narrow in (X.astype(np.float32), (X * 1000).round()):
+        assert_same_answers(sapwood.convert(source.fit(narrow, y > 150)), source, narrow)
 
 
 def test_a_threshold_suits_the_rows_that_come_to_it():

@@ -34,4 +34,6 @@ def test_parameters_and_defaults_are_scikit_learns(name):
     theirs = getattr(sklearn.tree if name.startswith("DecisionTree") else sklearn.ensemble, name)().get_params()
     ours = getattr(sapwood, name)().get_params()
     theirs = {key: value for key, value in theirs.items() if value not in ("deprecated", "friedman_mse")}
+    # Here a column of a categorical type is categories by default.
+    theirs.pop("categorical_features", None)
     assert {key: ours[key] for key in theirs} == theirs

@@ -125,7 +125,8 @@ def test_the_commands_padded_labels_stay_text(tmp_path):
 def test_mistakes_are_named_and_lose_nothing(mixed, tmp_path):
     X, y = mixed
     model = sapwood.DecisionTreeRegressor(max_depth=3).fit(X, y).model_
-    (header := tmp_path / "wear.h").write_text("old")
+    model.generate(header := tmp_path / "wear.h")
+    old = header.read_text()
     (damaged := tmp_path / "damaged.sapwood").write_bytes(model.to_bytes()[:-8])
     for mistake, message in [
         (lambda: model.predict(X.drop(columns="mode")), "such as 'mode'"),
@@ -139,7 +140,7 @@ def test_mistakes_are_named_and_lose_nothing(mixed, tmp_path):
     ]:
         with pytest.raises(sapwood.Error, match=message):
             mistake()
-    assert header.read_text() == "old"
+    assert header.read_text() == old
 
 
 def test_the_stub_and_the_version_match_the_extension():

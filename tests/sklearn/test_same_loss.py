@@ -8,7 +8,7 @@ from sklearn.datasets import make_friedman1
 from sklearn.metrics import mean_pinball_loss
 
 ROWS = 500
-SEEDS = range(4)
+SEEDS = range(10)
 
 
 def loss_of(answers, y, parameters):

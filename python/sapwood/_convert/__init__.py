@@ -25,6 +25,11 @@ from .scikit_learn import read_scikit_learn
 from .thresholds import Thresholds
 from .xgboost_models import read_xgboost
 
+_NEEDS_ROWS = (
+    "the model was trained on float64. Without X it is proved for float32 rows only, and a double at a threshold may "
+    "change sides; pass the training data as X"
+)
+
 
 def _libraries(estimator: Any) -> set[str]:
     return {base.__module__.partition(".")[0] for base in type(estimator).__mro__}
@@ -70,7 +75,7 @@ def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
     proof.on_probes(model, thresholds.nodes)
     if inputs.rows is None or seen is None:
         thresholds.refuse_merged_splits(model.features)
-        return model, foreign.doubt
+        return model, _NEEDS_ROWS if thresholds.come_from_doubles() else None
 
     if thresholds.fit(inputs.rows, seen):
         model = foreign.assemble(inputs, thresholds.trees())

@@ -12,10 +12,6 @@ from .categories import encoded_labels, share_numbers
 from .foreign import TIE, Foreign
 
 _LINKS = {"IdentityLink": Link.identity, "LogitLink": Link.sigmoid, "MultinomialLogit": Link.softmax}
-_NEEDS_ROWS = (
-    "the model was trained on float64, and its thresholds can be training values. Without X it is exact for float32 "
-    "rows, but a double that equals a threshold may change sides; pass the training data as X"
-)
 
 
 def _tree(predictor: Any, features: Array) -> Tree:
@@ -38,13 +34,7 @@ def _tree(predictor: Any, features: Array) -> Tree:
     )
 
 
-def _cuts_at_doubles(tree: Tree) -> bool:
-    """Whether a threshold may be a training value that rounds up. One made from float32s ends in many zero bits."""
-    thresholds = tree.threshold[tree.children_left >= 0]
-    return bool(((thresholds.astype(np.float32) > thresholds) & (thresholds.view(np.uint64) & 0xFF != 0)).any())
-
-
-def read_hist_gradient_boosting(model: Any, table: Table | None) -> Foreign:
+def read_hist_gradient_boosting(model: Any, _table: Table | None) -> Foreign:
     if (link := _LINKS.get(function := type(model._loss.link).__name__)) is None:
         ending = "exponential" if function == "LogLink" else function
         raise Error(f"its loss {model.loss} ends in the function {ending}, which sapwood lacks")
@@ -64,5 +54,4 @@ def read_hist_gradient_boosting(model: Any, table: Table | None) -> Foreign:
         names=getattr(model, "feature_names_in_", None),
         labels=share_numbers(trees, [encoding] * len(trees)),
         compares_doubles=True,
-        doubt=_NEEDS_ROWS if table is None and any(map(_cuts_at_doubles, trees)) else None,
     )

@@ -106,6 +106,12 @@ class Thresholds:
             if len(found := above[merged & (theirs.threshold[above] != theirs.threshold[below])]):
                 raise Error(too_fine_message(names[ours.feature[found[0]]]))
 
+    def come_from_doubles(self) -> bool:
+        """Whether the source cut between doubles. A midpoint of float32s ends in zero bits, and LightGBM adds 1."""
+        theirs = self._theirs.threshold[self._theirs.splits]
+        low_bits = theirs[np.isfinite(theirs.astype(np.float32))].view(np.uint64) & np.uint64(0xFF)
+        return self._foreign.compares_doubles and not np.isin(low_bits, (0, 1, 0xFF)).all()
+
     def fit(self, rows: Array, seen: Table) -> bool:
         """Sends each row the source's way wherever a float32 threshold can. Returns whether a threshold moved.
 

@@ -13,7 +13,6 @@ from .foreign import Foreign
 from .nodes import Nodes
 from .treelite_form import read_treelite
 
-
 #: XGBoost's numbers for the types of categories. It predicts only from a column of the type that it was trained on.
 _INTEGERS = dict(enumerate(["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"], start=9))
 
