@@ -60,6 +60,6 @@ def note_merged_values(values: Array, place: str) -> None:
     # Fractions that differ only by a double's rounding, like 0.3 and 0.30000000000000004, are meant to be equal.
     merged = (rounded[1:] == rounded[:-1]) & ((gaps >= 1) | (gaps >= 1e-14 * np.abs(rounded[1:])))
     # Long fractions meet by chance, and the more of them there are, the greater the share that does.
-    by_chance = min(0.001 + len(distinct) * 2.0**-22, 0.5)
-    if merged.sum() > by_chance * len(distinct) or (merged & (np.abs(rounded[1:]) >= 2**24)).any():
+    by_chance = min(2 + len(gaps) * (0.001 + len(gaps) * 2.0**-22), len(gaps) / 2)
+    if merged.sum() > by_chance or (merged & (np.abs(rounded[1:]) >= 2**24)).any():
         warn(f"{place} has values that float32 cannot tell apart; subtract an offset to keep them")
