@@ -115,6 +115,7 @@ def assemble(
     base: Sequence[float],
     trees: list[Tree],
     tree_weights: Sequence[float],
+    adds_in_float32: bool,
     /,
 ) -> ModelFile: ...
 def with_tests(file: ModelFile, description: Description, trees: list[Tree], /) -> ModelFile: ...

@@ -49,8 +49,9 @@ TreeArrays arrays_of(nb::handle tree) {
 }
 
 ModelFile assemble_trees(const Description& description, const std::string& kind, Link link,
-                         const std::vector<double>& base, const nb::list& trees, const std::vector<double>& weights) {
-  ForeignModel foreign{kind_named(kind), link, base, {}, weights};
+                         const std::vector<double>& base, const nb::list& trees, const std::vector<double>& weights,
+                         bool adds_in_float32) {
+  ForeignModel foreign{kind_named(kind), link, base, {}, weights, adds_in_float32};
   for (const nb::handle tree : trees) foreign.trees.push_back(arrays_of(tree));
   const nb::gil_scoped_release unlocked;
   return assemble(foreign, description);

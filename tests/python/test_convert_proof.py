@@ -133,6 +133,14 @@ def test_rounding_in_long_sums_is_no_reason_to_refuse(source, offset):
     assert_allclose(sapwood.convert(source, X).predict(X), expected, rtol=1e-5)
 
 
+@pytest.mark.parametrize(("least", "span"), [(101_300, 30), (47.6, 0.013), (47.6, 0.001), (0, 1)])
+def test_xgboost_keeps_the_roundings_that_its_trees_were_fitted_to(least, span):
+    X = np.arange(200.0).reshape(-1, 1) // 4
+    source = xgboost.XGBRegressor(n_estimators=500, learning_rate=0.03, max_depth=3, n_jobs=1)
+    source.fit(X, least + span * X[:, 0] / 49)
+    assert_array_equal(sapwood.convert(source, X).predict(X), source.predict(X))
+
+
 def test_xgboost_with_categories_and_early_stopping(mixed):
     X, y = mixed
     source = xgboost.XGBRegressor(early_stopping_rounds=2, learning_rate=0.9, enable_categorical=True)

@@ -146,7 +146,7 @@ ModelFile assemble(const ForeignModel& foreign, const Description& description) 
     require(writer.add_section(format::statistics_section, {statistics.data(), 4 * statistics.size()}));
   }
   require(Model().open(writer.model().bytes()));
-  choose_foreign_sums(writer);
+  if (!foreign.adds_in_float32) choose_foreign_sums(writer);
   return {writer.model(), description, {}};
 }
 

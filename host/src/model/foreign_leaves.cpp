@@ -96,7 +96,7 @@ ForeignLeaves::ForeignLeaves(const ForeignModel& foreign, const Description& des
   if (header_.leaf_type == LeafType::votes) header_.leaf_bits = 16;
   if (header_.leaf_type == LeafType::score) choose_score_bits();
   offsets_.resize(outputs);
-  if (header_.task == Task::regress) choose_offsets();
+  if (header_.task == Task::regress && !foreign.adds_in_float32) choose_offsets();
 }
 
 /// As many as leave every sum within 32 bits, which small CPUs add fastest.

@@ -53,7 +53,8 @@ class Foreign:
         return Model(self._file(description, trees), self.classes)
 
     def _file(self, description: _core.Description, trees: list[Tree]) -> _core.ModelFile:
-        return _core.assemble(description, self.kind, self.link, list(self.base), trees, list(self.tree_weights))
+        base, weights = list(self.base), list(self.tree_weights)
+        return _core.assemble(description, self.kind, self.link, base, trees, weights, self.adds_in_float32)
 
     def tolerance(self) -> Array | float:
         """How far rounding alone can move a probability or a score, or each output of a regression."""

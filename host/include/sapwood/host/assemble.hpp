@@ -19,6 +19,10 @@ struct ForeignModel {
   std::vector<TreeArrays> trees;
   /// AdaBoost's weight for each tree. Otherwise empty.
   std::vector<double> tree_weights;
+  /// Whether the library rounds its sums to float32 after each tree, as XGBoost does. Its later trees were fitted to
+  /// those roundings, and repeat a leaf that is too small to count, so an exact sum would drift away from the targets.
+  /// Such a regressor keeps plain sums and gets no offset.
+  bool adds_in_float32 = false;
 };
 
 /// The description gives the number of features and outputs.
