@@ -189,6 +189,28 @@ TEST_CASE("a source compiles only with its own header") {
   }
 }
 
+TEST_CASE("a caller links only to a predictor with the features, classes and input type of its header") {
+  const ScratchDirectory directory;
+  const OwnedModel model = named_stump(1);
+  const Description description = plain_description(model);
+  const GenerateOptions options{"fan", Layout::automatic, Element::float32, "fan.h"};
+  const GeneratedCode code = generate(model, description, options);
+  directory.write("fan.h", code.header);
+  directory.write("fan.c", code.source);
+  const auto link = [&](const char* compiler, const std::string& declarations) {
+    directory.write("main.c", declarations + "int main(void) { float x[2] = {3, 0}; return fan_predict(x) - 1; }\n");
+    return directory.run(strict(compiler, {"main.c", "fan.c", "-o", "program"}));
+  };
+  Description swapped = description;
+  std::swap(swapped.features[0], swapped.features[1]);
+  for (const char* compiler : {"gcc", "clang"}) {
+    CHECK(link(compiler, generate(model, swapped, options).header).output.find("undefined") != std::string::npos);
+    CHECK(link(compiler, generate(named_stump(2), description, options).header).status == 0);
+    REQUIRE(link(compiler, "#include <stdint.h>\nint32_t fan_predict(const float *x);\n").status == 0);
+    CHECK(directory.run({"./program"}).status == 0);
+  }
+}
+
 TEST_CASE("constants say which model and options a predictor has") {
   const OwnedModel model = named_stump(1);
   const ScratchDirectory directory;

@@ -11,6 +11,12 @@ struct PublicFunction {
   std::string comment;
   std::string signature;
   std::string body;
+
+  /// "fan_class_name" for the signature "const char *fan_class_name(int32_t predicted)".
+  [[nodiscard]] std::string name() const {
+    const std::string start = signature.substr(0, signature.find('('));
+    return start.substr(start.find_last_of(" *") + 1);
+  }
 };
 
 /// What NAME_predict (an embedding's NAME_apply) gives for one row.

@@ -56,7 +56,7 @@ for (uint32_t k = 0; k < ${n}; ++k) {
 )";
 
 constexpr std::string_view integer_set_text = R"(
-/* Sets of categories, of ${bytes} bytes each. */
+/* ${bytes}-byte sets of categories, with a bit for each. */
 ${table}
 
 @@_LOCAL int @_in_set(int32_t value, uint32_t set) {
@@ -66,7 +66,7 @@ ${table}
 )";
 
 constexpr std::string_view float_set_text = R"(
-/* Sets of categories, of ${bytes} bytes each. */
+/* ${bytes}-byte sets of categories, with a bit for each. */
 ${table}
 
 /* Takes a float's bits. Only the whole numbers from 0 to 255 are categories. */

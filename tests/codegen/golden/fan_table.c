@@ -31,7 +31,7 @@ FAN_INLINE void fan_start_sums(fan_sum_t *sums) {
   sums[0] = 0u; sums[1] = 0u; sums[2] = 0u;
 }
 
-/* Sets of categories, of 1 bytes each. */
+/* 1-byte sets of categories, with a bit for each. */
 static const uint8_t fan_sets[1] = {
   1
 };
@@ -208,3 +208,15 @@ void fan_predict_proba(const fan_input_t *x, float *p) {
 #undef FAN_INLINE
 #undef FAN_OUTLINE
 #undef FAN_ALIASING
+
+/* The plain names are for callers that do not use the header, such as other languages. */
+#if defined(__GNUC__) && defined(__ELF__)
+extern __typeof__(fan_predict) fan_predict_plain __asm__("fan_predict")
+    __attribute__((alias("fan_predict_ab115f72")));
+extern __typeof__(fan_predict_batch) fan_predict_batch_plain __asm__("fan_predict_batch")
+    __attribute__((alias("fan_predict_batch_ab115f72")));
+extern __typeof__(fan_class_name) fan_class_name_plain __asm__("fan_class_name")
+    __attribute__((alias("fan_class_name_ab115f72")));
+extern __typeof__(fan_predict_proba) fan_predict_proba_plain __asm__("fan_predict_proba")
+    __attribute__((alias("fan_predict_proba_ab115f72")));
+#endif

@@ -48,6 +48,15 @@ enum {
   FAN_CLASS_STALLED = 2, /* "stalled" */
 };
 
+/* The functions' symbols end in a checksum of the constants and types above. So a caller that was compiled with other
+ * features, classes or input type fails to link. */
+#if defined(__GNUC__) && defined(__ELF__)
+#pragma redefine_extname fan_predict fan_predict_ab115f72
+#pragma redefine_extname fan_predict_batch fan_predict_batch_ab115f72
+#pragma redefine_extname fan_class_name fan_class_name_ab115f72
+#pragma redefine_extname fan_predict_proba fan_predict_proba_ab115f72
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

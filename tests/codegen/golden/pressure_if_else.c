@@ -153,3 +153,11 @@ void pressure_predict_batch(const pressure_input_t *rows, size_t n_rows, pressur
 #undef PRESSURE_INLINE
 #undef PRESSURE_OUTLINE
 #undef PRESSURE_ALIASING
+
+/* The plain names are for callers that do not use the header, such as other languages. */
+#if defined(__GNUC__) && defined(__ELF__)
+extern __typeof__(pressure_predict) pressure_predict_plain __asm__("pressure_predict")
+    __attribute__((alias("pressure_predict_c441fc0f")));
+extern __typeof__(pressure_predict_batch) pressure_predict_batch_plain __asm__("pressure_predict_batch")
+    __attribute__((alias("pressure_predict_batch_c441fc0f")));
+#endif

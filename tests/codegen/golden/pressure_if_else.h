@@ -49,6 +49,13 @@ enum {
   PRESSURE_MODE_TURBO = 1, /* "turbo" */
 };
 
+/* The functions' symbols end in a checksum of the constants and types above. So a caller that was compiled with other
+ * features, classes or input type fails to link. */
+#if defined(__GNUC__) && defined(__ELF__)
+#pragma redefine_extname pressure_predict pressure_predict_c441fc0f
+#pragma redefine_extname pressure_predict_batch pressure_predict_batch_c441fc0f
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
