@@ -1,8 +1,8 @@
 // Training, through the public interface: a node's search, its partition, the criterion's updates, and whole fits.
 #include <chrono>
 
+#include "host/fit/fit.hpp"
 #include "sapwood/criterion.hpp"
-#include "sapwood/host/fit.hpp"
 #include "sapwood/trainer.hpp"
 #include "workload.hpp"
 

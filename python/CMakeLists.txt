@@ -6,12 +6,11 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS)
-sapwood_add_folders(sapwood_python "" ${sources})
+nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 target_link_libraries(sapwood_python PRIVATE sapwood::host)
-target_compile_definitions(sapwood_python PRIVATE SAPWOOD_VERSION="${PROJECT_VERSION}")
 # The project's warnings are not for nanobind's own sources.
 target_compile_options(nanobind-static PRIVATE -w)
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 # The link path finds a fmt outside the system's folders, such as conda's.
 set_target_properties(sapwood_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY sapwood INSTALL_RPATH_USE_LINK_PATH ON)

@@ -14,8 +14,7 @@ target_include_directories(sapwood_test_main SYSTEM PUBLIC ${doctest_dir})
 # Builds tests/FOLDER/*.cpp into the program FOLDER_tests, which also sees the private headers in FOLDER/src.
 function(sapwood_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests)
-  sapwood_add_folders(${folder}_tests "" ${sources})
+  add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE sapwood_test_main ${ARGN})
   target_include_directories(${folder}_tests PRIVATE . ${PROJECT_SOURCE_DIR}/${folder}/src)
   target_compile_definitions(${folder}_tests PRIVATE SAPWOOD_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

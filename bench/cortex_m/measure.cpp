@@ -6,8 +6,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "sapwood/codegen/error.hpp"
-#include "sapwood/host/compiled_code.hpp"
+#include "host/core/error.hpp"
+#include "host/target/compiled_code.hpp"
 
 namespace {
 

@@ -10,8 +10,8 @@
 
 #include <memory>
 
-#include "sapwood/codegen/error.hpp"
-#include "sapwood/host/model_file.hpp"
+#include "host/core/error.hpp"
+#include "host/model/model_file.hpp"
 
 namespace sapwood::python {
 

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "sapwood/host/describe.hpp"
-#include "sapwood/host/merge.hpp"
-#include "sapwood/host/option_values.hpp"
-#include "sapwood/host/output_file.hpp"
-#include "sapwood/host/predictor_files.hpp"
-#include "sapwood/host/verify.hpp"
+#include "host/core/output_file.hpp"
+#include "host/model/describe.hpp"
+#include "host/model/merge.hpp"
+#include "host/settings/option_values.hpp"
+#include "host/target/predictor_files.hpp"
+#include "host/target/verify.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood::python {

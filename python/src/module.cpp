@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "sapwood/host/fit.hpp"
+#include "host/fit/fit.hpp"
 
 namespace sapwood::python {
 

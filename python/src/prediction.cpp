@@ -1,7 +1,7 @@
 // Prediction for a table of rows: from the whole model, or stage by stage.
 #include "bindings.hpp"
-#include "sapwood/host/option_values.hpp"
-#include "sapwood/host/predict.hpp"
+#include "host/model/predict.hpp"
+#include "host/settings/option_values.hpp"
 
 namespace sapwood::python {
 namespace {

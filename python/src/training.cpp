@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "sapwood/host/budget.hpp"
-#include "sapwood/host/merge.hpp"
-#include "sapwood/host/option_values.hpp"
+#include "host/budget/budget.hpp"
+#include "host/model/merge.hpp"
+#include "host/settings/option_values.hpp"
 
 namespace sapwood::python {
 namespace {

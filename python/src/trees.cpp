@@ -2,7 +2,7 @@
 #include <span>
 
 #include "bindings.hpp"
-#include "sapwood/host/assemble.hpp"
+#include "host/model/assemble.hpp"
 
 namespace sapwood::python {
 namespace {

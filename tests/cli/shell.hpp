@@ -1,7 +1,7 @@
 // Runs shell commands in a scratch directory, with `sapwood` as the command under test.
 #pragma once
 
-#include "sapwood/host/process.hpp"
+#include "host/core/process.hpp"
 #include "support/refusal.hpp"
 
 namespace sapwood::testing {

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "data/model_table.hpp"
+#include "host/table/model_table.hpp"
 #include "support/refusal.hpp"
 
 namespace sapwood::testing {

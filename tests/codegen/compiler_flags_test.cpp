@@ -1,9 +1,9 @@
 // A regressor keeps the runtime's bits under flags that change float arithmetic, or else does not compile.
 #include <doctest/doctest.h>
 
+#include "host/target/compiled_code.hpp"
+#include "host/target/verify.hpp"
 #include "predictor_suite.hpp"
-#include "sapwood/host/compiled_code.hpp"
-#include "sapwood/host/verify.hpp"
 #include "support/random_model.hpp"
 
 using namespace sapwood;

@@ -1,8 +1,8 @@
 // What a predictor must not bring into firmware.
 #include <doctest/doctest.h>
 
+#include "host/target/compiled_code.hpp"
 #include "predictor_suite.hpp"
-#include "sapwood/host/compiled_code.hpp"
 #include "support/random_model.hpp"
 
 using namespace sapwood;

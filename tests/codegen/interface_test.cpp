@@ -1,8 +1,8 @@
 // The generated interface as users' programs meet it, and the options that generate() refuses.
 #include <doctest/doctest.h>
 
+#include "host/core/error.hpp"
 #include "predictor_suite.hpp"
-#include "sapwood/codegen/error.hpp"
 #include "support/random_model.hpp"
 
 using namespace sapwood;

@@ -1,7 +1,7 @@
 // Each pass makes the model smaller where it should. The property tests show that none changes an answer.
 #include <doctest/doctest.h>
 
-#include "layouts/table_plan.hpp"
+#include "codegen/layouts/table_plan.hpp"
 #include "support/random_model.hpp"
 
 using namespace sapwood;

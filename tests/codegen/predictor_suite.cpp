@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "lowered.hpp"
-#include "sapwood/host/compiled_code.hpp"
+#include "codegen/lowered/lowered.hpp"
+#include "host/target/compiled_code.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood::testing {

@@ -1,8 +1,8 @@
 // Generates many predictors, compiles them in one run of a compiler, and compares every function with the runtime.
 #pragma once
 
-#include "sapwood/codegen/generate.hpp"
-#include "sapwood/host/process.hpp"
+#include "codegen/generate.hpp"
+#include "host/core/process.hpp"
 #include "support/model_builder.hpp"
 
 namespace sapwood::testing {

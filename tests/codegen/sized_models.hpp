@@ -1,8 +1,8 @@
 // Models of many sizes, compiled in the table layout and measured, to hold the cost model against.
 #pragma once
 
+#include "host/target/compiled_code.hpp"
 #include "predictor_suite.hpp"
-#include "sapwood/host/compiled_code.hpp"
 #include "varied_models.hpp"
 
 namespace sapwood::testing {

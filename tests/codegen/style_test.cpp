@@ -6,8 +6,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "host/core/output_file.hpp"
 #include "predictor_suite.hpp"
-#include "sapwood/host/output_file.hpp"
 #include "varied_models.hpp"
 
 using namespace sapwood;

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <span>
 
+#include "codegen/generate.hpp"
 #include "fuzz/expect.hpp"
-#include "sapwood/codegen/error.hpp"
-#include "sapwood/codegen/generate.hpp"
-#include "sapwood/host/model_file.hpp"
-#include "sapwood/host/tree_arrays.hpp"
+#include "host/core/error.hpp"
+#include "host/model/model_file.hpp"
+#include "host/model/tree_arrays.hpp"
 #include "sapwood/predict_batch.hpp"
 #include "support/random_model.hpp"
 

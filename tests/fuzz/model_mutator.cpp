@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "codegen/varied_models.hpp"
-#include "sapwood/host/model_file.hpp"
+#include "host/model/model_file.hpp"
 #include "sapwood/model_writer.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

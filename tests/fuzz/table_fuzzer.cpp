@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/model_table.hpp"
 #include "fuzz/expect.hpp"
-#include "sapwood/codegen/error.hpp"
+#include "host/core/error.hpp"
+#include "host/table/model_table.hpp"
 
 namespace sapwood::testing {
 namespace {

@@ -1,11 +1,11 @@
-#include "sapwood/host/assemble.hpp"
+#include "host/model/assemble.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
-#include "sapwood/codegen/error.hpp"
-#include "sapwood/host/predict.hpp"
+#include "host/core/error.hpp"
+#include "host/model/predict.hpp"
 
 namespace sapwood {
 namespace {

@@ -1,13 +1,13 @@
 // Training to a flash budget: the guarantee against real compiles, and what the search leaves alone.
-#include "sapwood/host/budget.hpp"
+#include "host/budget/budget.hpp"
 
 #include <set>
 
-#include "budget/pruner.hpp"
-#include "budget/validation.hpp"
-#include "sapwood/host/describe.hpp"
-#include "sapwood/host/evaluate.hpp"
-#include "sapwood/host/verify.hpp"
+#include "host/budget/pruner.hpp"
+#include "host/budget/validation.hpp"
+#include "host/model/describe.hpp"
+#include "host/model/evaluate.hpp"
+#include "host/target/verify.hpp"
 #include "support/refusal.hpp"
 #include "support/training.hpp"
 

@@ -1,9 +1,9 @@
 // The probabilities of a model from a flash budget mean what they say.
-#include "budget/calibration.hpp"
+#include "host/budget/calibration.hpp"
 
-#include "sapwood/host/budget.hpp"
-#include "sapwood/host/describe.hpp"
-#include "sapwood/host/predict.hpp"
+#include "host/budget/budget.hpp"
+#include "host/model/describe.hpp"
+#include "host/model/predict.hpp"
 #include "support/trained_trees.hpp"
 
 namespace sapwood::testing {

@@ -1,5 +1,5 @@
 // Compiling, measuring and running C on every CPU, against code whose answers and costs are known.
-#include "sapwood/host/compiled_code.hpp"
+#include "host/target/compiled_code.hpp"
 
 #include <doctest/doctest.h>
 
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "sapwood/codegen/error.hpp"
+#include "host/core/error.hpp"
 
 namespace sapwood {
 namespace {

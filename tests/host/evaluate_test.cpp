@@ -1,4 +1,4 @@
-#include "sapwood/host/evaluate.hpp"
+#include "host/model/evaluate.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,10 +1,10 @@
 // Training on the host: threads, memory caps, continuing, out-of-bag scores and progress.
-#include "sapwood/host/fit.hpp"
+#include "host/fit/fit.hpp"
 
 #include <thread>
 
-#include "sapwood/host/evaluate.hpp"
-#include "sapwood/host/tree_arrays.hpp"
+#include "host/model/evaluate.hpp"
+#include "host/model/tree_arrays.hpp"
 #include "support/refusal.hpp"
 #include "support/trained_trees.hpp"
 

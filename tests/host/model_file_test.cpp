@@ -1,10 +1,10 @@
 // The model file's description, and merging by it.
-#include "sapwood/host/model_file.hpp"
+#include "host/model/model_file.hpp"
 
 #include <cmath>
 
-#include "sapwood/host/describe.hpp"
-#include "sapwood/host/merge.hpp"
+#include "host/model/describe.hpp"
+#include "host/model/merge.hpp"
 #include "support/model_builder.hpp"
 #include "support/refusal.hpp"
 

@@ -1,9 +1,9 @@
-#include "sapwood/host/output_file.hpp"
+#include "host/core/output_file.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sapwood/host/process.hpp"
+#include "host/core/process.hpp"
 #include "support/refusal.hpp"
 
 using namespace sapwood;

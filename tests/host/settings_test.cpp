@@ -1,4 +1,4 @@
-#include "sapwood/host/settings.hpp"
+#include "host/settings/settings.hpp"
 
 #include "support/refusal.hpp"
 

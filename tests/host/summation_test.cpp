@@ -1,8 +1,8 @@
 // Regression is within 2 float32 steps, or 1e-5 of the targets' range, of the exact sum, however a model came about.
-#include "sapwood/host/assemble.hpp"
-#include "sapwood/host/fit.hpp"
-#include "sapwood/host/merge.hpp"
-#include "sapwood/host/tree_arrays.hpp"
+#include "host/fit/fit.hpp"
+#include "host/model/assemble.hpp"
+#include "host/model/merge.hpp"
+#include "host/model/tree_arrays.hpp"
 #include "support/trained_trees.hpp"
 
 namespace sapwood::testing {

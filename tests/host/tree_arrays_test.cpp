@@ -1,10 +1,10 @@
-#include "sapwood/host/tree_arrays.hpp"
+#include "host/model/tree_arrays.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
-#include "sapwood/host/node_values.hpp"
+#include "host/model/node_values.hpp"
 #include "support/model_builder.hpp"
 
 using namespace sapwood;

@@ -1,12 +1,12 @@
 // Verification of generated predictors, and that it notices a wrong answer.
-#include "sapwood/host/verify.hpp"
+#include "host/target/verify.hpp"
 
 #include <doctest/doctest.h>
 
-#include "sapwood/codegen/error.hpp"
+#include "host/core/error.hpp"
+#include "host/target/input_rows.hpp"
+#include "host/target/reference.hpp"
 #include "support/random_model.hpp"
-#include "verify/input_rows.hpp"
-#include "verify/reference.hpp"
 
 namespace sapwood::testing {
 namespace {

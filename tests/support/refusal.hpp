@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "sapwood/codegen/error.hpp"
+#include "host/core/error.hpp"
 
 namespace sapwood::testing {
 

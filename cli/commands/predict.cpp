@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/options/table_options.hpp"
+#include "cli/options/values.hpp"
+#include "host/table/predictions_csv.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+class Predict final : public Command {
+ public:
+  void declare(Syntax& syntax) override {
+    syntax.describe("Write a model's predictions for a table, as CSV", "sapwood predict fan.sapwood new.csv --proba");
+    syntax.argument("MODEL", "The model file", model_);
+    syntax.argument("DATA", "The table; - is standard input", input_.path);
+    syntax.option("-o,--output", "FILE", "Where to write (standard output)", output_);
+    syntax.flag("--proba", "A probability for each class", probabilities_);
+    syntax.flag("--scores", "Decision scores, or an isolation forest's anomaly score", scores_);
+    syntax.flag("--leaves", "The node that the row reaches in each tree", leaves_);
+    syntax.option("--stages", "N", "Use only the first N trees or boosting stages",
+                  count_into(request_.options.stages, 1));
+    syntax.flag("--verbatim", "Put no apostrophe before a label that looks like a formula", request_.verbatim);
+    declare_threads(syntax, request_.options.threads);
+    input_.declare_options(syntax);
+  }
+
+  void run() override {
+    if (int{probabilities_} + int{scores_} + int{leaves_} > 1)
+      throw UsageError("choose one of --proba, --scores and --leaves");
+    if (probabilities_) request_.answer = Answer::probabilities;
+    if (scores_) request_.answer = Answer::scores;
+    if (leaves_) request_.answer = Answer::leaves;
+    request_.options.kernel = kernel_from_environment();
+    input_.options.threads = request_.options.threads;
+    check_output(output_, {model_, input_.path});
+    const ModelFile file = ModelFile::load(model_);
+    check_request(file);
+    const Rows rows = input_.read(file, Targets::unused);
+    OutputFile out(output_);
+    write_predictions(file, rows.dataset().features, request_, out);
+    out.commit();
+  }
+
+ private:
+  void check_request(const ModelFile& file) const {
+    const format::Header& header = file.model().header();
+    if (probabilities_ && header.task != Task::classify) {
+      throw UsageError(fmt::format("--proba needs a classifier, and {} is none", file.name()));
+    }
+    if (scores_ && n_scores(header) == 0 && header.kind != Kind::isolation) {
+      throw UsageError("--scores needs a boost or adaboost classifier, or an isolation forest");
+    }
+    if (header.n_trees == 0 && (leaves_ || header.kind == Kind::embedding)) {
+      throw Error(fmt::format("{} has no trees, and so no leaves", file.name()));
+    }
+    if (request_.options.stages != all_stages && request_.options.stages > n_stages(file.model())) {
+      throw UsageError(fmt::format("--stages: {} has only {}", file.name(), n_stages(file.model())));
+    }
+  }
+
+  std::string model_;
+  std::string output_ = "-";
+  bool probabilities_ = false;
+  bool scores_ = false;
+  bool leaves_ = false;
+  ModelInput input_;
+  CsvRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> predict_command() { return std::make_unique<Predict>(); }
+
+}  // namespace sapwood::cli

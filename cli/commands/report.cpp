@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/options/table_options.hpp"
+#include "cli/options/values.hpp"
+#include "host/core/console.hpp"
+#include "host/core/output_file.hpp"
+#include "host/report/sections.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+class Report final : public Command {
+ public:
+  void declare(Syntax& syntax) override {
+    syntax.describe("Write a page about a model, as one HTML file", "sapwood report fan.sapwood test.csv -o fan.html");
+    syntax.argument("MODEL", "The model file", model_);
+    syntax.argument("DATA", "A table to try the model on; - is standard input", input_.path, Syntax::Times::optional);
+    syntax.option("-o,--output", "FILE", "Where to write", output_, Syntax::Times::required);
+    syntax.option("--tree", "N", "The tree to draw, counted from 0 (0)", count_into(tree_, 0));
+    syntax.option("--weight", "COL", "The column of row weights", input_.roles.weight);
+    declare_threads(syntax, options_.threads);
+    input_.declare_options(syntax);
+  }
+
+  void run() override {
+    options_.kernel = kernel_from_environment();
+    input_.options.threads = options_.threads;
+    check_output(output_, {model_, input_.path});
+    const ModelFile file = ModelFile::load(model_);
+    const bool has_target = file.model().header().task != Task::none;
+    if (tree_ != 0 && tree_ >= file.model().n_trees()) {
+      throw UsageError(
+          fmt::format("--tree: {} has {}, counted from 0", file.name(), count_text(file.model().n_trees(), "tree")));
+    }
+    if (!input_.roles.weight.empty() && (input_.path.empty() || !has_target)) {
+      throw UsageError("--weight needs DATA, and a model that has a target");
+    }
+    if (input_.path.empty()) return write_file(output_, report::page(file, nullptr, tree_));
+
+    const Rows rows = input_.read(file, has_target ? Targets::scored : Targets::unused);
+    const report::Trial trial{input_.path == "-" ? "standard input" : input_.path, rows.dataset(), options_,
+                              rows.notes};
+    if (rows.count == 0) throw Error(trial.name + " has no rows");
+    write_file(output_, report::page(file, &trial, tree_));
+  }
+
+ private:
+  std::string model_;
+  std::string output_;
+  std::uint32_t tree_ = 0;
+  ModelInput input_;
+  PredictOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> report_command() { return std::make_unique<Report>(); }
+
+}  // namespace sapwood::cli

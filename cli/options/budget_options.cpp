@@ -1,0 +1,27 @@
+#include "cli/options/budget_options.hpp"
+
+#include "cli/options/values.hpp"
+
+namespace sapwood::cli {
+
+void BudgetOptions::declare(Syntax& syntax) {
+  syntax.heading("A flash budget (the search chooses the kind and the parameters that are not given)");
+  syntax.option("--flash", "SIZE", "Find the best model whose predictor takes at most this much, like 32K",
+                [this](const std::string& text) { flash_bytes = parse_size(text); });
+  const auto detail = [&](const char* name, const char* form, const char* help, const Syntax::Take& take) {
+    syntax.option(name, form, help, [this, take](const std::string& text) {
+      is_detailed = true;
+      take(text);
+    });
+  };
+  detail("--cpu", "CPU", "What the predictor is compiled for, as in verify (cortex-m4)",
+         [this](const std::string& text) { cpu = cpu_named(text); });
+  detail("--input", "TYPE", "The features' type: float (the default), int32, int16, uint16, int8 or uint8",
+         [this](const std::string& text) { input = input_named(text); });
+  detail("--layout", "table|if-else", "if-else is faster, holds a smaller model, and needs the CPU's compiler (table)",
+         [this](const std::string& text) { layout = layout_named(text); });
+  detail("--max-instructions", "N", "The most that any prediction may take, on Cortex-M",
+         [this](const std::string& text) { max_instructions = parse_count(text, 1); });
+}
+
+}  // namespace sapwood::cli

@@ -1,0 +1,60 @@
+#include "cli/options/model_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/options/values.hpp"
+
+namespace sapwood::cli {
+
+void ModelOptions::declare(Syntax& syntax) {
+  syntax.heading("The model (parameters have scikit-learn's meanings and defaults)");
+  syntax.option("--model", "KIND", "tree, forest (the default), extra-trees, boost, adaboost, embedding or isolation",
+                [this](const std::string& text) { kind = kind_named(text); });
+  syntax.option("--task", "classify|regress", "Found from the loss, the criterion or the target, where that is clear",
+                [this](const std::string& text) {
+                  task = static_cast<Task>(parse_choice(text, {"classify", "regress"}));
+                });
+  for (const Setting& setting : all_settings()) {
+    std::string name = setting.name;
+    std::ranges::replace(name, '_', '-');
+    if (setting.form == nullptr) {
+      syntax.toggle(name, setting.help, "Turn that off",
+                    [this, &setting](bool on) { settings[setting.name] = on ? "true" : "false"; });
+      continue;
+    }
+    const bool is_list = std::string_view(setting.form).ends_with(",...");
+    const auto take = [this, &setting](const std::string& text) {
+      std::string& value = settings[setting.name];
+      value += (value.empty() ? "" : ",") + text;
+    };
+    syntax.option("--" + name, setting.form, setting.help, take,
+                  is_list ? Syntax::Times::repeated : Syntax::Times::optional);
+  }
+}
+
+std::optional<Task> ModelOptions::checked_task() const {
+  return as_usage([&] {
+    if (task && task != Task::none && !takes_target(chosen_kind())) {
+      throw Error(fmt::format("--task does not apply to the model kind {}", name_of(chosen_kind())));
+    }
+    const std::optional<Task> result = task ? task : implied_task(chosen_kind(), settings);
+    check_settings(chosen_kind(), result, settings);
+    return result;
+  });
+}
+
+OwnedParameters ModelOptions::parameters(Task final_task, const Description& names) const {
+  return as_usage([&] { return make_parameters(chosen_kind(), final_task, settings, names); });
+}
+
+Plan checked_plan(const Shape& shape, const Parameters& parameters) {
+  const Plan result = plan(shape, parameters);
+  const Code code = result.status.code;
+  if (code >= Code::bad_task && code < Code::kernel_unavailable) throw UsageError(explain(result));
+  if (code != Code::ok) throw Error(explain(result));
+  return result;
+}
+
+}  // namespace sapwood::cli

@@ -1,0 +1,23 @@
+// Reads the values of options. Each function throws Error with what it expected.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "cli/options/command.hpp"
+#include "host/settings/option_values.hpp"
+
+namespace sapwood::cli {
+
+std::uint32_t parse_count(std::string_view text, std::uint32_t least, std::uint32_t most = UINT32_MAX);
+
+/// Takes a whole number into `into`.
+Syntax::Take count_into(std::uint32_t& into, std::uint32_t least, std::uint32_t most = UINT32_MAX);
+void declare_threads(Syntax& syntax, unsigned& threads);
+
+/// Throws unless `output` can be written, and is none of `inputs`.
+void check_output(const std::string& output, std::initializer_list<std::string> inputs);
+
+}  // namespace sapwood::cli

@@ -1,0 +1,251 @@
+// The vector layout's tables, and its prediction of one row, which walks several trees side by side.
+#include "codegen/layouts/vector/vector.hpp"
+
+#include <algorithm>
+
+#include "codegen/api/api.hpp"
+#include "codegen/api/prelude.hpp"
+
+namespace sapwood::codegen {
+namespace {
+
+/// Deeper trees are seldom full, so there it pays to look whether all lanes have arrived.
+constexpr std::uint32_t deepest_blind_walk = 12;
+
+constexpr std::string_view nodes_text = R"(
+/* A row becomes a column of integer keys, and a step goes to child + (keys[column] > key). A leaf leads to itself,
+ * since column 0 holds 0, and keeps its value in `key`. */
+typedef struct {
+  uint32_t key;
+  ${index} column;
+  ${index} child;
+} @_node_t;
+
+${tables}
+
+/* Compilers turn unsigned comparisons into a carry, which saves an instruction or two in each step. */
+@@_INLINE uint32_t @_unsigned(int32_t key) { return (uint32_t)key ^ 0x80000000u; }
+)";
+
+constexpr std::string_view float_keys_text = R"(
+@@_INLINE int32_t @_read(const @_input_t *x) { return ((const @_cell_t *)x)->bits; }
+
+/* Keys rise with the floats, from minus infinity on, and wrap around so that the NaNs of both signs come last. For
+ * the splits that send NaN left, the low key wraps further, until they come first. */
+@@_INLINE int32_t @_key(int32_t bits) {
+  const uint32_t word = (uint32_t)bits;
+  return (int32_t)((word ^ ((0u - (word >> 31)) >> 1)) - 0x7FFFFFu);
+}
+@@_INLINE uint32_t @_low_key(uint32_t key) { return key + 2 * 0x7FFFFFu; }
+)";
+
+constexpr std::string_view integer_keys_text = R"(
+@@_INLINE int32_t @_read(const @_input_t *x) { return *x; }
+)";
+
+constexpr std::string_view category_text = R"(
+/* A category that a set may hold, or else 256. */
+@@_INLINE uint32_t @_category(int32_t value) {
+  ${from_float}
+  return value >= 0 && value < ${bits} ? (uint32_t)value : 256u;
+}
+)";
+
+constexpr std::string_view category_from_float_text =
+    R"(const uint32_t word = (uint32_t)value, places = 150 - (word >> 23);
+if (places >= 16 && places <= 23 && (word << (32 - places)) == 0) {
+  value = (int32_t)(((word & 0x7FFFFFu) | 0x800000u) >> places);
+} else {
+  value = (word << 1) == 0 ? 0 : 256;
+}
+)";
+
+constexpr std::string_view step_text = R"(
+@@_INLINE size_t @_step(size_t at, const uint32_t *keys, size_t stride) {
+  return (size_t)@_nodes[at].child + (size_t)(keys[@_nodes[at].column * stride] > @_nodes[at].key);
+}
+)";
+
+constexpr std::string_view category_step_text = R"(
+/* In a categorical split, `key` is the first bit of the set that goes to the second child. */
+@@_INLINE size_t @_step(size_t at, const uint32_t *keys, size_t stride) {
+  const @_node_t *node = @_nodes + at;
+  const uint32_t key = keys[node->column * stride];
+  const uint32_t is_set = 0u - (uint32_t)(node->column >= ${first});
+  const uint32_t bit = (node->key + (key & 255)) & is_set;
+  const uint32_t member = ((uint32_t)@_sets[bit / 8] >> (bit % 8)) & (uint32_t)(key != 256);
+  return (size_t)node->child + ((member & is_set) | ((uint32_t)(key > node->key) & ~is_set));
+}
+)";
+
+constexpr std::string_view add_text = R"(
+${table}
+@@_INLINE void @_add(@_sum_t *sums, size_t tree, uint32_t leaf) {
+  ${body}
+  (void)tree;
+}
+)";
+
+constexpr std::string_view steps_text = R"(for (size_t steps = ${steps}; steps > 0; --steps) {
+  ${arrived}
+  ${lanes}
+}
+)";
+
+constexpr std::string_view numeric_text = R"(for (size_t f = 0; f < ${n}; ++f) {
+  ${body}
+}
+)";
+
+constexpr std::string_view sum_trees_text = R"(
+/* Walks ${lanes} trees at a time. */
+@@_LOCAL void @_sum_trees(const @_input_t *x, @_sum_t *sums) {
+  uint32_t keys[${columns}];
+  keys[0] = 0;
+  ${keys}
+  @_start_sums(sums);
+  for (size_t t = 0, group = 0; t < ${n}; t += ${lanes}, ++group) {
+    ${start}
+    ${steps}
+    ${adds}
+  }
+}
+)";
+
+constexpr std::string_view batch_text = R"(for (size_t i = @_predict_blocks(rows, n_rows, out); i < n_rows; ++i) {
+  @_sum_t sums[${n}];
+  @_sum_trees(rows + i * @@_N_FEATURES, sums);
+  @_answer(sums, out + ${at});
+})";
+
+/// The last group of trees is filled up with the last tree, whose further walks are not added.
+std::string print_tables(const Job& job, const WalkPlan& plan, std::size_t lanes) {
+  std::vector<std::string> nodes;
+  nodes.reserve(plan.nodes.size());
+  for (const WalkNode& node : plan.nodes) {
+    nodes.push_back("{" + unsigned_literal(node.key) + ", " + std::to_string(node.column) + ", " +
+                    std::to_string(node.child) + "}");
+  }
+  std::vector<std::uint64_t> depths((plan.roots.size() + lanes - 1) / lanes);
+  std::vector<std::uint64_t> roots(plan.roots.begin(), plan.roots.end());
+  roots.resize(depths.size() * lanes, roots.back());
+  for (std::size_t t = 0; t < roots.size(); ++t) {
+    depths[t / lanes] = std::max<std::uint64_t>(depths[t / lanes], plan.heights[roots[t]]);
+  }
+  std::string tables = job.print.array("@_node_t", "@_nodes", nodes) + job.print.array("@_roots", roots) +
+                       job.print.array("@_depths", depths);
+  if (!plan.numeric.empty()) tables += job.print.array("@_numeric", plan.numeric);
+  if (!plan.categorical.empty()) tables += job.print.array("@_categorical", plan.categorical);
+  const bool narrow = std::max(plan.nodes.size(), plan.n_columns()) <= UINT16_MAX;
+  return job.print(nodes_text, {{"index", unsigned_type(narrow ? 2 : 4)}, {"tables", tables}});
+}
+
+std::string print_step(const Job& job, const WalkPlan& plan) {
+  const bool floats = job.model.has_float_input();
+  const std::string keys = job.print(floats ? float_keys_text : integer_keys_text);
+  if (plan.categorical.empty()) return keys + job.print(step_text);
+  return keys +
+         job.print(category_text, {{"from_float", floats ? job.print(category_from_float_text) : ""},
+                                   {"bits", 8 * set_bytes(job.model)}}) +
+         job.print(category_step_text, {{"first", plan.first_category_column()}});
+}
+
+std::string print_dense_add(const Job& job, const WalkPlan& plan) {
+  std::vector<std::string> amounts(plan.dense_votes.size());
+  std::ranges::transform(plan.dense_votes, amounts.begin(), unsigned_literal);
+  const std::string body =
+      job.print("const @_sum_t *amounts = @_class_amounts + leaf;\n") +
+      for_lanes(job, "const @_sum_t sum${lane} = (@_sum_t)(sums[${lane}] + amounts[${lane}]);\n", job.model.n_sums()) +
+      for_lanes(job, "sums[${lane}] = sum${lane};\n", job.model.n_sums());
+  return job.print(add_text,
+                   {{"table", job.print.array("@_sum_t", "@_class_amounts", amounts) + "\n"}, {"body", body}});
+}
+
+std::string print_add(const Job& job, const WalkPlan& plan) {
+  const Lowered& model = job.model;
+  if (!plan.dense_votes.empty()) return print_dense_add(job, plan);
+  const auto add = [&](std::string_view body, std::string_view name = "", std::uint32_t LoweredTree::*field = nullptr) {
+    std::vector<std::uint64_t> values;
+    for (std::size_t t = 0; field != nullptr && t < model.trees.size(); ++t) values.push_back(model.trees[t].*field);
+    return job.print(
+        add_text, {{"table", values.empty() ? "" : job.print.array(name, values) + "\n"}, {"body", job.print(body)}});
+  };
+  switch (model.form) {
+    case LeafForm::real: return add("@_cell_t cell;\ncell.word = leaf;\n@_add_real(sums, cell.real);");
+    case LeafForm::amount:
+      if (model.n_sums() == 1) return add("sums[0] += leaf;");
+      return add("sums[@_outputs[tree]] += leaf;", "@_outputs", &LoweredTree::output);
+    case LeafForm::label:
+      return add("sums[leaf] = (@_sum_t)(sums[leaf] + @_weights[tree]);", "@_weights", &LoweredTree::weight);
+    case LeafForm::pick: return add("sums[tree] = (@_sum_t)leaf;");
+    default: return add("@_add_leaf(sums, leaf);");
+  }
+}
+
+std::string print_row_keys(const Job& job, const WalkPlan& plan) {
+  if (plan.n_columns() == 1) return "(void)x;";
+  const auto loop = [&](std::size_t count, std::string_view body) {
+    const std::string filled = job.print(body, {{"first", plan.first_category_column()}});
+    return count == 0 ? "" : job.print(numeric_text, {{"n", count}, {"body", filled}});
+  };
+  return loop(plan.numeric.size(), job.model.has_float_input()
+                                       ? "keys[2 * f + 1] = @_unsigned(@_key(@_read(x + @_numeric[f])));\n"
+                                         "keys[2 * f + 2] = @_low_key(keys[2 * f + 1]);"
+                                       : "keys[f + 1] = @_unsigned(@_read(x + @_numeric[f]));") +
+         loop(plan.categorical.size(), "keys[f + ${first}] = @_category(@_read(x + @_categorical[f]));");
+}
+
+std::string print_sum_trees(const Job& job, const WalkPlan& plan, std::size_t lanes) {
+  const std::size_t n_trees = plan.roots.size();
+  std::string adds;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    if (lane != 0 && lane == n_trees % lanes)
+      adds += "if (t + " + std::to_string(lane) + " == " + std::to_string(n_trees) + ") {\n  break;\n}\n";
+    adds += job.print("@_add(sums, t + ${lane}, @_nodes[at${lane}].key);\n", {{"lane", lane}});
+  }
+  const std::string depth = job.print("@_depths[group]");
+  return job.print(sum_trees_text, {{"lanes", lanes},
+                                    {"columns", plan.n_columns()},
+                                    {"keys", print_row_keys(job, plan)},
+                                    {"n", n_trees},
+                                    {"start", for_lanes(job, "size_t at${lane} = @_roots[t + ${lane}];\n", lanes)},
+                                    {"steps", print_steps(job, plan, lanes, depth, "keys, 1")},
+                                    {"adds", adds}});
+}
+
+}  // namespace
+
+std::string for_lanes(const Job& job, std::string_view text, std::size_t lanes) {
+  std::string result;
+  for (std::size_t lane = 0; lane < lanes; ++lane) result += job.print(text, {{"lane", lane}});
+  return result;
+}
+
+std::string print_steps(const Job& job, const WalkPlan& plan, std::size_t lanes, const std::string& steps,
+                        std::string_view row_and_stride) {
+  const bool deep = std::ranges::max(plan.heights) > deepest_blind_walk;
+  const std::string arrived = "uint32_t columns = 0;\n" +
+                              for_lanes(job, "columns |= @_nodes[at${lane}].column;\n", lanes) +
+                              "if (columns == 0) {\n  break;\n}\n";
+  const std::string step = "at${lane} = @_step(at${lane}, " + std::string(row_and_stride) + ");\n";
+  return job.print(steps_text,
+                   {{"steps", steps}, {"arrived", deep ? arrived : ""}, {"lanes", for_lanes(job, step, lanes)}});
+}
+
+LayoutCode print_vector(const Job& job) {
+  const WalkPlan plan(job.model);
+  // As few groups as n_lanes allows, of even size.
+  const std::size_t groups = (plan.roots.size() + n_lanes - 1) / n_lanes;
+  const std::size_t lanes = (plan.roots.size() + groups - 1) / groups;
+  const std::string blocks = print_blocks(job, plan);
+  LayoutCode code{print_tables(job, plan, lanes) + print_step(job, plan) + print_add(job, plan) +
+                  print_sum_trees(job, plan, lanes) + blocks};
+  if (!blocks.empty()) {
+    const std::string count = ResultShape(job.model).count;
+    code.batch_body =
+        job.print(batch_text, {{"n", job.model.n_sums()}, {"at", job.print(count.empty() ? "i" : "i * " + count)}});
+  }
+  return code;
+}
+
+}  // namespace sapwood::codegen

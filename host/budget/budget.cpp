@@ -1,0 +1,188 @@
+// The whole job: check that the budget can be met, search, and make the best candidate again from all rows.
+#include "host/budget/budget.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "host/budget/calibration.hpp"
+#include "host/budget/checks.hpp"
+#include "host/budget/moves.hpp"
+#include "host/budget/search.hpp"
+#include "host/core/error.hpp"
+#include "sapwood/predict.hpp"
+
+namespace sapwood {
+namespace budget {
+namespace {
+
+struct Least {
+  Recipe recipe;
+  Size size;
+};
+
+[[noreturn]] void refuse(const Problem& problem, const Size& least) {
+  const Budget& budget = problem.meter.budget();
+  std::string asked;
+  std::string needed;
+  if (least.flash_bytes > budget.flash_bytes) {
+    asked = fmt::format("{} bytes of flash", budget.flash_bytes);
+    needed = fmt::format("{} bytes", least.flash_bytes);
+  }
+  if (budget.max_instructions != 0 && least.instructions > budget.max_instructions) {
+    asked += fmt::format("{}{} instructions", asked.empty() ? "" : " and ", budget.max_instructions);
+    needed += fmt::format("{}{} instructions", needed.empty() ? "" : " and ", least.instructions);
+  }
+  const bool narrowed = problem.options.kind || problem.options.settings.size() > (problem.is_fixed("seed") ? 1U : 0U);
+  throw Error(fmt::format("no model{} fits in {} on {}; the least that would work is {}",
+                          narrowed ? " with these options" : "", asked, name_of(budget.cpu), needed));
+}
+
+/// Makes each recipe's smallest model, and leaves out the kinds that cannot learn from these rows.
+/// Returns the one that is sure to fit, or throws Error.
+Recipe find_least(const Problem& problem, const Sample& all, Jobs& jobs, std::vector<Recipe>& recipes) {
+  std::vector<std::optional<Least>> found(recipes.size());
+  jobs.run(recipes.size(), 0.01, [&](std::size_t number, unsigned threads) {
+    try {
+      const Built built = Builder(problem, recipes[number], all, threads).smallest();
+      found[number] = {recipes[number], problem.meter.confirm(built.model)};
+    } catch (const Error& error) {
+      if (recipes.size() == 1 || !is_dead_end(error)) throw;
+    }
+  });
+  std::erase(found, std::nullopt);
+  if (found.empty()) throw Error("no kind of model can be trained on these rows with these options");
+  recipes.clear();
+  for (const std::optional<Least>& least : found) recipes.push_back(least->recipe);
+  const std::uint64_t limit = problem.meter.budget().max_instructions;
+  const Least best = **std::ranges::min_element(found, {}, [&](const std::optional<Least>& least) {
+    return std::pair(limit != 0 ? std::max(least->size.instructions, limit) : 0, least->size.flash_bytes);
+  });
+  if (problem.meter.load(best.size) > 1) refuse(problem, best.size);
+  return best.recipe;
+}
+
+/// Compiles a small if-else predictor, to learn what a split takes with this compiler and data.
+void measure_compiler(Problem& problem, const Recipe& recipe, const Sample& all, unsigned threads) {
+  Builder builder(problem, recipe, all, threads);
+  for (unsigned halvings = 0;; ++halvings) {
+    const std::optional<Built> built = Variant{Variant::Way::plain, halvings}.build(builder);
+    if (!built) return;
+    if (built->size.splits > 600) continue;
+    problem.meter.correct(built->size, problem.meter.confirm(built->model), 1);
+    return;
+  }
+}
+
+struct Final {
+  Built built;
+  Fit fit;
+};
+
+/// The entry's model from all rows, with a size that is sure. Where sizes are guessed, it learns from each miss.
+std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& all, unsigned threads) {
+  std::optional<Final> best;
+  for (unsigned attempt = 0; attempt < 6; ++attempt) {
+    Builder builder(problem, entry.recipe, all, threads);
+    std::optional<Built> built = entry.variant.build(builder);
+    if (!built) break;
+    const Size guessed = built->size;
+    built->size = problem.meter.confirm(built->model);
+    const bool fits = problem.meter.load(built->size) <= 1;
+    const bool near = problem.meter.load(built->size) >= 0.96 * problem.meter.load(guessed);
+    problem.meter.correct(guessed, built->size, 1.01 + 0.02 * attempt);
+    if (fits) best = {*std::move(built), builder.last_fit()};
+    if (best && (attempt > 0 || near)) break;
+  }
+  return best;
+}
+
+/// With fewer stages than this, one more changes what a gap between two classes means.
+constexpr std::uint32_t few_stages = 5;
+
+/// The final model with its probabilities calibrated, by what the entry's models say about the rows held out of each.
+ModelBytes calibrate(const Problem& problem, const Validation& validation, Jobs& jobs, const Entry& entry,
+                     const ModelBytes& final_model) {
+  const std::uint32_t stages = n_stages(open_model(final_model));
+  std::vector<std::vector<HeldOutRow>> by_fold(validation.folds().size());
+  jobs.run(by_fold.size(), 1, [&](std::size_t number, unsigned threads) {
+    const Validation::Fold& fold = validation.folds()[number];
+    ModelBytes model = final_model;
+    if (&fold.training != &validation.all()) {
+      Builder builder(problem, entry.recipe, fold.training, threads);
+      std::optional<Built> built = entry.variant.build(builder);
+      model = built ? std::move(built->model) : builder.smallest().model;
+    }
+    by_fold[number] = predict_held_out(open_model(model), fold.held_out, stages < few_stages ? stages : all_stages);
+  });
+  std::vector<HeldOutRow> rows;
+  for (std::vector<HeldOutRow>& own : by_fold) std::ranges::move(own, std::back_inserter(rows));
+  return with_calibration(final_model, rows);
+}
+
+BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) {
+  const Model model = open_model(result.built.model);
+  Parameters& parameters = result.built.parameters;
+  if (!problem.is_fixed("n_estimators")) parameters.n_estimators = std::max(n_stages(model), 1U);
+  record.flash_bytes = result.built.size.flash_bytes;
+  record.instructions = result.built.size.instructions;
+  Provenance provenance{settings_of(parameters, problem.description), {}, std::move(record)};
+  provenance.add_trees(parameters.seed, model.n_trees());
+  const ModelFile file(model, problem.description, provenance);
+  result.fit.model = std::move(result.built.model);
+  return {file, std::move(result.fit)};
+}
+
+BudgetedFit solve(Problem& problem) {
+  Jobs jobs(problem);
+  std::vector<Recipe> kinds;
+  jobs.run(1, 0, [&](std::size_t, unsigned) {
+    check_rows(problem);
+    kinds = least_recipes(problem);
+  });
+  const Validation validation(problem, parameters_of(problem, kinds[0], 1));
+  const Recipe least = find_least(problem, validation.all(), jobs, kinds);
+  if (problem.meter.budget().layout == Layout::if_else) {
+    jobs.run(1, 0, [&](std::size_t, unsigned threads) {
+      measure_compiler(problem, first_recipes(problem, kinds)[0], validation.all(), threads);
+    });
+  }
+  const std::vector<Entry> entries = Search(problem, validation, jobs).run(least, first_recipes(problem, kinds));
+
+  BudgetRecord record{problem.meter.budget(), 0, 0, validation.metric(), validation.summary(), {}, 0};
+  for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
+  std::vector<std::size_t> order(entries.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return is_better(entries[a], entries[b]); });
+  const bool calibrates = problem.data.n_classes > 1;
+  std::optional<Final> result;
+  jobs.run(1, calibrates ? 0.95 : 1, [&](std::size_t, unsigned threads) {
+    for (auto next = order.begin(); !result && next != order.end(); ++next) {
+      result = finish(problem, entries[record.chosen = *next], validation.all(), threads);
+    }
+  });
+  if (!result) throw Error("no candidate could be scored on the validation rows");
+  if (calibrates)
+    result->built.model = calibrate(problem, validation, jobs, entries[record.chosen], result->built.model);
+  return assemble(problem, *std::move(result), std::move(record));
+}
+
+}  // namespace
+}  // namespace budget
+
+BudgetedFit fit_to_budget(const Dataset& data, const Description& description, const Budget& budget,
+                          const SearchOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  check_search(budget, options);
+  check_input_type(description, budget.input);
+  Budget settled = budget;
+  if (settled.layout == Layout::automatic) settled.layout = Layout::table;
+  budget::Problem problem{data, description, options, budget::Meter(settled, description)};
+  BudgetedFit result = budget::solve(problem);
+  result.fit.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace sapwood

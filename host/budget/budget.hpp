@@ -1,0 +1,46 @@
+// Finds the best model whose generated predictor fits a flash budget. docs/flash-budget.md has the method.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "host/fit/fit.hpp"
+#include "host/model/model_file.hpp"
+
+namespace sapwood {
+
+struct SearchOptions {
+  /// Absent, it is searched too.
+  std::optional<Kind> kind{};
+  /// These stay fixed, and leave only the kinds to which they all apply. `seed` also keys the folds.
+  Settings settings{};
+  /// Rows to select on, in place of parts of the training rows. The final model is not trained on them.
+  const Dataset* validation = nullptr;
+  /// Empty, or a number for each training row. Rows with the same number are held out together.
+  std::span<const std::uint32_t> groups{};
+  /// 0 means one for each core. No result depends on it.
+  unsigned threads = 0;
+  /// As in FitOptions.
+  std::size_t memory = 0;
+  Kernel kernel = Kernel::automatic;
+  /// Called now and then, on the calling thread, with about how much is done, out of a total. It may throw, to cancel.
+  std::function<void(std::uint32_t done, std::uint32_t total)> progress{};
+};
+
+struct BudgetedFit {
+  /// Its Provenance has the BudgetRecord, and the parameters that won.
+  ModelFile file;
+  /// The final model again, with the seconds of the whole search.
+  Fit fit;
+};
+
+/// What can be checked before the data is known. Throws Error. Returns the task that the settings imply, if any.
+std::optional<Task> check_search(const Budget& budget, const SearchOptions& options);
+
+/// Classifies if `data` has classes, and otherwise regresses. `description` has the features' ranges.
+/// Throws Error for bad data or options, and for a budget that no model meets, with the least that would do.
+BudgetedFit fit_to_budget(const Dataset& data, const Description& description, const Budget& budget,
+                          const SearchOptions& options = {});
+
+}  // namespace sapwood

@@ -1,0 +1,51 @@
+#include "host/budget/meter.hpp"
+
+#include <algorithm>
+
+#include "host/target/compiled_code.hpp"
+#include "host/target/table_cost.hpp"
+
+namespace sapwood::budget {
+
+Meter::Meter(const Budget& budget, const Description& description) : budget_(budget), description_(description) {}
+
+double Meter::if_else_split_bytes() const {
+  return (is_cortex_m(budget_.cpu) ? 9 : 16) * (budget_.input == Element::float32 ? 1.6 : 1);
+}
+
+Size Meter::estimate(const ModelBytes& model) const {
+  const TableCost cost = table_cost(open_model(model), description_, budget_.input, budget_.cpu);
+  if (budget_.layout == Layout::table) return {cost.flash_bytes, cost.instructions.value_or(0), cost.n_splits};
+  const double bytes = static_cast<double>(cost.flash_bytes - cost.data_bytes) / 2 +
+                       if_else_split_bytes() * static_cast<double>(cost.n_splits);
+  return {static_cast<std::size_t>(correction_ * bytes) + 1, 0, cost.n_splits};
+}
+
+Size Meter::confirm(const ModelBytes& model) const {
+  Size size = estimate(model);
+  if (budget_.layout == Layout::table) return size;
+  const GenerateOptions options{"model", budget_.layout, budget_.input, CompiledCode::header_name};
+  const GeneratedCode code = generate(open_model(model), description_, options);
+  size.flash_bytes = CompiledCode(budget_.cpu, code.header, code.source).footprint("model_predict").flash_bytes;
+  return size;
+}
+
+void Meter::correct(const Size& guessed, const Size& confirmed, double margin) {
+  correction_ *= margin * static_cast<double>(confirmed.flash_bytes) / static_cast<double>(guessed.flash_bytes);
+}
+
+double Meter::load(const Size& size, double flash_scale) const {
+  const double flash = static_cast<double>(size.flash_bytes) / (flash_scale * static_cast<double>(budget_.flash_bytes));
+  if (budget_.max_instructions == 0) return flash;
+  return std::max(flash, static_cast<double>(size.instructions) / static_cast<double>(budget_.max_instructions));
+}
+
+double Meter::room(unsigned test_bits, unsigned leaf_bits) const {
+  const auto bytes = [&](unsigned payload_bits) { return (test_bits + 2 + payload_bits + 7) / 8; };
+  // About a third of all splits have no leaf, a third have one, and a third have two.
+  const double table = (bytes(4) + bytes(leaf_bits) + bytes(2 * leaf_bits)) / 3.0;
+  return static_cast<double>(budget_.flash_bytes) /
+         (budget_.layout == Layout::table ? table : correction_ * if_else_split_bytes());
+}
+
+}  // namespace sapwood::budget

@@ -1,0 +1,41 @@
+// What a model's predictor costs on the budget's CPU.
+#pragma once
+
+#include "host/budget/draft.hpp"
+#include "host/model/budget_record.hpp"
+
+namespace sapwood::budget {
+
+struct Size {
+  std::size_t flash_bytes = 0;
+  std::uint64_t instructions = 0;
+  std::size_t splits = 0;
+};
+
+class Meter {
+ public:
+  /// `budget` names a layout.
+  Meter(const Budget& budget, const Description& description);
+
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+  /// Quick. An upper bound for the table layout, and a guess for if-else.
+  [[nodiscard]] Size estimate(const ModelBytes& model) const;
+  /// An upper bound. It compiles an if-else predictor.
+  [[nodiscard]] Size confirm(const ModelBytes& model) const;
+  /// Learns from a guess and the truth. Later guesses are `margin` times what that suggests.
+  void correct(const Size& guessed, const Size& confirmed, double margin);
+
+  /// The greatest part of a limit that `size` takes, with `flash_scale` times the flash. Up to 1 fits.
+  [[nodiscard]] double load(const Size& size, double flash_scale = 1) const;
+  /// About how many splits fit, if each stores a test and a leaf of so many bits.
+  [[nodiscard]] double room(unsigned test_bits, unsigned leaf_bits) const;
+
+ private:
+  [[nodiscard]] double if_else_split_bytes() const;
+
+  Budget budget_;
+  const Description& description_;
+  double correction_ = 1;
+};
+
+}  // namespace sapwood::budget

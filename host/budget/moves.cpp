@@ -1,0 +1,149 @@
+#include "host/budget/moves.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/budget/checks.hpp"
+#include "host/budget/sample.hpp"
+#include "host/model/evaluate.hpp"
+#include "math/elementary.hpp"
+#include "sapwood/plan.hpp"
+
+namespace sapwood::budget {
+namespace {
+
+std::uint32_t whole(double value, double least, double most) {
+  return static_cast<std::uint32_t>(std::max(std::min(value, most), least));
+}
+
+/// Boosting stalls where a leaf's step is coarse beside the error that is left, so a quick fit estimates that error.
+std::uint32_t regression_width(const Problem& problem) {
+  const Dataset& data = problem.data;
+  if (data.targets.columns != 1) return 8;
+  Parameters pilot = defaults(Kind::boost, Task::regress);
+  pilot.n_estimators = 20;
+  pilot.learning_rate = 0.4;
+  pilot.max_depth = unlimited;
+  pilot.max_leaf_nodes = whole(data.features.rows / 200.0, 4, 24);
+  const ModelBytes model = fit(data, pilot, fit_options(problem, 1)).model;
+  const double error = evaluate(open_model(model), data, {{}, 1}).rmse;
+  auto least = data.targets.at<double>(0);
+  double greatest = least;
+  for (std::uint32_t row = 0; row < data.targets.rows; ++row) {
+    least = std::min(least, data.targets.at<double>(row));
+    greatest = std::max(greatest, data.targets.at<double>(row));
+  }
+  return whole(error > 0 ? detail::exponent_of((greatest - least) / error) + 3 : 8, 4, 14);
+}
+
+/// These seldom win, and are slow. They are tried only where the user's options leave nothing else.
+bool is_reserve(const Problem& problem, Kind kind) {
+  return problem.task() == Task::regress ? kind == Kind::adaboost : kind == Kind::boost && problem.data.n_classes > 10;
+}
+
+/// Splits the budget into trees and leaves: both grow with its square root.
+void shape(const Problem& problem, Recipe& recipe) {
+  const double rows = problem.data.features.rows;
+  const bool boosts = recipe.kind == Kind::boost;
+  const double sums = boosts && problem.data.n_classes > 2 ? problem.data.n_classes : 1;
+  const double splits = room_for(problem, recipe) / sums;
+  const double root = std::sqrt(splits);
+  const double stages_cap = most_stages(problem, recipe.kind);
+  double stages = std::min(root * (boosts ? 2.3 : recipe.kind == Kind::adaboost ? 0.5 : 0.25), stages_cap);
+  const double most_leaves = boosts ? rows / 150 : recipe.kind == Kind::adaboost ? rows / 36 : rows / 2;
+  recipe.leaves = whole(splits / stages, 4, most_leaves);
+  stages = std::min(splits / recipe.leaves, stages_cap);
+  if (const auto limit = static_cast<double>(problem.meter.budget().max_instructions); limit != 0) {
+    stages = std::min(stages, limit / sums / (20.0 * (std::bit_width(recipe.leaves) + 2)));
+    recipe.leaves = whole(splits / std::max(stages, 1.0), 4, std::min(rows / 8, 4.0 * recipe.leaves));
+  }
+  if (problem.is_fixed("n_estimators")) stages = parameters_of(problem, recipe, 1).n_estimators;
+  if (boosts) recipe.slowness = whole(detail::exponent_of(stages / 12), stages > 4 ? 1 : 0, 5);
+  // Few trees must each be good; many gain from differing.
+  const double features = problem.data.features.columns;
+  const double few = boosts || problem.task() == Task::regress ? features / 2 : 1.5 * std::sqrt(features);
+  if (stages * sums > 8 && recipe.kind != Kind::tree) recipe.features = whole(std::ceil(few), 1, features);
+  // Votes gain from pruning for as long as a tree has far fewer leaves than the rows could fill.
+  const double tight = boosts ? 0 : rows * std::min(problem.data.n_classes / 5.0, 4.0);
+  recipe.overgrowth = problem.task() == Task::regress || splits < tight ? 2 : 1;
+}
+
+template <int Fifths>
+void scale_leaves(const Problem& problem, Recipe& recipe) {
+  recipe.leaves = whole(recipe.leaves * Fifths / 5.0, 2, problem.data.features.rows);
+}
+
+template <int Quarters>
+void scale_features(const Problem& problem, Recipe& recipe) {
+  recipe.features = whole(recipe.features * Quarters / 4.0, 1, problem.data.features.columns);
+}
+
+template <std::uint32_t Recipe::*Field, int Step, int Least, int Most>
+void step(const Problem& /*problem*/, Recipe& recipe) {
+  recipe.*Field = whole(static_cast<double>(recipe.*Field) + Step, Least, Most);
+}
+
+template <bool Recipe::*Field>
+void flip(const Problem& /*problem*/, Recipe& recipe) {
+  recipe.*Field = !(recipe.*Field);
+}
+
+template <int Sixteenths>
+void scale_restraint(const Problem& /*problem*/, Recipe& recipe) {
+  recipe.restraint *= Sixteenths / 16.0;
+}
+
+/// Pruning is never turned off, since a recipe's plain models are scored in any case.
+void overgrow(const Problem& /*problem*/, Recipe& recipe) { recipe.overgrowth = std::min(2 * recipe.overgrowth, 4U); }
+
+constexpr Move moves[] = {scale_leaves<2>,
+                          scale_leaves<10>,
+                          overgrow,
+                          scale_features<8>,
+                          scale_features<2>,
+                          step<&Recipe::extra_depth, -1, 0, 8>,
+                          step<&Recipe::extra_depth, 2, 0, 8>,
+                          step<&Recipe::slowness, 1, 0, 6>,
+                          step<&Recipe::slowness, -1, 0, 6>,
+                          step<&Recipe::width, -1, 2, 16>,
+                          step<&Recipe::width, 2, 2, 16>,
+                          scale_restraint<64>,
+                          scale_restraint<4>,
+                          flip<&Recipe::entropy>,
+                          flip<&Recipe::soft>,
+                          flip<&Recipe::bootstrap>};
+
+}  // namespace
+
+std::vector<Recipe> least_recipes(const Problem& problem) {
+  const std::uint32_t width = problem.task() == Task::regress ? regression_width(problem) : 6;
+  std::vector<Recipe> recipes;
+  std::vector<Recipe> reserves;
+  Status refusal;
+  for (const Kind kind : allowed_kinds(problem.options, problem.task())) {
+    const Recipe recipe{
+        .kind = kind, .features = problem.data.features.columns, .bootstrap = kind == Kind::forest, .width = width};
+    const Status status = plan(shape_of(problem.data), parameters_of(problem, recipe, 1)).status;
+    if (status.ok()) (is_reserve(problem, kind) ? reserves : recipes).push_back(recipe);
+    if (!status.ok()) refusal = status;
+  }
+  if (recipes.empty() && reserves.empty()) throw Error(describe(refusal.code));
+  return recipes.empty() ? reserves : recipes;
+}
+
+std::vector<Recipe> first_recipes(const Problem& problem, const std::vector<Recipe>& least) {
+  std::vector<Recipe> recipes;
+  for (Recipe recipe : least) {
+    // Averaging rivals boosting only with room for many deep trees.
+    const bool outclassed = is_forest(recipe.kind) && !is_forest(least[0].kind) &&
+                            room_for(problem, recipe) < 5.0 * problem.data.features.rows;
+    shape(problem, recipe);
+    if (!outclassed) recipes.push_back(recipe);
+  }
+  return recipes;
+}
+
+std::span<const Move> all_moves() { return moves; }
+
+}  // namespace sapwood::budget

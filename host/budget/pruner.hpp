@@ -1,0 +1,47 @@
+// Shrinks a whole ensemble: refits each tree's leaves to what the others leave over, and removes the splits and trees
+// that do the least for the ensemble's loss.
+#pragma once
+
+#include "host/budget/objective.hpp"
+
+namespace sapwood::budget {
+
+class Pruner {
+ public:
+  /// Whether node numbers fit RowLeaves, and those of all trees take a modest amount of memory.
+  static bool can_hold(const Draft& draft, std::uint32_t rows);
+
+  /// `draft` is as Draft's constructor left it, and `features` are the objective's rows.
+  Pruner(Draft& draft, const Matrix& features, Objective& objective, bool drops_trees);
+
+  /// Gives the leaves of each tree in turn their best values.
+  void refit();
+  /// After refit(), removes at least `part` of all splits. Returns false if none is left to remove.
+  bool prune(double part);
+
+ private:
+  struct Member {
+    std::vector<std::uint16_t> leaves;
+    std::vector<Choice> choices;
+  };
+
+  /// The best subtree below a node, at some price for a split.
+  struct Subtree {
+    double worth;
+    std::uint32_t splits;
+  };
+
+  void weigh(std::size_t tree, double price, std::vector<Subtree>& subtrees) const;
+  [[nodiscard]] std::size_t splits_at(double price) const;
+  void cut(std::size_t tree, const std::vector<Subtree>& subtrees);
+  void adopt(std::size_t tree, std::span<const Choice> choices);
+  void drop_bare_stages();
+
+  Draft& draft_;
+  Objective& objective_;
+  bool drops_trees_;
+  /// One for each tree.
+  std::vector<Member> members_;
+};
+
+}  // namespace sapwood::budget

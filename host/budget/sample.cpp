@@ -1,0 +1,50 @@
+#include "host/budget/sample.hpp"
+
+namespace sapwood::budget {
+namespace {
+
+template <class Value>
+Matrix copy_rows(const Matrix& from, const std::vector<std::uint32_t>& rows, std::vector<Value>& into) {
+  if (from.data == nullptr) return {};
+  into.reserve(rows.size() * from.columns);
+  for (const std::uint32_t row : rows) {
+    for (std::uint32_t column = 0; column < from.columns; ++column) into.push_back(from.at<Value>(row, column));
+  }
+  return row_major(into.data(), static_cast<std::uint32_t>(rows.size()), from.columns);
+}
+
+}  // namespace
+
+Sample::Sample(const Dataset& data, std::vector<double> importance) : data_(data) {
+  set_targets(std::move(importance));
+}
+
+Sample::Sample(const Sample& whole, const std::vector<std::uint32_t>& rows) : data_(whole.data_) {
+  data_.features = copy_rows(data_.features, rows, features_);
+  data_.targets = copy_rows(data_.targets, rows, values_);
+  data_.weights = copy_rows(data_.weights, rows, weights_);
+  std::vector<double> importance;
+  copy_rows(column(whole.targets_.weights.data(), whole.rows()), rows, importance);
+  set_targets(std::move(importance));
+}
+
+void Sample::set_targets(std::vector<double> importance) {
+  double mean = 0;
+  for (const double weight : importance) mean += weight / rows();
+  for (double& weight : importance) weight = weight > 0 ? weight / mean : 0;
+  targets_.weights = std::move(importance);
+  for (std::uint32_t row = 0; row < rows(); ++row) targets_.values.push_back(data_.targets.at<double>(row));
+}
+
+FitOptions fit_options(const Problem& problem, unsigned threads) {
+  FitOptions options;
+  options.threads = threads;
+  options.memory = problem.options.memory;
+  const unsigned all_threads = problem.options.threads != 0 ? problem.options.threads : available_cores();
+  options.concurrent_fits = std::max(all_threads / threads, 1U);
+  options.kernel = problem.options.kernel;
+  options.progress = [&problem](std::uint32_t, std::uint32_t) { problem.check_running(); };
+  return options;
+}
+
+}  // namespace sapwood::budget

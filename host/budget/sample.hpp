@@ -1,0 +1,37 @@
+// Rows to train on and rows to judge by.
+#pragma once
+
+#include "host/budget/objective.hpp"
+#include "host/budget/problem.hpp"
+
+namespace sapwood::budget {
+
+/// Some or all rows of a Dataset.
+class Sample {
+ public:
+  /// A view of all rows. `importance` is what each counts for in a score: its weight times its class's.
+  Sample(const Dataset& data, std::vector<double> importance);
+  /// A copy of some.
+  Sample(const Sample& whole, const std::vector<std::uint32_t>& rows);
+  Sample(const Sample&) = delete;
+  Sample& operator=(const Sample&) = delete;
+
+  [[nodiscard]] const Dataset& data() const { return data_; }
+  [[nodiscard]] std::uint32_t rows() const { return data_.features.rows; }
+  /// The first target, and the importances.
+  [[nodiscard]] const Targets& targets() const { return targets_; }
+
+ private:
+  void set_targets(std::vector<double> importance);
+
+  Dataset data_;
+  std::vector<float> features_;
+  std::vector<double> values_;
+  std::vector<double> weights_;
+  Targets targets_;
+};
+
+/// How the search's fits run.
+FitOptions fit_options(const Problem& problem, unsigned threads);
+
+}  // namespace sapwood::budget

@@ -1,0 +1,57 @@
+// Scores one recipe of each kind, and then changes the best ones a field at a time for as long as that helps.
+#pragma once
+
+#include <set>
+
+#include "host/budget/builder.hpp"
+#include "host/budget/jobs.hpp"
+#include "host/budget/validation.hpp"
+
+namespace sapwood::budget {
+
+/// One of a recipe's models.
+struct Variant {
+  enum class Way { pruned, plain, smallest };
+
+  Way way = Way::plain;
+  unsigned halvings = 0;
+
+  [[nodiscard]] std::optional<Built> build(Builder& builder) const;
+};
+
+struct Entry {
+  Recipe recipe;
+  Variant variant;
+  Candidate candidate;
+  /// That of scoring the whole recipe; see Builder::work().
+  double work = 0;
+};
+
+/// Whether `a` scores higher than `b`, or as high with less flash.
+bool is_better(const Entry& a, const Entry& b);
+
+class Search {
+ public:
+  Search(const Problem& problem, const Validation& validation, Jobs& jobs)
+      : problem_(problem), validation_(validation), jobs_(jobs) {}
+
+  /// `least` is a recipe whose smallest model is known to fit. Returns all that was scored, in order.
+  std::vector<Entry> run(const Recipe& least, const std::vector<Recipe>& starts);
+
+ private:
+  /// For each recipe, its best entry, if it has any.
+  std::vector<std::optional<Entry>> score(const std::vector<Recipe>& recipes, const std::vector<Variant>& variants);
+  void remember(Entry entry);
+  void climb(Entry best);
+  /// From 0 to 1, by counted work and not by the clock.
+  [[nodiscard]] double spent() const;
+
+  const Problem& problem_;
+  const Validation& validation_;
+  Jobs& jobs_;
+  std::vector<Entry> entries_;
+  std::set<std::pair<Kind, std::string>> tried_;
+  double work_ = 0;
+};
+
+}  // namespace sapwood::budget

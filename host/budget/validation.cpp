@@ -1,0 +1,160 @@
+#include "host/budget/validation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "host/core/error.hpp"
+#include "host/model/evaluate.hpp"
+#include "host/model/scaled_weights.hpp"
+#include "math/random.hpp"
+
+namespace sapwood::budget {
+namespace {
+
+constexpr std::uint32_t most_parts = 5;
+/// Parts are held out in turn for as long as the folds together have at most this many rows.
+constexpr std::uint32_t rows_of_all_folds = 26000;
+
+/// Empty without class weights.
+std::vector<double> class_weights_of(const Dataset& data, const Parameters& parameters) {
+  if (parameters.class_weight == ClassWeight::none) return {};
+  if (parameters.class_weight == ClassWeight::given) {
+    return {parameters.class_weights, parameters.class_weights + data.n_classes};
+  }
+  const ScaledWeights row_weights(data.weights);
+  std::vector<double> weights(data.n_classes);
+  for (std::uint32_t row = 0; row < data.targets.rows; ++row) {
+    weights[data.targets.at<std::uint32_t>(row)] += row_weights[row];
+  }
+  for (double& weight : weights) weight = weight > 0 ? 1 / weight : 0;
+  return weights;
+}
+
+std::vector<double> importance_of(const Dataset& data, const std::vector<double>& class_weights) {
+  const ScaledWeights row_weights(data.weights);
+  std::vector<double> importance(data.features.rows);
+  for (std::uint32_t row = 0; row < importance.size(); ++row) {
+    importance[row] = row_weights[row];
+    if (!class_weights.empty()) importance[row] *= class_weights[data.targets.at<std::uint32_t>(row)];
+  }
+  return importance;
+}
+
+/// The part of the pinball loss of the best constant that `predicted` removes.
+double pinball_score(const Targets& targets, const std::vector<double>& predicted, double quantile) {
+  std::vector<std::pair<double, double>> sorted;
+  for (std::size_t row = 0; row < predicted.size(); ++row)
+    sorted.emplace_back(targets.values[row], targets.weights[row]);
+  std::ranges::sort(sorted);
+  auto constant = sorted.begin();
+  for (double left = quantile * static_cast<double>(sorted.size()); constant + 1 != sorted.end(); ++constant) {
+    if ((left -= constant->second) <= 0) break;
+  }
+  const auto pinball = [quantile](double error) { return std::max(quantile * error, (quantile - 1) * error); };
+  double loss = 0;
+  double plain_loss = 0;
+  for (std::size_t row = 0; row < predicted.size(); ++row) {
+    loss += targets.weights[row] * pinball(targets.values[row] - predicted[row]);
+    plain_loss += targets.weights[row] * pinball(targets.values[row] - constant->first);
+  }
+  return plain_loss > 0 ? 1 - loss / plain_loss : loss == 0 ? 1 : 0;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::uint32_t> groups, std::uint32_t parts,
+                                     std::uint64_t seed) {
+  // A group, or one row. Those with more rows are dealt first, and then those of one class after another.
+  struct Unit {
+    std::int64_t minus_rows = 0;
+    double label = 0;
+    std::uint64_t draw = 0;
+    std::uint32_t part = 0;
+  };
+  const auto name_of = [&](std::uint32_t row) { return groups.empty() ? row : groups[row]; };
+  std::map<std::uint32_t, Unit> units;
+  for (std::uint32_t row = 0; row < sample.rows(); ++row) {
+    Unit& unit = units[name_of(row)];
+    // The draw is keyed on the first row, so that it does not matter how groups are numbered.
+    if (unit.draw == 0) unit.draw = detail::derive(detail::derive(seed, detail::Use::hold_out), row) | 1;
+    if (sample.data().n_classes != 0) unit.label = sample.targets().values[row];
+    if (sample.targets().weights[row] > 0) --unit.minus_rows;
+  }
+  std::vector<Unit*> order;
+  order.reserve(units.size());
+  for (auto& [name, unit] : units) order.push_back(&unit);
+  std::ranges::sort(order, {}, [](const Unit* unit) { return std::tie(unit->minus_rows, unit->label, unit->draw); });
+  std::vector<std::int64_t> sizes(parts);
+  for (Unit* unit : order) {
+    unit->part = static_cast<std::uint32_t>(std::ranges::min_element(sizes) - sizes.begin());
+    sizes[unit->part] -= unit->minus_rows;
+    if (unit->minus_rows == 0) unit->part = 0;
+  }
+  std::vector<std::uint32_t> result(sample.rows());
+  for (std::uint32_t row = 0; row < sample.rows(); ++row) result[row] = units.at(name_of(row)).part;
+  return result;
+}
+
+Validation::Validation(const Problem& problem, const OwnedParameters& parameters)
+    : problem_(problem), parameters_(parameters) {
+  const std::vector<double> class_weights = class_weights_of(problem.data, parameters);
+  samples_.emplace_back(problem.data, importance_of(problem.data, class_weights));
+  const Dataset* given = problem.options.validation;
+  if (given == nullptr) {
+    make_folds();
+    return;
+  }
+  folds_.push_back({all(), samples_.emplace_back(*given, importance_of(*given, class_weights))});
+  summary_ = fmt::format("{} separate validation rows", given->features.rows);
+}
+
+void Validation::make_folds() {
+  const std::span<const std::uint32_t> groups = problem_.options.groups;
+  const std::vector<std::uint32_t> part_of = deal_rows(all(), groups, most_parts, parameters_.seed);
+  const std::uint32_t parts = std::ranges::max(part_of) + 1;
+  if (parts < 2) {
+    throw Error(groups.empty() ? "a search needs at least two rows, to hold one out"
+                               : "all rows are in one group, so none can be held out; give separate validation rows");
+  }
+  // Groups differ more than rows do, so that one part says too little.
+  const std::uint32_t used = std::min(std::max(rows_of_all_folds / all().rows(), groups.empty() ? 1U : 3U), parts);
+  std::size_t held_rows = 0;
+  for (std::uint32_t part = 0; part < used; ++part) {
+    std::vector<std::uint32_t> training;
+    std::vector<std::uint32_t> held_out;
+    for (std::uint32_t row = 0; row < all().rows(); ++row) (part_of[row] == part ? held_out : training).push_back(row);
+    folds_.push_back({samples_.emplace_back(all(), training), samples_.emplace_back(all(), held_out)});
+    held_rows += held_out.size();
+  }
+  summary_ = fmt::format("{} held-out rows, in {} of {} folds{}", held_rows, used, parts,
+                         groups.empty() ? "" : " of whole groups");
+}
+
+std::optional<double> Validation::quantile() const {
+  if (parameters_.loss == Loss::quantile) return parameters_.alpha;
+  const bool robust = parameters_.loss == Loss::absolute_error || parameters_.loss == Loss::huber;
+  return robust ? std::optional(0.5) : std::nullopt;
+}
+
+std::string Validation::metric() const {
+  if (problem_.task() == Task::regress) return quantile() ? "d2" : "r2";
+  return parameters_.class_weight == ClassWeight::none ? "accuracy" : "class-weighted accuracy";
+}
+
+double Validation::score(const Model& model, const Sample& held_out) const {
+  const PredictOptions options{{all_stages, problem_.options.kernel}, 1};
+  Dataset data = held_out.data();
+  if (quantile()) {
+    std::vector<double> predicted(held_out.rows());
+    predict(model, data.features, {.values = predicted.data()}, options);
+    return pinball_score(held_out.targets(), predicted, *quantile());
+  }
+  data.weights = column(held_out.targets().weights.data(), held_out.rows());
+  const Metrics metrics = evaluate(model, data, options);
+  return problem_.task() == Task::classify ? metrics.accuracy : metrics.r2;
+}
+
+}  // namespace sapwood::budget

@@ -1,0 +1,104 @@
+// A row's odds for a class are e^(its votes, scaled), so a tree's vote multiplies them by a factor c. If the other
+// trees give the classes the shares p, a vote for the wrong class k raises the loss by about (c - 1) p[k], and a vote
+// for the right class y lowers it by about (1 - 1/c) (1 - p[y]). Rows that are already safe thus count for little.
+#include <algorithm>
+#include <cmath>
+
+#include "host/budget/objective.hpp"
+#include "math/elementary.hpp"
+
+namespace sapwood::budget {
+namespace {
+
+/// The log odds that a vote of weight 1 stands for. The more trees, the less each knows that the others do not.
+double log_odds_of_vote(const Draft& draft, double restraint) {
+  double votes = 0;
+  for (const DraftTree& tree : draft.trees) votes += tree.header.weight;
+  const double unanimous = 1.2 * std::sqrt(static_cast<double>(draft.trees.size()) / restraint) *
+                           detail::log(std::max<double>(draft.header().n_outputs, 2));
+  // Beyond this, the odds could pass float32's range.
+  return std::min(unanimous, 60.0) / votes;
+}
+
+class VoteObjective final : public Objective {
+ public:
+  VoteObjective(const Draft& draft, const Targets& targets, double restraint)
+      : targets_(targets),
+        classes_(draft.header().n_outputs),
+        log_odds_(log_odds_of_vote(draft, restraint)),
+        odds_(targets.values.size() * classes_, 1),
+        totals_(targets.values.size(), static_cast<double>(classes_)) {}
+
+  void count(const DraftTree& tree, RowLeaves leaves, bool in) override {
+    const float factor = in ? factor_of(tree) : 1 / factor_of(tree);
+    for (std::size_t row = 0; row < leaves.size(); ++row) scale(row, tree.nodes[leaves[row]].word, factor);
+  }
+
+  void change(const DraftTree& tree, RowLeaves leaves, std::span<const Choice> choices) override {
+    const float factor = factor_of(tree);
+    for (std::size_t row = 0; row < leaves.size(); ++row) {
+      const std::uint32_t from = tree.nodes[leaves[row]].word;
+      const std::uint32_t to = choices[leaves[row]].word;
+      if (from == to) continue;
+      scale(row, from, 1 / factor);
+      scale(row, to, factor);
+    }
+  }
+
+  std::vector<Choice> assess(const DraftTree& tree, RowLeaves leaves) override {
+    const float factor = factor_of(tree);
+    // The rise in loss for each node and class, over c - 1.
+    std::vector<float> rises(tree.nodes.size() * classes_);
+    for (std::size_t row = 0; row < leaves.size(); ++row) {
+      add_row(row, tree.nodes[leaves[row]].word, 1 / factor, &rises[leaves[row] * classes_]);
+    }
+    sum_upwards(tree, rises, classes_);
+    std::vector<Choice> choices(tree.nodes.size());
+    for (std::size_t at = 0; at < choices.size(); ++at) {
+      const float* first = &rises[at * classes_];
+      const float* best = std::min_element(first, first + classes_);
+      choices[at] = {static_cast<std::uint32_t>(best - first), static_cast<double>((1 - factor) * *best)};
+    }
+    return choices;
+  }
+
+ private:
+  [[nodiscard]] float factor_of(const DraftTree& tree) const {
+    return static_cast<float>(detail::exp(log_odds_ * tree.header.weight));
+  }
+
+  void scale(std::size_t row, std::uint32_t label, float factor) {
+    float& odds = odds_[row * classes_ + label];
+    totals_[row] -= odds;
+    totals_[row] += odds *= factor;
+  }
+
+  /// `inverse` is 1/c, and `voted` is the tree's own vote, which is taken out.
+  void add_row(std::size_t row, std::uint32_t voted, float inverse, float* rises) {
+    float* odds = &odds_[row * classes_];
+    const auto label = static_cast<std::size_t>(targets_.values[row]);
+    const float with_vote = odds[voted];
+    odds[voted] *= inverse;
+    const double total = totals_[row] - with_vote + odds[voted];
+    const float right = odds[label];
+    odds[label] = static_cast<float>(right - total) * inverse;
+    const auto weight = static_cast<float>(targets_.weights[row] / total);
+    for (std::size_t k = 0; k < classes_; ++k) rises[k] += weight * odds[k];
+    odds[label] = right;
+    odds[voted] = with_vote;
+  }
+
+  const Targets& targets_;
+  std::size_t classes_;
+  double log_odds_;
+  std::vector<float> odds_;
+  std::vector<double> totals_;
+};
+
+}  // namespace
+
+std::unique_ptr<Objective> vote_objective(const Draft& draft, const Targets& targets, double restraint) {
+  return std::make_unique<VoteObjective>(draft, targets, restraint);
+}
+
+}  // namespace sapwood::budget

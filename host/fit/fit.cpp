@@ -1,0 +1,187 @@
+// Spreads training over threads: a forest's trees go to one thread each, and other kinds share the work of each tree.
+#include "host/fit/fit.hpp"
+
+#include <chrono>
+#include <exception>
+
+#include "host/core/memory.hpp"
+#include "host/core/require.hpp"
+#include "host/core/thread_pool.hpp"
+#include "host/fit/arrangement.hpp"
+#include "host/fit/out_of_bag.hpp"
+#include "host/fit/size_forecast.hpp"
+#include "host/fit/tree_collection.hpp"
+#include "sapwood/ranks.hpp"
+
+namespace sapwood {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A trainer, with room for the largest single tree.
+struct Worker {
+  Worker(const Plan& plan, bool with_statistics)
+      : workspace(plan.fast_workspace_bytes, Memory::Use::throughout),
+        model(plan.max_tree_bytes + sizeof(format::Preamble) + sizeof(format::Header) +
+              std::size_t{12} * plan.shape.outputs),
+        statistics(with_statistics ? plan.max_tree_statistics_bytes : 0) {}
+
+  Memory workspace;
+  Memory model;
+  Memory statistics;
+  Trainer trainer;
+};
+
+class Training {
+ public:
+  Training(const Dataset& data, const Parameters& parameters, const FitOptions& options)
+      : data_(data),
+        options_(options),
+        arranged_(arrange(data, parameters, options)),
+        forecast_(plan(), options.statistics),
+        ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
+        pool_(arranged_.threads) {
+    const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &pool_};
+    for (unsigned i = 0; i < arranged_.trainers; ++i) workers_.emplace_back(plan(), options.statistics);
+    if (plan().ranks_bytes != 0) rank();
+    for (Worker& worker : workers_) {
+      require(worker.trainer.start(plan(), data, {worker.workspace, worker.model, worker.statistics}, with));
+    }
+  }
+
+  Fit run() {
+    const bool independent = has_independent_trees(plan().parameters);
+    if (independent) {
+      train_apart();
+    } else {
+      train_through(workers_[0].trainer, 0, true);
+    }
+    const Trainer& first = workers_[0].trainer;
+    const std::uint32_t count = independent ? plan().parameters.n_estimators : first.trees_kept();
+    Fit result;
+    result.model = trees_.assemble(first.model(), options_.resume, count, options_.statistics);
+    result.kernel = first.kernel();
+    result.workspace_bytes = arranged_.workspace_bytes();
+    return result;
+  }
+
+  [[nodiscard]] OutOfBag out_of_bag(const Model& model) const {
+    return score_out_of_bag(model, data_, workers_[0].trainer, arranged_.out_of_bag_bytes);
+  }
+
+ private:
+  [[nodiscard]] const Plan& plan() const { return arranged_.plan; }
+
+  /// Calls `job(item, thread)` for each item, on at most `threads` threads. If any throw, the exception of the lowest
+  /// item is thrown here, so that an error does not depend on the threads.
+  template <class Job>
+  void for_each(std::uint32_t items, unsigned threads, const Job& job) {
+    std::atomic<std::uint64_t> next = 0;
+    std::mutex mutex;
+    std::map<std::uint64_t, std::exception_ptr> errors;
+    pool_.run([&](std::uint32_t thread) {
+      for (std::uint64_t item = 0; thread < threads && !failed_ && (item = next++) < items;) {
+        try {
+          job(static_cast<std::uint32_t>(item), thread);
+        } catch (...) {
+          const std::lock_guard lock(mutex);
+          errors[item] = std::current_exception();
+          failed_ = true;
+        }
+      }
+    });
+    if (!errors.empty()) std::rethrow_exception(errors.begin()->second);
+  }
+
+  void rank() {
+    require(ranks_.start(plan(), data_, ranks_memory_));
+    // Ranking borrows the workspace, in as many pieces as it holds.
+    const auto each = static_cast<std::size_t>(plan().ranked.ranks.scratch_bytes);
+    std::vector<Bytes> scratch;
+    for (const Worker& worker : workers_) {
+      const Bytes whole = worker.workspace;
+      for (std::size_t at = 0; at + each <= whole.size; at += each)
+        scratch.push_back({static_cast<char*>(whole.data) + at, each});
+    }
+    for_each(data_.features.columns, static_cast<unsigned>(std::min<std::size_t>(scratch.size(), arranged_.threads)),
+             [&](std::uint32_t feature, unsigned thread) {
+               require(ranks_.rank_column(feature, scratch[thread]));
+               if (thread == 0) report();
+             });
+    for_each(ranks_.n_blocks(), arranged_.threads, [&](std::uint32_t block, unsigned) { ranks_.arrange_block(block); });
+  }
+
+  void train_apart() {
+    const Parameters& p = plan().parameters;
+    const std::uint32_t first =
+        std::max(p.first_tree, options_.resume != nullptr ? next_tree_number(*options_.resume) : 0);
+    // The first trainer supplies the model's header, even if other threads take every tree.
+    workers_[0].trainer.schedule(first, 0);
+    train_through(workers_[0].trainer, 0, true);
+    for_each(p.n_estimators, arranged_.threads, [&](std::uint32_t index, unsigned thread) {
+      workers_[thread].trainer.schedule(first + index, 1);
+      train_through(workers_[thread].trainer, index, thread == 0);
+    });
+  }
+
+  /// Steps a trainer to its end. Its trees are collected from `index` on.
+  void train_through(Trainer& trainer, std::uint32_t index, bool reports) {
+    Status status = Code::running;
+    for (std::uint32_t steps = 1, seen = trainer.trees_done(); status.running() && !failed_; ++steps) {
+      status = trainer.step();
+      const bool has_tree = trainer.trees_done() != seen;
+      if (has_tree) {
+        forecast_.add_tree((*trainer.model().trees()).block().size + trainer.statistics().size);
+        trees_.take(trainer, index++);
+        ++seen;
+        ++done_;
+      }
+      if (reports && (has_tree || steps % 64 == 0)) report();
+    }
+    require(status);
+  }
+
+  void report() {
+    if (!options_.progress || Clock::now() < next_report_) return;
+    next_report_ = Clock::now() + std::chrono::milliseconds(50);
+    const std::uint64_t total =
+        std::uint64_t{plan().parameters.n_estimators} * detail::trees_per_stage(plan().shape, plan().parameters);
+    options_.progress(done_, static_cast<std::uint32_t>(std::min<std::uint64_t>(total, UINT32_MAX)));
+  }
+
+  const Dataset& data_;
+  const FitOptions& options_;
+  const Arrangement arranged_;
+  SizeForecast forecast_;
+  Memory ranks_memory_;
+  Ranks ranks_;
+  std::vector<Worker> workers_;
+  TreeCollection trees_;
+  ThreadPool pool_;
+  std::atomic<std::uint32_t> done_ = 0;
+  std::atomic<bool> failed_ = false;
+  Clock::time_point next_report_;
+};
+
+}  // namespace
+
+Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& options) {
+  const bool bagged = parameters.kind == Kind::forest || parameters.kind == Kind::extra_trees;
+  if (options.oob_score && !(bagged && parameters.bootstrap))
+    throw Error("an out-of-bag score needs a forest with bootstrap");
+  if (options.oob_score && options.resume != nullptr) {
+    throw Error("a continued forest has no out-of-bag score, since the rows that its old trees drew are not known");
+  }
+  const Clock::time_point start = Clock::now();
+  Training training(data, parameters, options);
+  Fit result = training.run();
+  result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  if (options.oob_score) {
+    Model model;
+    require(model.open({result.model.data(), result.model.size()}));
+    result.out_of_bag = training.out_of_bag(model);
+  }
+  return result;
+}
+
+}  // namespace sapwood

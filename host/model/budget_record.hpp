@@ -1,0 +1,51 @@
+// What a model that was trained to a flash budget remembers: the budget, and the search that chose the model.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "codegen/generate.hpp"
+#include "host/target/cpu.hpp"
+
+namespace sapwood {
+
+struct Budget {
+  /// The most that NAME_predict may take, with its tables and library routines: verify's `flash_bytes`.
+  std::size_t flash_bytes = 0;
+  Cpu cpu = Cpu::cortex_m4;
+  Element input = Element::float32;
+  /// Never `vector`. In a BudgetRecord, the layout that was budgeted.
+  Layout layout = Layout::automatic;
+  /// The most instructions that one prediction may take, on any input. 0 is no limit.
+  std::uint64_t max_instructions = 0;
+};
+
+/// A model that the search scored. With folds, its figures are means.
+struct Candidate {
+  Kind kind = Kind::tree;
+  /// For people, such as "criterion entropy, max_leaf_nodes 64".
+  std::string method;
+  std::uint32_t trees = 0;
+  std::uint32_t splits = 0;
+  std::size_t flash_bytes = 0;
+  /// On the validation rows. Higher is better, and 1 is perfect.
+  double score = 0;
+};
+
+struct BudgetRecord {
+  Budget budget;
+  /// Upper bounds for the final model. Instructions are known on Cortex-M only, and are otherwise 0.
+  std::size_t flash_bytes = 0;
+  std::uint64_t instructions = 0;
+  /// The name of the score: "accuracy" or "r2"; "class-weighted accuracy"; or "d2" for a loss that aims at a quantile.
+  std::string metric;
+  /// For people, such as "5148 held-out rows, in 5 of 5 folds".
+  std::string validation;
+  /// In the order tried.
+  std::vector<Candidate> candidates;
+  /// The candidate that was refitted on all rows. Its score is the model's validation score.
+  std::size_t chosen = 0;
+};
+
+}  // namespace sapwood

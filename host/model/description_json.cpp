@@ -1,0 +1,143 @@
+#include "host/model/description_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "host/core/error.hpp"
+
+namespace sapwood {
+namespace {
+
+using Json = nlohmann::json;
+using Texts = std::vector<std::string>;
+
+Json write_feature(const FeatureDescription& feature) {
+  Json json;
+  json["name"] = feature.name;
+  if (!feature.categories.empty()) json["categories"] = feature.categories;
+  if (feature.range) {
+    Json& range = json["range"];
+    range["least"] = static_cast<double>(feature.range->least);
+    range["greatest"] = static_cast<double>(feature.range->greatest);
+    range["whole_numbers"] = feature.range->whole_numbers;
+    range["has_missing"] = feature.range->has_missing;
+  }
+  return json;
+}
+
+FeatureDescription read_feature(const Json& json) {
+  FeatureDescription feature;
+  feature.name = json.at("name").get<std::string>();
+  if (json.contains("categories")) feature.categories = json.at("categories").get<Texts>();
+  if (json.contains("range")) {
+    const Json& range = json.at("range");
+    feature.range = {range.at("least").get<float>(), range.at("greatest").get<float>(),
+                     range.at("whole_numbers").get<bool>(), range.at("has_missing").get<bool>()};
+  }
+  return feature;
+}
+
+std::uint64_t read_count(const Json& json, std::uint64_t most) {
+  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > most) throw Error("a seed or a count is out of range");
+  return json.get<std::uint64_t>();
+}
+
+Json write_budget(const BudgetRecord& record) {
+  Json json;
+  json["max_flash_bytes"] = std::uint64_t{record.budget.flash_bytes};
+  json["max_instructions"] = record.budget.max_instructions;
+  json["cpu"] = std::string(name_of(record.budget.cpu));
+  json["input"] = std::string(name_of(record.budget.input));
+  json["layout"] = std::string(name_of(record.budget.layout));
+  json["flash_bytes"] = std::uint64_t{record.flash_bytes};
+  json["instructions"] = record.instructions;
+  json["metric"] = record.metric;
+  json["validation"] = record.validation;
+  json["chosen"] = std::uint64_t{record.chosen};
+  for (const Candidate& candidate : record.candidates) {
+    Json& entry = json["candidates"].emplace_back();
+    entry["kind"] = std::string(name_of(candidate.kind));
+    entry["method"] = candidate.method;
+    entry["trees"] = std::uint64_t{candidate.trees};
+    entry["splits"] = std::uint64_t{candidate.splits};
+    entry["flash_bytes"] = std::uint64_t{candidate.flash_bytes};
+    entry["score"] = candidate.score;
+  }
+  return json;
+}
+
+template <class Value>
+Value read_choice(const Json& json, std::initializer_list<Value> choices) {
+  for (const Value choice : choices) {
+    if (json.get<std::string>() == name_of(choice)) return choice;
+  }
+  throw Error("the budget's input type or layout is unknown");
+}
+
+Candidate read_candidate(const Json& json) {
+  return {kind_named(json.at("kind").get<std::string>()),
+          json.at("method").get<std::string>(),
+          static_cast<std::uint32_t>(read_count(json.at("trees"), UINT32_MAX)),
+          static_cast<std::uint32_t>(read_count(json.at("splits"), UINT32_MAX)),
+          read_count(json.at("flash_bytes"), SIZE_MAX),
+          json.at("score").get<double>()};
+}
+
+BudgetRecord read_budget(const Json& json) {
+  using enum Element;
+  BudgetRecord record;
+  record.budget = {read_count(json.at("max_flash_bytes"), SIZE_MAX), cpu_named(json.at("cpu").get<std::string>()),
+                   read_choice(json.at("input"), {uint8, int8, uint16, int16, int32, float32}),
+                   read_choice(json.at("layout"), {Layout::table, Layout::if_else}),
+                   read_count(json.at("max_instructions"), UINT64_MAX)};
+  record.flash_bytes = read_count(json.at("flash_bytes"), SIZE_MAX);
+  record.instructions = read_count(json.at("instructions"), UINT64_MAX);
+  record.metric = json.at("metric").get<std::string>();
+  record.validation = json.at("validation").get<std::string>();
+  for (const Json& candidate : json.at("candidates")) record.candidates.push_back(read_candidate(candidate));
+  if (record.candidates.empty()) throw Error("the budget has no candidates");
+  record.chosen = read_count(json.at("chosen"), record.candidates.size() - 1);
+  return record;
+}
+
+}  // namespace
+
+std::string write_description(const Description& description, const Provenance& provenance) {
+  Json json;
+  for (const FeatureDescription& feature : description.features) json["features"].push_back(write_feature(feature));
+  json["targets"] = description.targets;
+  json["classes"] = description.classes;
+  if (description.classes_are_text) json["classes_are_text"] = true;
+  json["parameters"] = provenance.parameters;
+  for (const SeedRun& run : provenance.seeds) {
+    Json& entry = json["seeds"].emplace_back();
+    entry["seed"] = run.seed;
+    entry["trees"] = std::uint64_t{run.trees};
+  }
+  if (provenance.budget) json["budget"] = write_budget(*provenance.budget);
+  try {
+    return json.dump();
+  } catch (const Json::type_error&) {
+    throw Error("the name of a feature, target, class or category is not UTF-8");
+  }
+}
+
+void read_description(std::string_view text, Description& description, Provenance& provenance) {
+  try {
+    const Json json = Json::parse(text.begin(), text.end());
+    for (const Json& feature : json.at("features")) description.features.push_back(read_feature(feature));
+    description.targets = json.at("targets").get<Texts>();
+    description.classes = json.at("classes").get<Texts>();
+    description.classes_are_text = json.value("classes_are_text", false);
+    if (json.contains("parameters")) provenance.parameters = json.at("parameters").get<Settings>();
+    if (json.contains("budget")) provenance.budget = read_budget(json.at("budget"));
+    if (!json.contains("seeds")) return;
+    for (const Json& run : json.at("seeds")) {
+      provenance.seeds.push_back({read_count(run.at("seed"), UINT64_MAX),
+                                  static_cast<std::uint32_t>(read_count(run.at("trees"), UINT32_MAX))});
+    }
+  } catch (const Json::exception& error) {
+    throw Error(error.what());
+  }
+}
+
+}  // namespace sapwood

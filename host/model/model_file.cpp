@@ -1,0 +1,154 @@
+#include "host/model/model_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+#include "host/core/error.hpp"
+#include "host/core/require.hpp"
+#include "host/model/describe.hpp"
+#include "host/model/description_json.hpp"
+#include "sapwood/model_writer.hpp"
+#include "sapwood/predict.hpp"
+
+namespace sapwood {
+namespace {
+
+Model open(const std::vector<unsigned char>& bytes, const std::string& name) {
+  Model model;
+  const Status status = model.open({bytes.data(), bytes.size()});
+  if (!status.ok()) throw Error(fmt::format("{}: {}", name, describe(status.code)));
+  return model;
+}
+
+bool has_duplicates(std::vector<std::string> names) {
+  std::ranges::sort(names);
+  return std::ranges::adjacent_find(names) != names.end();
+}
+
+void check_features(const Model& model, const std::vector<FeatureDescription>& features) {
+  if (features.size() != model.n_features()) throw Error("the number of features is wrong");
+  std::vector<std::string> names;
+  for (const FeatureDescription& feature : features) {
+    names.push_back(feature.name);
+    const auto& categories = feature.categories;
+    if (categories.size() > format::max_categories ||
+        std::ranges::adjacent_find(categories, std::greater_equal<>()) != categories.end()) {
+      throw Error(fmt::format("the categories of '{}' are too many, or out of order", feature.name));
+    }
+    const FeatureRange range = feature.range.value_or(FeatureRange{});
+    if (!std::isfinite(range.least) || !std::isfinite(range.greatest) || range.least > range.greatest) {
+      throw Error(fmt::format("the range of '{}' is not valid", feature.name));
+    }
+  }
+  if (has_duplicates(std::move(names))) throw Error("two features have the same name");
+}
+
+void check(const Model& model, const Description& description, const Provenance& provenance) {
+  check_features(model, description.features);
+  const Task task = model.header().task;
+  const std::size_t targets = task == Task::none ? 0 : task == Task::classify ? 1 : model.n_outputs();
+  if (description.targets.size() != targets) throw Error("the number of targets is wrong");
+  if (description.classes.size() != (task == Task::classify ? model.n_outputs() : 0)) {
+    throw Error("the number of classes is wrong");
+  }
+  if (has_duplicates(description.classes)) throw Error("two classes have the same label");
+  std::uint64_t trees = 0;
+  for (const SeedRun& run : provenance.seeds) trees += run.trees;
+  if (!provenance.seeds.empty() && trees != model.n_trees()) throw Error("the number of trees is wrong");
+}
+
+std::vector<unsigned char> with_description(const Model& model, const std::string& json) {
+  std::vector<unsigned char> bytes(model.bytes().size + sizeof(format::SectionHeader) + json.size() + 4);
+  std::memcpy(bytes.data(), model.bytes().data, model.bytes().size);
+  ModelWriter writer;
+  require(writer.reopen({bytes.data(), bytes.size()}));
+  const ConstBytes statistics = model.section(format::statistics_section);
+  if (statistics.data != nullptr) require(writer.add_section(format::statistics_section, statistics));
+  require(writer.add_section(format::description_section, {json.data(), json.size()}));
+  return bytes;
+}
+
+}  // namespace
+
+void Provenance::add_trees(std::uint64_t seed, std::uint32_t trees) {
+  if (trees == 0) return;
+  if (seeds.empty() || seeds.back().seed != seed) seeds.push_back({seed, 0});
+  seeds.back().trees += trees;
+}
+
+ModelFile::ModelFile(std::vector<unsigned char> bytes, std::string name)
+    : bytes_(std::make_shared<const std::vector<unsigned char>>(std::move(bytes))),
+      name_(std::move(name)),
+      model_(open(*bytes_, name_)) {
+  const ConstBytes json = model_.section(format::description_section);
+  if (json.data == nullptr) {
+    description_ = default_description(model_.n_features(), model_.header().task, model_.n_outputs());
+    return;
+  }
+  try {
+    read_description({static_cast<const char*>(json.data), json.size}, description_, provenance_);
+    check(model_, description_, provenance_);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: the description does not fit the model: {}", name_, error.what()));
+  }
+}
+
+ModelFile::ModelFile(const Model& model, const Description& description, const Provenance& provenance)
+    : ModelFile(with_description(model, write_description(description, provenance))) {}
+
+ModelFile ModelFile::load(const std::string& path) {
+  const std::string name = path == "-" ? "standard input" : path;
+  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
+  std::vector<unsigned char> bytes;
+  // The preamble gives the size, so a large file that is no model is not read. A false size is not allocated either.
+  format::Preamble preamble{};
+  for (std::size_t size = sizeof(preamble); file && bytes.size() < size && std::feof(file.get()) == 0;) {
+    const std::size_t old = bytes.size();
+    bytes.resize(std::min(size, std::max(8 * old, std::size_t{1} << 24)));
+    bytes.resize(old + std::fread(bytes.data() + old, 1, bytes.size() - old, file.get()));
+    if (std::ferror(file.get()) != 0 || bytes.size() < sizeof(preamble)) break;
+    std::memcpy(&preamble, bytes.data(), sizeof(preamble));
+    if (preamble.magic == format::magic) size = sizeof(preamble) + preamble.core_bytes + preamble.section_bytes;
+  }
+  if (!file || std::ferror(file.get()) != 0) throw Error(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+  return ModelFile(std::move(bytes), name);
+}
+
+Description default_description(std::uint32_t features, Task task, std::uint32_t outputs) {
+  Description description;
+  description.features.resize(features);
+  for (std::uint32_t f = 0; f < features; ++f) description.features[f].name = fmt::format("x{}", f);
+  if (task == Task::none) return description;
+  if (task == Task::classify || outputs == 1) description.targets = {"y"};
+  for (std::uint32_t k = 0; k < outputs; ++k) {
+    if (task == Task::classify) description.classes.push_back(std::to_string(k));
+    if (task == Task::regress && outputs > 1) description.targets.push_back(fmt::format("y{}", k));
+  }
+  return description;
+}
+
+ModelFile trained_model(const std::vector<unsigned char>& fitted, Description description, const Parameters& parameters,
+                        const ModelFile* continued) {
+  const Model model = open(fitted, "the trained model");
+  Parameters whole = parameters;
+  Provenance provenance;
+  std::uint32_t old_trees = 0;
+  if (continued != nullptr && continued->model().n_trees() != 0) {
+    old_trees = continued->model().n_trees();
+    whole.n_estimators += n_stages(continued->model());
+    whole.first_tree = (*model.trees()).header().number;
+    provenance.seeds = continued->provenance().seeds;
+    widen_ranges(description, continued->description());
+  }
+  provenance.parameters = settings_of(whole, description);
+  if (old_trees == 0 || !provenance.seeds.empty()) provenance.add_trees(parameters.seed, model.n_trees() - old_trees);
+  return {model, description, provenance};
+}
+
+}  // namespace sapwood

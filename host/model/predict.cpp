@@ -1,0 +1,63 @@
+#include "host/model/predict.hpp"
+
+#include <algorithm>
+
+#include "host/core/require.hpp"
+#include "host/core/thread_pool.hpp"
+#include "host/fit/fit.hpp"
+
+namespace sapwood {
+namespace {
+
+/// Fewer walks of a tree than this take less time than starting a thread.
+constexpr std::uint64_t walks_a_thread = 50'000;
+
+/// Counting the cores may read files, which would be most of the time for a few rows.
+std::size_t threads_for(const Model& model, std::uint64_t rows, unsigned wanted) {
+  const std::uint64_t worthwhile = std::min(rows, rows * model.n_trees() / walks_a_thread);
+  if (worthwhile <= 1) return 1;
+  return std::min<std::uint64_t>(worthwhile, wanted != 0 ? wanted : available_cores());
+}
+
+BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, std::uint32_t stages) {
+  const auto skip = [row](auto*& results, std::size_t width) {
+    if (results != nullptr) results += row * width;
+  };
+  skip(output.labels, 1);
+  skip(output.probabilities, model.n_outputs());
+  skip(output.scores, std::max(n_scores(model.header()), 1U));
+  skip(output.values, model.n_outputs());
+  skip(output.leaves, trees_in(model, stages));
+  skip(output.columns, trees_in(model, stages));
+  return output;
+}
+
+}  // namespace
+
+Matrix slice_rows(const Matrix& matrix, std::uint32_t first, std::uint32_t count) {
+  Matrix slice = matrix;
+  slice.data = matrix.visit([&](const auto* values) -> const void* { return values + first * matrix.row_stride; });
+  slice.rows = count;
+  return slice;
+}
+
+std::uint32_t trees_in(const Model& model, std::uint32_t stages) {
+  return stages >= n_stages(model) ? model.n_trees() : stages * model.trees_per_stage();
+}
+
+void predict(const Model& model, const Matrix& rows, const BatchOutput& output, const PredictOptions& options) {
+  const std::size_t parts = threads_for(model, rows.rows, options.threads);
+  const std::size_t words = batch_bytes(model) / 8 + 1;
+  std::vector<std::uint64_t> workspaces(parts * words);
+  std::vector<Status> statuses(parts);
+  ThreadPool(static_cast<unsigned>(parts)).run([&](std::size_t part) {
+    const auto first = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * part / parts);
+    const auto end = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * (part + 1) / parts);
+    statuses[part] =
+        predict_batch(model, slice_rows(rows, first, end - first), from_row(output, first, model, options.stages),
+                      {&workspaces[part * words], 8 * words}, options);
+  });
+  for (const Status status : statuses) require(status);
+}
+
+}  // namespace sapwood

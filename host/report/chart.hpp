@@ -1,0 +1,70 @@
+// Charts in inline SVG. Positions are percentages, so a chart takes any width while its text and dots keep their size.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "host/report/html.hpp"
+
+namespace sapwood::cli::report {
+
+struct Axis {
+  using Tick = std::pair<double, std::string>;
+
+  std::string title;
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  std::vector<Tick> ticks{};
+
+  /// From 0 at `low` to 1 at `high`. What lies beyond an end is put at that end.
+  [[nodiscard]] double place(double value) const;
+  /// Which of `count` equal parts of the axis holds `value`.
+  [[nodiscard]] std::size_t bin(double value, std::size_t count) const;
+};
+
+enum class Unit { plain, share, count };
+
+/// Covers `low` to `high`, widened to round numbers.
+Axis linear_axis(std::string title, double low, double high, Unit unit = Unit::plain);
+/// The same for sizes in bytes, widened to powers of two.
+Axis size_axis(std::string title, double low, double high);
+
+struct Point {
+  double x;
+  double y;
+};
+
+/// `style` is a class of the style sheet. Later marks cover earlier ones.
+class Chart {
+ public:
+  Chart(Axis x, Axis y) : x_(std::move(x)), y_(std::move(y)) {}
+
+  void line(const std::vector<Point>& points, std::string_view style);
+  void dot(Point at, std::string_view style, const Html& tooltip);
+  /// Beside `at`, on the side that has more room.
+  void label(Point at, std::string_view text);
+  /// A vertical line, with a label above it. What lies to its right is shaded.
+  void limit(double x, std::string_view text);
+  /// Bars of equal width, across the whole x axis.
+  void bars(const std::vector<double>& heights);
+  /// Shades a grid by the weight in each cell. `cells` has rows of `columns`, from the bottom up.
+  void density(const std::vector<double>& cells, std::size_t columns);
+
+  /// `summary` is for those who cannot see it.
+  [[nodiscard]] Html figure(std::string_view summary) const;
+
+ private:
+  [[nodiscard]] double across(double x) const { return 100 * x_.place(x); }
+  [[nodiscard]] double down(double y) const { return 100 - 100 * y_.place(y); }
+  void path(std::string_view style, const std::string& steps, std::size_t width, std::size_t height);
+
+  Axis x_;
+  Axis y_;
+  Html marks_;
+};
+
+/// `shares` are of equal parts of `x`.
+Chart histogram(const Axis& x, const std::vector<double>& shares, std::string title = "Share of rows");
+
+}  // namespace sapwood::cli::report

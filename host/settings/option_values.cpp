@@ -1,0 +1,68 @@
+#include "host/settings/option_values.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+
+#include "host/core/error.hpp"
+
+namespace sapwood {
+namespace {
+
+/// The one of `Values` that has this name_of().
+template <auto... Values>
+auto named(std::string_view name) {
+  return std::array{Values...}[parse_choice(name, {name_of(Values)...})];
+}
+
+}  // namespace
+
+std::size_t parse_size(std::string_view text) {
+  double value = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed).ptr;
+  std::string unit(end, text.data() + text.size());
+  for (char& c : unit) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  const std::size_t power = unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);
+  if (power != std::string::npos) {
+    value *= static_cast<double>(std::uint64_t{1024} << 10 * power);
+    unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
+  }
+  if ((unit.empty() || unit == "B") && value >= 1 && value < static_cast<double>(SIZE_MAX)) {
+    return static_cast<std::size_t>(value);
+  }
+  throw Error(fmt::format("'{}' is not a size like 4096, 32K or 2M", text));
+}
+
+std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> names) {
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end())
+    throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names.begin(), names.end(), ", ")));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+Element input_named(std::string_view name) {
+  using enum Element;
+  return named<uint8, int8, uint16, int16, int32, float32>(name);
+}
+
+Layout layout_named(std::string_view name) {
+  return named<Layout::automatic, Layout::if_else, Layout::table, Layout::vector>(name);
+}
+
+Kernel kernel_from_environment() {
+  const char* asked = std::getenv("SAPWOOD_KERNEL");
+  if (asked == nullptr || *asked == '\0') return Kernel::automatic;
+  std::vector<std::string_view> available;
+  for (const Kernel kernel : all_kernels) {
+    if (!is_available(kernel)) continue;
+    if (available.emplace_back(name_of(kernel)) == asked) return kernel;
+  }
+  throw Error(
+      fmt::format("SAPWOOD_KERNEL is '{}', but this CPU and build have only {}", asked, fmt::join(available, ", ")));
+}
+
+}  // namespace sapwood

@@ -1,0 +1,67 @@
+// Training parameters as text, under scikit-learn's names: the one table of them, and of the kinds that they apply to.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/model/description.hpp"
+#include "sapwood/parameters.hpp"
+
+namespace sapwood {
+
+struct Plan;
+
+/// Values by name, such as {"max_features", "sqrt"}.
+using Settings = std::map<std::string, std::string>;
+
+inline constexpr Kind all_kinds[] = {Kind::tree,     Kind::forest,    Kind::extra_trees, Kind::boost,
+                                     Kind::adaboost, Kind::embedding, Kind::isolation};
+
+/// The names that users write, such as "extra-trees" and "classify".
+const char* name_of(Kind kind);
+const char* name_of(Task task);
+/// The inverse of name_of(). Throws Error, with the list of names, for any other text.
+Kind kind_named(std::string_view name);
+
+constexpr bool takes_target(Kind kind) { return kind != Kind::embedding && kind != Kind::isolation; }
+/// Whether its trees are independent, so that it can be trained in parts and merged.
+constexpr bool is_forest(Kind kind) { return kind == Kind::forest || kind == Kind::extra_trees || !takes_target(kind); }
+
+/// Parameters that own the arrays that they point to. Copies share them.
+struct OwnedParameters : Parameters {
+  std::shared_ptr<const std::vector<std::int8_t>> monotonic_storage{};
+  std::shared_ptr<const std::vector<double>> class_weight_storage{};
+};
+
+struct Setting {
+  const char* name;
+  /// What the value looks like, for help texts. Null for a switch, whose value is "true" or "false".
+  const char* form;
+  const char* help;
+  bool (*applies)(Kind kind, Task task);
+  /// Throws Error with what was expected. Features and classes are looked up in the Description, if there is one.
+  void (*read)(std::string_view text, const Description* names, OwnedParameters& into);
+  /// Text that `read` turns back into the same value.
+  std::string (*write)(const Parameters& from, const Description& names);
+};
+
+std::span<const Setting> all_settings();
+
+/// The task that the loss or the criterion belongs to.
+std::optional<Task> implied_task(Kind kind, const Settings& settings);
+/// What can be checked before the data is known: throws Error for an unknown name, a value of the wrong form, or a
+/// setting that does not apply. Ranges are for plan() to check.
+void check_settings(Kind kind, std::optional<Task> task, const Settings& settings);
+/// The defaults, changed by `settings`. Throws as check_settings() does, and for unknown features and classes.
+OwnedParameters make_parameters(Kind kind, Task task, const Settings& settings, const Description& names);
+/// Why plan() refused a shape and parameters.
+std::string explain(const Plan& plan);
+/// Every setting that applies.
+Settings settings_of(const Parameters& parameters, const Description& names);
+
+}  // namespace sapwood

@@ -1,0 +1,48 @@
+// Reads and writes the value of a setting, by its type. Each read() throws Error with what it expected.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+
+#include "host/settings/settings.hpp"
+
+namespace sapwood::values {
+
+/// Nothing unless the whole text is a finite number.
+template <class T>
+std::optional<T> number_in(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool valid = error == std::errc() && end == text.data() + text.size();
+  return valid && std::isfinite(static_cast<double>(value)) ? std::optional(value) : std::nullopt;
+}
+
+void read(std::string_view text, std::uint32_t& into);
+void read(std::string_view text, std::uint64_t& into);
+void read(std::string_view text, double& into);
+void read(std::string_view text, bool& into);
+void read(std::string_view text, Amount& into);
+void read(std::string_view text, Impurity& into);
+void read(std::string_view text, Splitter& into);
+void read(std::string_view text, Voting& into);
+void read(std::string_view text, Loss& into);
+
+std::string write(std::uint32_t value);
+std::string write(std::uint64_t value);
+std::string write(double value);
+std::string write(bool value);
+std::string write(Amount value);
+std::string write(Impurity value);
+std::string write(Splitter value);
+std::string write(Voting value);
+std::string write(Loss value);
+
+/// "balanced", or LABEL=WEIGHT,...
+void read_class_weight(std::string_view text, const Description* names, OwnedParameters& into);
+std::string write_class_weight(const Parameters& from, const Description& names);
+/// FEATURE=DIRECTION,... or a direction for each feature.
+void read_monotonic_cst(std::string_view text, const Description* names, OwnedParameters& into);
+std::string write_monotonic_cst(const Parameters& from, const Description& names);
+
+}  // namespace sapwood::values

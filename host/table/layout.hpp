@@ -1,0 +1,32 @@
+// Reads what stands above a table's data, and finds from the first rows how the table is laid out.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/table/options.hpp"
+#include "host/table/records.hpp"
+
+namespace sapwood::cli {
+
+struct SampleRow {
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+};
+
+struct TableLayout {
+  Separator separator;
+  /// Empty for a column with no name. Without a header: "1", "2" and so on.
+  std::vector<std::string> names;
+  bool has_header = true;
+  /// The first rows of data, for advice in messages.
+  std::vector<SampleRow> sample;
+};
+
+/// Leaves `lines` at the first row of data.
+TableLayout read_layout(Lines& lines, const TableOptions& options);
+
+/// Throws unless `text`, which was found at `place`, is UTF-8.
+void require_utf8(std::string_view text, const std::string& place);
+
+}  // namespace sapwood::cli

@@ -1,0 +1,146 @@
+#include "host/table/model_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/core/console.hpp"
+#include "host/core/error.hpp"
+#include "host/table/vocabulary.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+Columns features_by_name(const TableReader& reader, const Description& description) {
+  Columns columns;
+  for (const FeatureDescription& feature : description.features) {
+    columns.push_back(reader.require(feature.name, "for the model's feature"));
+  }
+  return columns;
+}
+
+Columns features_by_position(const TableReader& reader, std::size_t count, const ColumnRoles& roles) {
+  const std::vector<std::string>& names = reader.layout().names;
+  std::vector<bool> other(names.size());
+  for (const std::string& name : roles.targets) other[reader.require(name, "for --target")] = true;
+  for (const std::string& name : roles.ignored) other[reader.require(name, "for --ignore")] = true;
+  if (!roles.weight.empty()) other[reader.require(roles.weight, "for --weight")] = true;
+  Columns columns;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (!other[column] && !names[column].empty()) columns.push_back(column);
+  }
+  if (columns.size() == count) return columns;
+  throw Error(
+      fmt::format("{}: with no names to go by, columns are taken in order, but there are {} for the model's {} "
+                  "features. Name the others with --target and --ignore",
+                  reader.file(), columns.size(), count));
+}
+
+Columns find_features(const TableReader& reader, const Description& description, bool model_is_named,
+                      const ColumnRoles& roles) {
+  const bool names_match = std::ranges::all_of(
+      description.features, [&](const auto& feature) { return reader.find(feature.name).has_value(); });
+  if (names_match || (model_is_named && reader.layout().has_header)) return features_by_name(reader, description);
+  return features_by_position(reader, description.features.size(), roles);
+}
+
+Columns find_targets(const TableReader& reader, const Description& description, const ColumnRoles& roles) {
+  const bool given = !roles.targets.empty();
+  if (given && roles.targets.size() != description.targets.size()) {
+    throw Error(fmt::format("the model has {} target columns, and --target names {}", description.targets.size(),
+                            roles.targets.size()));
+  }
+  Columns columns;
+  for (const std::string& name : given ? roles.targets : description.targets) {
+    columns.push_back(reader.require(name, given ? "for --target" : "for the target (--target names another)"));
+  }
+  return columns;
+}
+
+void read_labels(Column& column, const std::vector<std::string>& classes, Targets targets, Rows& rows) {
+  rows.n_classes = static_cast<std::uint32_t>(classes.size());
+  const Unknown unknown = recode(column, classes, static_cast<float>(classes.size()));
+  if (unknown.cells == 0) return;
+  const std::string fault = fmt::format("{}: {} is not one of the model's classes",
+                                        column.place(unknown.first->first_line), quote(unknown.first->text));
+  if (targets == Targets::known) throw Error(fault);
+  rows.notes.push_back(fmt::format("{}; such rows, {} in all, count as wrong", fault, unknown.cells));
+}
+
+void read_categories(Column& column, const std::vector<std::string>& categories, Rows& rows) {
+  const Unknown unknown = recode(column, categories, NAN);
+  if (unknown.cells == 0) return;
+  const std::string fault = fmt::format("{}: the category {} was not seen in training",
+                                        column.place(unknown.first->first_line), quote(unknown.first->text));
+  // One cell may well be a new category. A whole column of them is spelled or coded in another way.
+  if (unknown.cells > 1 && std::ranges::all_of(column.floats().span(), [](float code) { return std::isnan(code); })) {
+    throw Error(
+        fmt::format("{}, nor was any other in this column; the categories are {}. Spell them alike, or empty the cells",
+                    fault, list_text(categories)));
+  }
+  rows.notes.push_back(fmt::format("{}; such cells, {} in all, count as missing", fault, unknown.cells));
+}
+
+void read_feature(Column& column, const FeatureDescription& feature, Rows& rows) {
+  if (column.is_text()) read_categories(column, feature.categories, rows);
+  rows.add_feature(column.floats(), column.is_text());
+}
+
+/// A spreadsheet saves an empty cell of a lone column as a blank line, and the answers would then not line up.
+void note_blank_lines(const Table& table, const std::string& file, Rows& rows) {
+  if (table.columns.size() != 1 || table.columns[0].is_text()) return;
+  for (std::size_t row = 1; row < table.rows; ++row) {
+    const std::size_t next = table.lines.line_of(row - 1) + 1;
+    if (table.lines.line_of(row) == next) continue;
+    rows.notes.push_back(
+        fmt::format("{}, line {}: blank lines are not rows; write NA for a missing value", file, next));
+    return;
+  }
+}
+
+}  // namespace
+
+Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
+                      const ColumnRoles& roles, Targets targets) {
+  std::vector<Reading> readings(reader.layout().names.size(), Reading::skip);
+  const auto claim = [&](std::size_t column, Reading reading) {
+    if (readings[column] != Reading::skip) {
+      throw Error(fmt::format("{}: the column {} would have to serve as two of the features, targets and weights",
+                              reader.file(), quote(reader.layout().names[column])));
+    }
+    readings[column] = reading;
+    return column;
+  };
+  const Columns features = find_features(reader, description, model_is_named, roles);
+  for (std::size_t f = 0; f < features.size(); ++f) {
+    claim(features[f], description.features[f].categories.empty() ? Reading::floats : Reading::texts);
+  }
+  const bool classify = !description.classes.empty();
+  const Columns outputs = targets == Targets::unused ? Columns() : find_targets(reader, description, roles);
+  for (const std::size_t column : outputs) claim(column, classify ? Reading::texts : Reading::doubles);
+  const bool weighted = targets != Targets::unused && !roles.weight.empty();
+  const std::size_t weight = weighted ? claim(reader.require(roles.weight, "for --weight"), Reading::doubles) : 0;
+
+  Table table = reader.read(readings);
+  Rows rows;
+  note_blank_lines(table, reader.file(), rows);
+  if (classify && !outputs.empty()) read_labels(table.columns[outputs[0]], description.classes, targets, rows);
+  const std::vector<bool> keep = rows_with_targets(table, outputs, rows.notes);
+  rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
+  if (rows.count == 0 && !outputs.empty()) throw Error(fmt::format("{} has no row with a target", reader.file()));
+  if (weighted) rows.weights = take_weights(table.columns[weight], table.lines, keep);
+  for (const std::size_t column : outputs) {
+    table.columns[column].keep_rows(keep);
+    rows.add_target(table.columns[column]);
+  }
+  for (std::size_t f = 0; f < features.size(); ++f) {
+    if (rows.count != table.rows) table.columns[features[f]].keep_rows(keep);
+    read_feature(table.columns[features[f]], description.features[f], rows);
+  }
+  return rows;
+}
+
+}  // namespace sapwood::cli

@@ -1,0 +1,21 @@
+// Reads a table for a model that exists: its features, by name, and its targets where they are needed.
+#pragma once
+
+#include "host/table/training_table.hpp"
+
+namespace sapwood::cli {
+
+enum class Targets : std::uint8_t {
+  unused,
+  /// Rows with no target are left out. A label that the model lacks gets the class number after its last.
+  scored,
+  /// The same, but such a label is an error.
+  known,
+};
+
+/// `roles.targets` stands in for the model's target names. If the table has no header, or `model_is_named` is false,
+/// and the names do not match, the features are the columns that have no other role, in order.
+Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
+                      const ColumnRoles& roles, Targets targets);
+
+}  // namespace sapwood::cli

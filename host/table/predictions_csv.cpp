@@ -1,0 +1,119 @@
+#include "host/table/predictions_csv.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "host/core/console.hpp"
+#include "host/table/cell.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+/// The results that are held at one time.
+constexpr std::size_t chunk_values = std::size_t{1} << 20;
+
+bool is_formula(std::string_view text) {
+  if (text.size() < 2) return false;
+  return text[0] == '=' || (text.find_first_of("+-@") == 0 && text.find_first_of("(|!") != std::string_view::npos);
+}
+
+std::string csv_cell(std::string text, bool verbatim) {
+  if (!verbatim && is_formula(text)) {
+    notice(fmt::format("{} gets an apostrophe, lest a spreadsheet run it; --verbatim leaves it as it is", quote(text)));
+    text.insert(text.begin(), '\'');
+  }
+  if (!text.empty() && text.find_first_of(",;\"\t\r\n") == std::string::npos && trim(text) == text) return text;
+  std::string quoted(2 * text.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+  return quoted;
+}
+
+Texts column_names(const ModelFile& file, const CsvRequest& request) {
+  const format::Header& header = file.model().header();
+  if (request.answer == Answer::leaves || header.kind == Kind::embedding) {
+    Texts names(trees_in(file.model(), request.options.stages));
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("tree_{}", i);
+    return names;
+  }
+  if (header.kind == Kind::isolation) return {request.answer == Answer::scores ? "anomaly_score" : "inlier"};
+  if (request.answer == Answer::prediction) return file.description().targets;
+  return request.answer == Answer::scores && n_scores(header) == 1 ? Texts{"score"} : file.description().classes;
+}
+
+/// The fewest digits that read back to the same bits.
+template <class T>
+void append_number(std::string& text, T value) {
+  char digits[32];
+  if constexpr (std::is_floating_point_v<T>) {
+    // Otherwise 300000 would be written 3e+05.
+    if (std::abs(value) >= 1 && std::abs(value) < 1e15F) {
+      text.append(digits, std::to_chars(digits, std::end(digits), value, std::chars_format::fixed).ptr);
+      return;
+    }
+  }
+  text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+}
+
+class Writer {
+ public:
+  Writer(const Model& model, const Matrix& rows, const PredictOptions& options, std::size_t width, OutputFile& out)
+      : model_(model), rows_(rows), options_(options), width_(std::max<std::size_t>(width, 1)), out_(out) {}
+
+  template <class T, class Append = decltype(&append_number<T>)>
+  void write(T* BatchOutput::*wanted, Append append = append_number<T>) const {
+    const auto chunk = static_cast<std::uint32_t>(std::min<std::size_t>(chunk_values / width_ + 1, rows_.rows));
+    std::vector<T> results(chunk * width_);
+    BatchOutput output;
+    output.*wanted = results.data();
+    std::string text;
+    for (std::uint32_t first = 0, count = 0; first < rows_.rows; first += count, text.clear()) {
+      count = std::min(chunk, rows_.rows - first);
+      predict(model_, slice_rows(rows_, first, count), output, options_);
+      for (std::size_t at = 0; at < count * width_; text.back() = '\n') {
+        for (const std::size_t end = at + width_; at < end; text += ',') append(text, results[at++]);
+      }
+      out_.write(text);
+    }
+  }
+
+ private:
+  const Model& model_;
+  const Matrix& rows_;
+  const PredictOptions& options_;
+  std::size_t width_;
+  OutputFile& out_;
+};
+
+}  // namespace
+
+void write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request, OutputFile& out) {
+  const Texts names = column_names(file, request);
+  std::string line;
+  for (const std::string& name : names) line += (line.empty() ? "" : ",") + csv_cell(name, request.verbatim);
+  out.write(line + "\n");
+
+  const format::Header& header = file.model().header();
+  const Writer writer(file.model(), rows, request.options, names.size(), out);
+  if (request.answer == Answer::leaves) return writer.write(&BatchOutput::leaves);
+  if (request.answer == Answer::scores) return writer.write(&BatchOutput::scores);
+  if (request.answer == Answer::probabilities) return writer.write(&BatchOutput::probabilities);
+  if (header.kind == Kind::embedding) return writer.write(&BatchOutput::columns);
+  if (header.kind == Kind::isolation) return writer.write(&BatchOutput::labels);
+  if (header.has_offsets()) return writer.write(&BatchOutput::values);
+  if (header.task == Task::regress) {
+    return writer.write(&BatchOutput::values,
+                        [](std::string& text, double x) { append_number(text, static_cast<float>(x)); });
+  }
+  Texts labels = file.description().classes;
+  for (std::string& label : labels) label = csv_cell(label, request.verbatim);
+  writer.write(&BatchOutput::labels,
+               [&](std::string& text, std::int32_t k) { text += labels[static_cast<std::size_t>(k)]; });
+}
+
+}  // namespace sapwood::cli

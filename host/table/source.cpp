@@ -1,0 +1,92 @@
+#include "host/table/source.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#include "host/core/error.hpp"
+
+namespace sapwood::cli {
+namespace {
+
+class Decoder {
+ public:
+  Decoder(Source source, const std::string& encoding)
+      : source_(std::move(source)), encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
+    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
+      throw Error(fmt::format("there is no encoding named '{}'; `iconv --list` shows the names", encoding));
+    }
+  }
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder() { iconv_close(converter_); }
+
+  std::size_t read(char* into, std::size_t size) {
+    for (;;) {
+      std::size_t room = size;
+      if (left_ != 0 && iconv(converter_, &next_, &left_, &into, &room) == SIZE_MAX && errno == EILSEQ) fail();
+      if (room != size) return size - room;
+      // What is left is the start of a character.
+      next_ = static_cast<char*>(std::memmove(block_.data(), next_, left_));
+      const std::size_t fresh = source_.read(next_ + left_, block_.size() - left_);
+      if (fresh == 0 && left_ != 0) fail();
+      if (fresh == 0) return 0;
+      bytes_read_ += fresh;
+      left_ += fresh;
+    }
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw Error(
+        fmt::format("{}: byte {} is not {} text; check --encoding", source_.name, bytes_read_ - left_ + 1, encoding_));
+  }
+
+  Source source_;
+  std::string encoding_;
+  iconv_t converter_;
+  std::string block_ = std::string(std::size_t{1} << 16, '\0');
+  char* next_ = block_.data();
+  std::size_t left_ = 0;
+  std::size_t bytes_read_ = 0;
+};
+
+}  // namespace
+
+Source open_file(const std::string& path) {
+  const std::string name = path == "-" ? "standard input" : path;
+  gzFile opened = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
+  if (opened == nullptr) throw Error(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+  const std::shared_ptr<gzFile_s> file(opened, gzclose);
+  gzbuffer(opened, 1U << 16);
+  return {name, [file, name](char* into, std::size_t size) {
+            const int count = gzread(file.get(), into, static_cast<unsigned>(size));
+            int code = Z_OK;
+            gzerror(file.get(), &code);
+            if (code == Z_OK) return static_cast<std::size_t>(count);
+            throw Error(fmt::format("cannot read {}: {}", name,
+                                    code == Z_ERRNO ? std::strerror(errno) : "its gzip data is damaged or cut short"));
+          }};
+}
+
+Source open_bytes(std::string_view bytes, std::string name) {
+  return {std::move(name), [bytes](char* into, std::size_t size) mutable {
+            const std::size_t count = bytes.copy(into, size);
+            bytes.remove_prefix(count);
+            return count;
+          }};
+}
+
+Source decode(Source source, const std::string& encoding) {
+  std::string name = source.name;
+  const auto decoder = std::make_shared<Decoder>(std::move(source), encoding);
+  return {std::move(name), [decoder](char* into, std::size_t size) { return decoder->read(into, size); }};
+}
+
+}  // namespace sapwood::cli

@@ -1,0 +1,34 @@
+// Reads a table to train on: finds its features, their types and the task.
+#pragma once
+
+#include <optional>
+
+#include "host/model/description.hpp"
+#include "host/table/rows.hpp"
+#include "sapwood/format.hpp"
+
+namespace sapwood::cli {
+
+/// Columns, as the user named them.
+struct ColumnRoles {
+  std::vector<std::string> targets{};
+  std::vector<std::string> ignored{};
+  std::vector<std::string> categorical{};
+  /// These two are empty for none.
+  std::string weight{};
+  std::string group{};
+};
+
+struct TrainingTable {
+  Rows rows;
+  Description description;
+  Task task = Task::none;
+  /// With a group column, a number for each row.
+  std::vector<std::uint32_t> groups;
+};
+
+/// With no `task`, the target decides. Columns that `earlier` names take their order, spelling and type from it.
+TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
+                                  const Description* earlier = nullptr);
+
+}  // namespace sapwood::cli

@@ -1,0 +1,75 @@
+// C code compiled for a CPU, to measure and to run: a generated predictor, or any other tool's.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/core/process.hpp"
+#include "host/target/cpu.hpp"
+#include "sapwood/bytes.hpp"
+
+namespace sapwood {
+
+/// What one function adds to a program, with the tables and the library routines that it needs.
+struct Footprint {
+  std::size_t flash_bytes = 0;
+  /// .data and .bss.
+  std::size_t ram_bytes = 0;
+  /// The names of all the functions and objects counted.
+  std::vector<std::string> symbols;
+};
+
+/// What one call takes on Cortex-M, from the function's first instruction to its return. Instructions are not cycles.
+struct Cost {
+  double instructions_mean = 0;
+  std::uint32_t instructions_max = 0;
+  /// For any row: the frames along the deepest chain of calls, library routines included.
+  std::uint32_t stack_bytes = 0;
+};
+
+/// A function to call on every row.
+struct Call {
+  enum class Form {
+    returns,  // result = function(row)
+    fills,    // function(row, results)
+    batch,    // function(rows, n_rows, results)
+  };
+
+  /// The header declares it.
+  std::string function;
+  Form form = Form::returns;
+  /// The size of one row's results.
+  std::size_t result_bytes = 4;
+};
+
+struct Execution {
+  /// For each call, the bytes of its results, row after row.
+  std::vector<std::string> results;
+  /// Of the first call, which is no batch. Only on Cortex-M.
+  std::optional<Cost> cost;
+  /// "native", the qemu program, or the emulated board.
+  std::string machine;
+};
+
+/// All functions throw Error. One object serves one thread at a time.
+class CompiledCode {
+ public:
+  /// The name under which the source may include the header.
+  static constexpr const char* header_name = "predictor.h";
+
+  /// Compiles `source` as C, with -Os on Cortex-M and otherwise -O2, and then `flags`.
+  CompiledCode(Cpu cpu, std::string_view header, std::string_view source, const Command& flags = {});
+
+  /// Links `function` alone.
+  [[nodiscard]] Footprint footprint(const std::string& function) const;
+  /// Makes the calls on each of the `rows`, which lie one after the other as the functions take them.
+  [[nodiscard]] Execution run(const std::vector<Call>& calls, ConstBytes rows, std::size_t row_bytes) const;
+
+ private:
+  Cpu cpu_;
+  ScratchDirectory directory_;
+};
+
+}  // namespace sapwood

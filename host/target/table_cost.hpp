@@ -1,0 +1,25 @@
+// Upper bounds on what verify() reports for the table layout, found without a compiler.
+#pragma once
+
+#include <optional>
+
+#include "codegen/table_inventory.hpp"
+#include "host/target/cpu.hpp"
+
+namespace sapwood {
+
+struct TableCost {
+  /// At least Verification::flash_bytes.
+  std::size_t flash_bytes = 0;
+  /// The part of that which is constant tables. It is exact.
+  std::size_t data_bytes = 0;
+  /// The splits that the passes leave.
+  std::size_t n_splits = 0;
+  /// At least the instructions of a prediction for any row. Only on Cortex-M.
+  std::optional<std::uint64_t> instructions;
+};
+
+/// Of `description`, only the classes matter. docs/generated-code.md says how tight the bounds are.
+TableCost table_cost(const Model& model, const Description& description, Element input, Cpu cpu);
+
+}  // namespace sapwood

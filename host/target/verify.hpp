@@ -1,0 +1,31 @@
+// Checks that a generated predictor, compiled for a CPU and run there, gives the runtime's answers bit for bit.
+#pragma once
+
+#include "codegen/generate.hpp"
+#include "host/target/compiled_code.hpp"
+
+namespace sapwood {
+
+struct Verification {
+  std::size_t rows = 0;
+  /// The rows on which any function differs from the runtime.
+  std::size_t mismatches = 0;
+  /// For the user: the first such row, the function and both answers. Empty if there is none.
+  std::string first_mismatch;
+  /// The generated functions that were compared.
+  std::vector<std::string> functions;
+  Layout layout = Layout::if_else;
+  /// NAME_predict linked alone (NAME_apply for an embedding), with its tables and library routines.
+  std::size_t flash_bytes = 0;
+  /// Of that same function. Only on Cortex-M.
+  std::optional<Cost> cost;
+  /// "native", the qemu program, or the emulated board.
+  std::string machine;
+};
+
+/// `features` has a column for each of the model's features. `options.header_name` is ignored.
+/// Throws Error if a tool is missing, or if the input type cannot hold a value of a feature that the model uses.
+Verification verify(const Model& model, const Description& description, const GenerateOptions& options, Cpu cpu,
+                    const Matrix& features);
+
+}  // namespace sapwood
