@@ -27,8 +27,7 @@ void time_root(benchmark::State& state, RootStep timed, Objective objective, Ker
     return state.SkipWithError("training failed");
   }
   while (state.KeepRunning()) {
-    trainer.drain();
-    trainer.schedule(0, 1);
+    if (!trainer.take_trees().ok() || !trainer.schedule(0, 1).ok()) state.SkipWithError("training did not restart");
     int steps = 0;
     for (; steps < static_cast<int>(timed); ++steps) static_cast<void>(trainer.step());
     const auto start = std::chrono::steady_clock::now();
@@ -41,7 +40,8 @@ void time_root(benchmark::State& state, RootStep timed, Objective objective, Ker
   if (timed == RootStep::partition) state.counters["rows"] = rate_of(work.rows);
 }
 
-/// Moves a cut through a node, so many rows at a time, and scores it at each stop.
+/// Moves a cut through a node, so many rows at a time, and scores it at each stop. With a stride of 0, finds the best
+/// cut by the scan that training runs.
 void update_criterion(benchmark::State& state, Objective objective, Kernel kernel) {
   const Workload work(4096, objective.classes);
   const std::vector<std::uint32_t> node = work.sorted_by(0);
@@ -54,6 +54,10 @@ void update_criterion(benchmark::State& state, Objective objective, Kernel kerne
   }
   while (state.KeepRunning()) {
     criterion.reset();
+    if (stride == 0) {
+      benchmark::DoNotOptimize(criterion.move_to_best());
+      continue;
+    }
     for (std::uint32_t position = stride; position < work.rows; position += stride) {
       criterion.update(position);
       benchmark::DoNotOptimize(criterion.proxy_improvement());
@@ -94,6 +98,7 @@ void add_searches(Objective objective) {
         ->ArgName("stride")
         ->Arg(1)
         ->Arg(256);
+    add({"presorted_scan", objective.name, name_of(kernel)}, update_criterion, objective, kernel)->Arg(0);
   }
   for (const auto& [strategy, name] : forced_strategies) {
     add_root(RootStep::search, objective, best_kernel(), strategy, name);

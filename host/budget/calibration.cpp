@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/math.hpp"
 #include "host/core/require.hpp"
-#include "math/elementary.hpp"
-#include "math/random.hpp"
+#include "sapwood/base/random.hpp"
 #include "sapwood/model_writer.hpp"
 #include "sapwood/predict.hpp"
 

@@ -4,10 +4,10 @@
 #include <bit>
 #include <cmath>
 
+#include "base/math.hpp"
 #include "host/budget/checks.hpp"
 #include "host/budget/sample.hpp"
 #include "host/model/evaluate.hpp"
-#include "math/elementary.hpp"
 #include "sapwood/plan.hpp"
 
 namespace sapwood::budget {

@@ -9,7 +9,7 @@
 #include "host/core/error.hpp"
 #include "host/model/evaluate.hpp"
 #include "host/model/scaled_weights.hpp"
-#include "math/random.hpp"
+#include "sapwood/base/random.hpp"
 
 namespace sapwood::budget {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/math.hpp"
 #include "host/budget/objective.hpp"
-#include "math/elementary.hpp"
 
 namespace sapwood::budget {
 namespace {

@@ -96,7 +96,7 @@ class Training {
   void rank() {
     require(ranks_.start(plan(), data_, ranks_memory_));
     // Ranking borrows the workspace, in as many pieces as it holds.
-    const auto each = static_cast<std::size_t>(plan().ranked.ranks.scratch_bytes);
+    const auto each = static_cast<std::size_t>(Ranks::scratch_bytes(plan()));
     std::vector<Bytes> scratch;
     for (const Worker& worker : workers_) {
       const Bytes whole = worker.workspace;
@@ -116,10 +116,10 @@ class Training {
     const std::uint32_t first =
         std::max(p.first_tree, options_.resume != nullptr ? next_tree_number(*options_.resume) : 0);
     // The first trainer supplies the model's header, even if other threads take every tree.
-    workers_[0].trainer.schedule(first, 0);
+    require(workers_[0].trainer.schedule(first, 0));
     train_through(workers_[0].trainer, 0, true);
     for_each(p.n_estimators, arranged_.threads, [&](std::uint32_t index, unsigned thread) {
-      workers_[thread].trainer.schedule(first + index, 1);
+      require(workers_[thread].trainer.schedule(first + index, 1));
       train_through(workers_[thread].trainer, index, thread == 0);
     });
   }
@@ -144,8 +144,7 @@ class Training {
   void report() {
     if (!options_.progress || Clock::now() < next_report_) return;
     next_report_ = Clock::now() + std::chrono::milliseconds(50);
-    const std::uint64_t total =
-        std::uint64_t{plan().parameters.n_estimators} * detail::trees_per_stage(plan().shape, plan().parameters);
+    const std::uint64_t total = std::uint64_t{plan().parameters.n_estimators} * plan().extent.trees_per_stage;
     options_.progress(done_, static_cast<std::uint32_t>(std::min<std::uint64_t>(total, UINT32_MAX)));
   }
 

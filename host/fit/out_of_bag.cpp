@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "host/core/error.hpp"
+#include "host/core/require.hpp"
 #include "host/model/tally.hpp"
 #include "sapwood/predict.hpp"
 
@@ -32,7 +33,7 @@ class LeftOut {
     std::vector<std::uint32_t> counts(table_rows);
     std::size_t at = 0;
     for (const Tree tree : model.trees()) {
-      trainer.count_draws(tree.header().number, counts.data());
+      require(trainer.count_draws(tree.header().number, counts.data()));
       for (std::uint32_t row = first; row < end; ++row) bits_[at++] = counts[row] == 0;
     }
   }
@@ -58,7 +59,7 @@ std::vector<std::uint8_t> scored_rows(const Model& model, const Dataset& data, c
   std::uint32_t found = 0;
   for (const Tree tree : model.trees()) {
     if (found == most) break;
-    trainer.count_draws(tree.header().number, counts.data());
+    require(trainer.count_draws(tree.header().number, counts.data()));
     for (std::uint32_t row = 0; row < data.features.rows; ++row) {
       if (scored[row] != 0 || counts[row] != 0 || !takes_part(data, row)) continue;
       scored[row] = 1;

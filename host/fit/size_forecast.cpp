@@ -21,8 +21,7 @@ constexpr std::uint64_t trees_to_judge_by = 100;
 }  // namespace
 
 SizeForecast::SizeForecast(const Plan& plan, bool with_statistics)
-    : planned_trees_(std::uint64_t{plan.parameters.n_estimators} *
-                     detail::trees_per_stage(plan.shape, plan.parameters)),
+    : planned_trees_(std::uint64_t{plan.parameters.n_estimators} * plan.extent.trees_per_stage),
       trees_are_alike_(is_forest(plan.parameters.kind)) {
   const bool may_stop_early = plan.parameters.n_iter_no_change != 0;
   const std::uint64_t leaf_bytes = sizeof(format::TreeHeader) + (with_statistics ? statistics_bytes(1) : 0);

@@ -19,7 +19,7 @@ std::vector<unsigned char> copy_of(ConstBytes bytes) {
 
 void TreeCollection::take(Trainer& trainer, std::uint32_t index) {
   Held held{copy_of((*trainer.model().trees()).block()), copy_of(trainer.statistics())};
-  trainer.drain();
+  require(trainer.take_trees());
   const std::lock_guard lock(mutex_);
   bytes_ += held.block.size() + held.statistics.size();
   if (bytes_ > UINT32_MAX) throw Error("the model would be larger than 4 GiB; train fewer or smaller trees");

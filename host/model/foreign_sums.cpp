@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "math/random.hpp"
 #include "model/summation.hpp"
+#include "sapwood/base/random.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood {

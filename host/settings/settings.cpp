@@ -10,106 +10,69 @@
 namespace sapwood {
 namespace {
 
-using Applies = bool (*)(Kind, Task);
-
-bool always(Kind /*kind*/, Task /*task*/) { return true; }
+// The models that a parameter applies to, as the list of parameters names them.
+bool every_model(Kind /*kind*/, Task /*task*/) { return true; }
+bool single_trees(Kind kind, Task /*task*/) { return kind == Kind::tree; }
 bool ensembles(Kind kind, Task /*task*/) { return kind != Kind::tree; }
-bool forests(Kind kind, Task /*task*/) { return is_forest(kind); }
-bool supervised(Kind kind, Task /*task*/) { return takes_target(kind); }
+bool forests(Kind kind, Task /*task*/) { return traits_of(kind).is_forest; }
+bool supervised(Kind kind, Task /*task*/) { return traits_of(kind).takes_target; }
+bool supervised_forests(Kind kind, Task task) { return supervised(kind, task) && forests(kind, task); }
 bool classifiers(Kind /*kind*/, Task task) { return task == Task::classify; }
-bool bagged(Kind kind, Task /*task*/) { return kind == Kind::forest || kind == Kind::extra_trees; }
-bool averaged(Kind kind, Task task) { return kind == Kind::tree || bagged(kind, task); }
+bool averaged(Kind kind, Task /*task*/) { return traits_of(kind).averages; }
 bool voters(Kind kind, Task task) { return averaged(kind, task) && task == Task::classify; }
-bool sampled(Kind kind, Task task) { return bagged(kind, task) || kind == Kind::isolation; }
-bool staged(Kind kind, Task /*task*/) { return kind == Kind::boost || kind == Kind::adaboost; }
-bool with_loss(Kind kind, Task task) {
-  return kind == Kind::boost || (kind == Kind::adaboost && task == Task::regress);
-}
-bool boosted_classifiers(Kind kind, Task task) { return kind == Kind::boost && task == Task::classify; }
-bool boosted_regressors(Kind kind, Task task) { return kind == Kind::boost && task == Task::regress; }
-template <Kind Which>
-bool only(Kind kind, Task /*task*/) {
-  return kind == Which;
-}
-template <Kind Which>
-bool all_but(Kind kind, Task /*task*/) {
-  return kind != Which;
-}
+bool isolation(Kind kind, Task /*task*/) { return kind == Kind::isolation; }
+bool grown(Kind kind, Task task) { return !isolation(kind, task); }
+bool sampled(Kind kind, Task task) { return supervised_forests(kind, task) || isolation(kind, task); }
+bool staged(Kind kind, Task /*task*/) { return traits_of(kind).has_stages; }
+bool boosted(Kind kind, Task /*task*/) { return kind == Kind::boost; }
+bool with_loss(Kind kind, Task task) { return boosted(kind, task) || (staged(kind, task) && task == Task::regress); }
+bool boosted_classifiers(Kind kind, Task task) { return boosted(kind, task) && task == Task::classify; }
+bool boosted_regressors(Kind kind, Task task) { return boosted(kind, task) && task == Task::regress; }
+bool with_leaf_values(Kind kind, Task /*task*/) { return kind != Kind::embedding; }
 
 template <auto Member>
-constexpr Setting field(const char* name, const char* form, Applies applies, const char* help) {
-  return {name,
-          form,
-          help,
-          applies,
-          [](std::string_view text, const Description*, OwnedParameters& into) { values::read(text, into.*Member); },
-          [](const Parameters& from, const Description&) { return values::write(from.*Member); }};
+using TypeOf = std::remove_cvref_t<decltype(Parameters().*Member)>;
+
+/// With `Optional`, the words "none" and "auto" stand for the default.
+template <auto Member, bool Optional>
+void read_field(std::string_view text, const Description* names, OwnedParameters& into) {
+  if constexpr (std::is_same_v<TypeOf<Member>, ClassWeight>) {
+    values::read_class_weight(text, names, into);
+  } else if constexpr (std::is_same_v<TypeOf<Member>, Parameters::Directions>) {
+    values::read_monotonic_cst(text, names, into);
+  } else if (Optional && (text == "none" || text == "None" || text == "auto")) {
+    into.*Member = Parameters().*Member;
+  } else {
+    values::read(text, into.*Member);
+  }
 }
 
-/// A field in which the word "none" or "auto" stands for the value `None`.
-template <auto Member, std::uint32_t None>
-constexpr Setting optional_field(const char* name, const char* form, Applies applies, const char* help) {
-  Setting setting = field<Member>(name, form, applies, help);
-  setting.read = [](std::string_view text, const Description*, OwnedParameters& into) {
-    into.*Member = None;
-    if (text != "none" && text != "None" && text != "auto") values::read(text, into.*Member);
-  };
-  setting.write = [](const Parameters& from, const Description&) {
-    return from.*Member == None ? std::string("none") : values::write(from.*Member);
-  };
-  return setting;
+template <auto Member, bool Optional>
+std::string write_field(const Parameters& from, const Description& names) {
+  if constexpr (std::is_same_v<TypeOf<Member>, ClassWeight>) {
+    return values::write_class_weight(from, names);
+  } else if constexpr (std::is_same_v<TypeOf<Member>, Parameters::Directions>) {
+    return values::write_monotonic_cst(from, names);
+  } else if constexpr (Optional) {
+    return from.*Member == Parameters().*Member ? "none" : values::write(from.*Member);
+  } else {
+    return values::write(from.*Member);
+  }
 }
 
-using P = Parameters;
-constexpr Applies grown = all_but<Kind::isolation>;
-constexpr Applies boosted = only<Kind::boost>;
+constexpr bool is_optional(const char* form) {
+  return form != nullptr && (std::string_view(form).ends_with("|none") || std::string_view(form).ends_with("|auto"));
+}
 
-constexpr Setting table[] = {
-    field<&P::n_estimators>("n_estimators", "N", ensembles, "Trees, or boosting stages (100; AdaBoost 50)"),
-    field<&P::seed>("seed", "N", always, "Keys every random draw (0)"),
-    field<&P::first_tree>("first_tree", "N", forests, "The number of the first tree, to train a forest in parts (0)"),
-    field<&P::criterion>("criterion", "NAME", supervised, "gini or entropy; squared_error or poisson"),
-    field<&P::splitter>("splitter", "NAME", only<Kind::tree>, "best (the default) or random"),
-    optional_field<&P::max_depth, unlimited>("max_depth", "N", grown,
-                                             "Levels of splits (none; boost 3, AdaBoost 1 or 3, embedding 5)"),
-    optional_field<&P::max_leaf_nodes, unlimited>("max_leaf_nodes", "N", grown,
-                                                  "Leaves a tree; makes growth best-first (none)"),
-    field<&P::min_samples_split>("min_samples_split", "N|FRACTION", grown, "The fewest rows in a node that splits (2)"),
-    field<&P::min_samples_leaf>("min_samples_leaf", "N|FRACTION", grown, "The fewest rows in a leaf (1)"),
-    field<&P::min_weight_fraction_leaf>("min_weight_fraction_leaf", "FRACTION", grown,
-                                        "The least part of all weight in a leaf (0)"),
-    field<&P::min_impurity_decrease>("min_impurity_decrease", "X", grown, "The least gain of a split (0)"),
-    field<&P::max_features>("max_features", "N|FRACTION|sqrt|log2", supervised,
-                            "Features tried in a node (all; sqrt in classifying forests)"),
-    optional_field<&P::max_bins, 0>("max_bins", "N", supervised,
-                                    "Cut only between at most N groups of a feature's values (none: every cut)"),
-    field<&P::ccp_alpha>("ccp_alpha", "X", supervised, "Cost-complexity pruning (0)"),
-    {"monotonic_cst", "COL=1|-1,...", "Columns with which the prediction may only rise (1) or fall (-1)", averaged,
-     values::read_monotonic_cst, values::write_monotonic_cst},
-    field<&P::bootstrap>("bootstrap", nullptr, bagged, "Draw each tree's rows with replacement (on in a forest)"),
-    field<&P::max_samples>("max_samples", "N|FRACTION", sampled, "Rows drawn for a tree (all; isolation 256)"),
-    {"class_weight", "RULE|LABEL=W,...", "balanced, balanced_subsample, or weights by label", classifiers,
-     values::read_class_weight, values::write_class_weight},
-    field<&P::loss>("loss", "NAME", with_loss,
-                    "boost: log_loss, exponential; squared_error, absolute_error, huber, quantile. "
-                    "AdaBoost regression: linear, square, exponential"),
-    field<&P::learning_rate>("learning_rate", "X", staged, "Shrinks each stage (0.1; AdaBoost 1)"),
-    field<&P::subsample>("subsample", "FRACTION", boosted, "The part of the rows that a stage sees (1)"),
-    field<&P::alpha>("alpha", "FRACTION", boosted_regressors, "The quantile of the huber and quantile losses (0.9)"),
-    field<&P::second_order>("second_order", nullptr, boosted_classifiers,
-                            "Score cuts with the loss's curvature, as LightGBM and XGBoost do (off)"),
-    field<&P::l2_regularization>("l2_regularization", "X", boosted,
-                                 "Added to each leaf's curvature; implies second-order gains (0)"),
-    optional_field<&P::n_iter_no_change, 0>("n_iter_no_change", "N", boosted,
-                                            "Stop after this many stages with no better validation loss (none)"),
-    field<&P::validation_fraction>("validation_fraction", "FRACTION", boosted, "Rows held out for that (0.1)"),
-    field<&P::tol>("tol", "X", boosted, "The relative fall in loss that counts as better (0.0001)"),
-    optional_field<&P::contamination, 0>("contamination", "FRACTION", only<Kind::isolation>,
-                                         "The part of the rows to call outliers (auto: those that score over 0.5)"),
-    field<&P::voting>("voting", "soft|hard", voters, "Leaves keep probabilities (soft, the default) or one class"),
-    optional_field<&P::leaf_bits, 0>("leaf_bits", "N", all_but<Kind::embedding>,
-                                     "The precision of a leaf (16; float32 in regression)"),
-};
+#define SAPWOOD_SETTING(type, name, initial, valid, code, applies, form, help) \
+  {#name,                                                                      \
+   form,                                                                       \
+   help,                                                                       \
+   applies,                                                                    \
+   read_field<&Parameters::name, is_optional(form)>,                           \
+   write_field<&Parameters::name, is_optional(form)>},
+constexpr Setting table[] = {SAPWOOD_PARAMETERS(SAPWOOD_SETTING)};
+#undef SAPWOOD_SETTING
 
 bool applies_to_kind(const Setting& setting, Kind kind) {
   if (!takes_target(kind)) return setting.applies(kind, Task::none);
@@ -121,8 +84,8 @@ const Setting& applicable(const std::string& name, Kind kind, std::optional<Task
   if (setting == std::end(table)) throw Error(fmt::format("there is no parameter named '{}'", name));
   if (!applies_to_kind(*setting, kind)) {
     std::string others;
-    for (const Kind other : all_kinds) {
-      if (applies_to_kind(*setting, other)) others += fmt::format("{}{}", others.empty() ? "" : ", ", name_of(other));
+    for (const KindTraits& other : kind_traits) {
+      if (applies_to_kind(*setting, other.kind)) others += fmt::format("{}{}", others.empty() ? "" : ", ", other.name);
     }
     throw Error(fmt::format("{} does not apply to the model kind {}, only to: {}", name, name_of(kind), others));
   }
@@ -153,13 +116,11 @@ std::optional<Task> implied_task(Kind kind, const Settings& settings) {
   if (!takes_target(kind)) return Task::none;
   const Parameters parameters = read_all(kind, std::nullopt, settings, nullptr);
   if (settings.contains("loss")) {
-    const bool for_classes = parameters.loss == Loss::log_loss || parameters.loss == Loss::exponential;
-    return kind == Kind::boost && for_classes ? Task::classify : Task::regress;
+    return kind == Kind::boost && traits_of(parameters.loss).is_for_classes() ? Task::classify : Task::regress;
   }
   // Boosting grows regression trees for either task.
   if (!settings.contains("criterion") || kind == Kind::boost) return std::nullopt;
-  const bool for_classes = parameters.criterion == Impurity::gini || parameters.criterion == Impurity::entropy;
-  return for_classes ? Task::classify : Task::regress;
+  return traits_of(parameters.criterion).basis == Basis::class_weights ? Task::classify : Task::regress;
 }
 
 void check_settings(Kind kind, std::optional<Task> task, const Settings& settings) {

@@ -28,9 +28,9 @@ const char* name_of(Task task);
 /// The inverse of name_of(). Throws Error, with the list of names, for any other text.
 Kind kind_named(std::string_view name);
 
-constexpr bool takes_target(Kind kind) { return kind != Kind::embedding && kind != Kind::isolation; }
+constexpr bool takes_target(Kind kind) { return traits_of(kind).takes_target; }
 /// Whether its trees are independent, so that it can be trained in parts and merged.
-constexpr bool is_forest(Kind kind) { return kind == Kind::forest || kind == Kind::extra_trees || !takes_target(kind); }
+constexpr bool is_forest(Kind kind) { return traits_of(kind).is_forest; }
 
 /// Parameters that own the arrays that they point to. Copies share them.
 struct OwnedParameters : Parameters {

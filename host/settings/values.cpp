@@ -11,14 +11,16 @@
 namespace sapwood {
 namespace {
 
-// In the order of their enums.
-constexpr const char* kinds[] = {"tree", "forest", "extra-trees", "boost", "adaboost", "embedding", "isolation"};
-constexpr const char* tasks[] = {"classify", "regress", "none"};
-constexpr const char* impurities[] = {"gini", "entropy", "squared_error", "poisson"};
-constexpr const char* splitters[] = {"best", "random"};
-constexpr const char* votings[] = {"soft", "hard"};
-constexpr const char* losses[] = {"squared_error", "absolute_error", "huber",  "quantile",
-                                  "log_loss",      "exponential",    "linear", "square"};
+template <class Value>
+struct Choice {
+  Value value;
+  const char* name;
+};
+
+constexpr Choice<Task> tasks[] = {{Task::classify, "classify"}, {Task::regress, "regress"}, {Task::none, "none"}};
+constexpr Choice<Splitter> splitters[] = {{Splitter::best, "best"}, {Splitter::random, "random"}};
+constexpr Choice<Voting> votings[] = {{Voting::soft, "soft"}, {Voting::hard, "hard"}};
+constexpr Choice<bool> truths[] = {{false, "false"}, {true, "true"}};
 
 std::string underscored(std::string_view text) {
   std::string result(text);
@@ -26,11 +28,19 @@ std::string underscored(std::string_view text) {
   return result;
 }
 
-template <class Enum>
-Enum choose(std::string_view text, std::span<const char* const> names) {
-  const auto found = std::ranges::find(names, underscored(text), underscored);
-  if (found == names.end()) throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
-  return static_cast<Enum>(found - names.begin());
+template <class Entry, std::size_t Count>
+const Entry& choose(std::string_view text, const Entry (&entries)[Count]) {
+  std::vector<const char*> names;
+  for (const Entry& entry : entries) {
+    if (underscored(entry.name) == underscored(text)) return entry;
+    names.push_back(entry.name);
+  }
+  throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
+}
+
+template <class Value, std::size_t Count>
+const char* name_in(const Choice<Value> (&choices)[Count], Value value) {
+  return std::ranges::find(choices, value, &Choice<Value>::value)->name;
 }
 
 template <class T>
@@ -46,9 +56,9 @@ std::int8_t direction(double value) {
 
 }  // namespace
 
-const char* name_of(Kind kind) { return kinds[static_cast<unsigned>(kind)]; }
-const char* name_of(Task task) { return tasks[static_cast<unsigned>(task)]; }
-Kind kind_named(std::string_view name) { return choose<Kind>(name, kinds); }
+const char* name_of(Kind kind) { return traits_of(kind).name; }
+const char* name_of(Task task) { return name_in(tasks, task); }
+Kind kind_named(std::string_view name) { return choose(name, kind_traits).kind; }
 
 namespace values {
 
@@ -59,14 +69,10 @@ void read(std::string_view text, std::uint64_t& into) {
   into = require<std::uint64_t>(text, "a whole number from 0 up");
 }
 void read(std::string_view text, double& into) { into = require<double>(text, "a number"); }
-void read(std::string_view text, Splitter& into) { into = choose<Splitter>(text, splitters); }
-void read(std::string_view text, Voting& into) { into = choose<Voting>(text, votings); }
-void read(std::string_view text, Loss& into) { into = choose<Loss>(text, losses); }
-
-void read(std::string_view text, bool& into) {
-  static constexpr const char* truths[] = {"false", "true"};
-  into = choose<int>(text, truths) != 0;
-}
+void read(std::string_view text, Splitter& into) { into = choose(text, splitters).value; }
+void read(std::string_view text, Voting& into) { into = choose(text, votings).value; }
+void read(std::string_view text, Loss& into) { into = choose(text, loss_traits).value; }
+void read(std::string_view text, bool& into) { into = choose(text, truths).value; }
 
 void read(std::string_view text, Amount& into) {
   if (text == "sqrt" || text == "log2") {
@@ -82,17 +88,21 @@ void read(std::string_view text, Amount& into) {
 
 void read(std::string_view text, Impurity& into) {
   const std::string name = underscored(text);
-  into = choose<Impurity>(name == "log_loss" ? "entropy" : name == "friedman_mse" ? "squared_error" : text, impurities);
+  into = choose(name == "log_loss"       ? "entropy"
+                : name == "friedman_mse" ? "squared_error"
+                                         : text,
+                criterion_traits)
+             .value;
 }
 
 std::string write(std::uint32_t value) { return std::to_string(value); }
 std::string write(std::uint64_t value) { return std::to_string(value); }
 std::string write(double value) { return fmt::format("{}", value); }
 std::string write(bool value) { return value ? "true" : "false"; }
-std::string write(Impurity value) { return impurities[static_cast<unsigned>(value)]; }
-std::string write(Splitter value) { return splitters[static_cast<unsigned>(value)]; }
-std::string write(Voting value) { return votings[static_cast<unsigned>(value)]; }
-std::string write(Loss value) { return losses[static_cast<unsigned>(value)]; }
+std::string write(Impurity value) { return traits_of(value).name; }
+std::string write(Splitter value) { return name_in(splitters, value); }
+std::string write(Voting value) { return name_in(votings, value); }
+std::string write(Loss value) { return traits_of(value).name; }
 
 std::string write(Amount value) {
   if (value.rule == Amount::Rule::sqrt) return "sqrt";

@@ -1,5 +1,5 @@
 // Gradient boosting: leaf values, second-order gains, regularisation, subsampling and early stopping.
-#include "ensemble/losses.hpp"
+#include "sapwood/model_writer.hpp"
 #include "support/trained_trees.hpp"
 
 namespace sapwood::testing {
@@ -204,6 +204,41 @@ TEST_CASE("trees that do worse than the base alone are refused as diverged") {
   Parameters p = defaults_for(labelled, Kind::boost, 5);
   p.learning_rate = 50;
   CHECK(try_to_train(labelled.view(), p).status.code == Code::diverged);
+}
+
+TEST_CASE("continuing on other data is no divergence") {
+  Table table = random_table({200}, 1);
+  for (double& target : table.targets) target *= 100;
+  const Parameters p = defaults_for(table, Kind::boost, 50);
+  const Trained first = train(table, p);
+  const Model old = first.model();
+  const double base = bit_cast<float>(*old.base());
+  for (std::uint32_t row = 0; row < table.rows(); ++row) table.targets[row] = base + table.row(row)[4];
+  Setup resumed;
+  resumed.resume = &old;
+  CHECK(try_to_train(table.view(), defaults_for(table, Kind::boost, 2), resumed).status.ok());
+}
+
+TEST_CASE("a model that was fitted to the rounding of plain sums is continued with them") {
+  // Next to 100,000, a float32 sum drops each of these leaves. An exact sum would be 3 higher.
+  Table table = counting_table(0, {99'950, 100'000, 100'050});
+  std::vector<std::uint32_t> words(8000);
+  ModelWriter writer;
+  const format::Header header{Kind::boost, Task::regress, LeafType::value, Link::identity, 0, 0, 1, 1, 0, 1};
+  REQUIRE(writer.start({words.data(), 4 * words.size()}, header).ok());
+  writer.set_base(0, bit_cast<std::uint32_t>(100'000.0F));
+  for (std::uint32_t number = 0; number < 1000; ++number) {
+    const format::TreeHeader leaf{0, 0, bit_cast<std::uint32_t>(0.003F), 0, 1, number};
+    REQUIRE(writer.append(Tree(&leaf)).ok());
+  }
+  const Model old = writer.model();
+  Setup resumed;
+  resumed.resume = &old;
+  Parameters p = defaults_for(table, Kind::boost);
+  p.learning_rate = 1;
+  const Trained added = train(table, p, resumed);
+  CHECK(!added.model().header().has_compensated_sums());
+  CHECK(added.value_at(1) == 100'000);
 }
 
 TEST_CASE("early stopping holds out the same part of each class, at any scale of the targets") {

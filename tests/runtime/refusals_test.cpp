@@ -198,5 +198,16 @@ TEST_CASE("only a model of the same form can be continued") {
   }
 }
 
+TEST_CASE("a trainer that has not started says so") {
+  Trainer trainer;
+  const Table table = random_table({20}, 0);
+  const Plan planned = plan(shape_of(table.view()), defaults(Kind::forest, Task::regress));
+  REQUIRE(trainer.start(planned, table.view(), {}).code == Code::workspace_too_small);
+  std::uint32_t counts[20];
+  CHECK(trainer.take_trees().code == Code::not_started);
+  CHECK(trainer.schedule(0, 1).code == Code::not_started);
+  CHECK(trainer.count_draws(0, counts).code == Code::not_started);
+}
+
 }  // namespace
 }  // namespace sapwood::testing

@@ -6,10 +6,9 @@
 #include <random>
 #include <vector>
 
-#include "kernels/kernels.hpp"
-#include "math/elementary.hpp"
-#include "sapwood/detail/layout.hpp"
-#include "sapwood/detail/parts.hpp"
+#include "base/math.hpp"
+#include "sapwood/train/search/cut_scan.hpp"
+#include "simd/kernels.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -22,34 +21,38 @@ struct Cuts {
   Cuts(u32 values, bool of_classes) {
     node.values = values;
     node.of_classes = of_classes;
-    node.quads = of_classes ? values / 4 + 1 : 1;
-    records.resize(std::size_t{1 + n_cuts + max_lanes} * node.quads);
+    node.blocks = of_classes ? values / 4 + 1 : 1;
+    records.resize(std::size_t{1 + n_cuts + max_lanes} * node.blocks);
     node.total = records.data();
   }
 
-  Quad* left(u32 cut) { return &records[std::size_t{1 + cut} * node.quads]; }
+  Block* left(u32 cut) { return &records[std::size_t{1 + cut} * node.blocks]; }
 
-  void check(const Formulas& formulas) {
+  void check(const CriterionFunctions& criterion) {
     node.weight = weight_of(node, node.total);
-    std::vector<float> bars;
+    std::vector<float> least_bounds;
     for (u32 cut = 0; cut < n_cuts; ++cut) {
       const u32 weight = weight_of(node, left(cut));
       const bool one_sided = weight == 0 || weight == node.weight;
-      bars.push_back(one_sided ? no_bound : formulas.bar(node, formulas.score(node, left(cut), weight)));
+      least_bounds.push_back(one_sided ? no_bound
+                                       : criterion.least_bound(node, criterion.score(node, left(cut), weight)));
     }
     for (const Kernel kernel : all_kernels) {
       if (!is_available(kernel)) continue;
       INFO(doctest::String(name_of(kernel)));
-      const ScanKernels kernels = scan_kernels(formulas, node.values, vector_kernels(kernel));
+      NodeSearch search;
+      search.criterion = &criterion;
+      search.sums = node;
+      search.use(kernels_of(kernel));
       float bounds[n_cuts + max_lanes];
-      const float highest = kernels.bound(node, left(0), n_cuts, bounds);
+      const float highest = search.bound(node, left(0), n_cuts, bounds);
       REQUIRE(highest == *std::max_element(bounds, bounds + n_cuts));
-      REQUIRE(std::equal(bars.begin(), bars.end(), bounds, std::less_equal()));
+      REQUIRE(std::equal(least_bounds.begin(), least_bounds.end(), bounds, std::less_equal()));
     }
   }
 
   NodeSums node;
-  std::vector<Quad> records;
+  std::vector<Block> records;
 };
 
 /// Draws that favour the extremes, where rounding is worst.
@@ -83,8 +86,8 @@ TEST_CASE("the screens of Gini impurity and entropy are bounds") {
       for (u32 k = 0; k < cuts.node.values; ++k)
         words(cuts.left(cut))[k] = draw.part_of(words(cuts.node.total)[k], fraction);
     }
-    cuts.check(gini_formulas);
-    cuts.check(entropy_formulas);
+    cuts.check(gini_criterion);
+    cuts.check(entropy_criterion);
   }
 }
 
@@ -105,9 +108,9 @@ TEST_CASE("the screen of squared error is a bound, also where the mean is far fr
       output_sum(cuts.left(cut), 0) = mean * left + (cut % 2 == 0 ? excess : -excess);
       words(cuts.left(cut))[weight_word] = left;
     }
-    cuts.check(squared_error_formulas);
+    cuts.check(squared_error_criterion);
     cuts.node.l2 = std::ldexp(1.0, static_cast<int>(draw.below(100)) - 60);
-    cuts.check(squared_error_formulas);
+    cuts.check(squared_error_criterion);
   }
 }
 

@@ -1,20 +1,4 @@
-// The caller's threads. The runtime starts none, but can share a tree's work among those that it is lent.
+// The name under which programs include this header.
 #pragma once
 
-#include <cstdint>
-
-namespace sapwood {
-
-class Workers {
- public:
-  using Job = void (*)(const void* context, std::uint32_t thread);
-
-  /// Calls `job` once for each thread number below Resources::threads, at the same time where it can, and returns
-  /// when all the calls have.
-  virtual void run(Job job, const void* context) = 0;
-
- protected:
-  ~Workers() = default;
-};
-
-}  // namespace sapwood
+#include "sapwood/base/workers.hpp"

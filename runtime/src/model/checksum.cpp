@@ -1,5 +1,5 @@
 // The model's checksum: a sum of mixed words, so that it vectorises and can be extended a tree at a time.
-#include "sapwood/format.hpp"
+#include "sapwood/model/format.hpp"
 
 namespace sapwood::format {
 

@@ -1,7 +1,8 @@
 // Opens a model: nothing that passes these checks can make prediction read out of bounds or loop.
-#include "sapwood/model.hpp"
+#include "sapwood/model/model.hpp"
 
 #include "model/sections.hpp"
+#include "sapwood/model/kinds.hpp"
 
 namespace sapwood {
 namespace {
@@ -20,7 +21,7 @@ bool all_finite(const Word* words, std::uint32_t count) {
 }
 
 bool link_suits(const Header& h) {
-  const bool bagged = h.kind == Kind::tree || h.kind == Kind::forest || h.kind == Kind::extra_trees;
+  const bool bagged = traits_of(h.kind).averages;
   const bool one_value = h.task == Task::regress && h.leaf_type == LeafType::value && h.n_outputs == 1;
   const bool values = h.task == Task::regress && h.leaf_type == LeafType::values && h.n_outputs > 1;
   const bool votes = h.task == Task::classify && h.leaf_type == LeafType::votes;

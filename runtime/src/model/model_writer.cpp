@@ -1,5 +1,5 @@
 // Writes a model, keeping its sizes and checksums current.
-#include "sapwood/model_writer.hpp"
+#include "sapwood/model/model_writer.hpp"
 
 namespace sapwood {
 namespace {

@@ -1,7 +1,7 @@
 // A run of sections: the required ones in a model's core, or the optional ones after it.
 #pragma once
 
-#include "sapwood/model.hpp"
+#include "sapwood/model/model.hpp"
 
 namespace sapwood::detail {
 

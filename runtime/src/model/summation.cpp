@@ -1,7 +1,7 @@
 // Worst-case bounds on the rounding of float32 sums.
 #include "model/summation.hpp"
 
-#include "math/elementary.hpp"
+#include "base/math.hpp"
 
 namespace sapwood::detail {
 namespace {

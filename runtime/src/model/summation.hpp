@@ -4,23 +4,14 @@
 // promise at four additions a tree, so they are used only where the worst rounding of plain sums would break it.
 #pragma once
 
-#include "sapwood/model_writer.hpp"
+#include "sapwood/model/model_writer.hpp"
 
 namespace sapwood::detail {
 
 /// What is known of some values, less the model's offset.
-struct ValueRange {
-  double least = __builtin_inf();
-  double greatest = -__builtin_inf();
+struct ValueRange : Range {
   /// A power of two of which all leaves are multiples, or 0 if none is known.
   double grid = 0;
-
-  void include(double value) {
-    if (value < least) least = value;
-    if (value > greatest) greatest = value;
-  }
-  [[nodiscard]] double span() const { return greatest - least; }
-  [[nodiscard]] double magnitude() const { return greatest > -least ? greatest : -least; }
 };
 
 /// The range of one output's leaves, and the grid of them and the base. The grid of nothing but zeros is infinite.

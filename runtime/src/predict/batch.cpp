@@ -1,7 +1,7 @@
 // Predicts many rows: block after block, and within a block tree after tree, so that each tree is read once.
 #include "predict/row_block.hpp"
 #include "predict/sums.hpp"
-#include "sapwood/predict_batch.hpp"
+#include "sapwood/predict/predict_batch.hpp"
 
 namespace sapwood {
 namespace {
@@ -23,11 +23,11 @@ std::size_t bytes_per_row(const Model& model) {
   return predictor_bytes(model.header()) + RowBlock::bytes_per_row(model.n_features());
 }
 
-/// As many rows as stay in a second-level cache. An odd multiple of crown_rows spreads the columns over its sets.
+/// As many rows as stay in a second-level cache. An odd multiple of top_level_rows spreads the columns over its sets.
 std::uint32_t block_rows(const Model& model) {
   constexpr std::size_t cache_bytes = std::size_t{256} * 1024;
-  const std::size_t multiple = cache_bytes / crown_rows / bytes_per_row(model);
-  return static_cast<std::uint32_t>(multiple < 15 ? multiple | 1 : 15) * crown_rows;
+  const std::size_t multiple = cache_bytes / detail::top_level_rows / bytes_per_row(model);
+  return static_cast<std::uint32_t>(multiple < 15 ? multiple | 1 : 15) * detail::top_level_rows;
 }
 
 /// The running sums of a block's rows.

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "sapwood/format.hpp"
+#include "sapwood/model/format.hpp"
 
 namespace sapwood::fixed_point {
 

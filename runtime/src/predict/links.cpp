@@ -2,7 +2,7 @@
 #include "predict/fixed_point.hpp"
 #include "predict/median.hpp"
 #include "predict/sums.hpp"
-#include "sapwood/predict.hpp"
+#include "sapwood/predict/predict.hpp"
 
 namespace sapwood {
 namespace {

@@ -1,7 +1,7 @@
 // The two heaps of a running median.
 #include "predict/median.hpp"
 
-#include "math/heap.hpp"
+#include "base/heap.hpp"
 
 namespace sapwood {
 

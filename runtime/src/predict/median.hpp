@@ -1,7 +1,7 @@
 // The weighted median of the leaves so far, in a Prediction's scratch.
 #pragma once
 
-#include "sapwood/predict.hpp"
+#include "sapwood/predict/predict.hpp"
 
 namespace sapwood {
 

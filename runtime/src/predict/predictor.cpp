@@ -1,7 +1,7 @@
 // Adds leaves up, tree after tree.
 #include "predict/median.hpp"
 #include "predict/sums.hpp"
-#include "sapwood/predict.hpp"
+#include "sapwood/predict/predict.hpp"
 
 namespace sapwood {
 

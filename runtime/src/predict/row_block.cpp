@@ -1,23 +1,11 @@
-// Finds a block's leaves: the crown on vectors, then a level at a time with no branch on the side taken.
+// Finds a block's leaves: the top levels on vectors, then a level at a time with no branch on the side taken.
 #include "predict/row_block.hpp"
 
 namespace sapwood {
 namespace {
 
+using namespace detail;
 using format::Split;
-
-const CrownKernel* crown_for(Kernel kernel) {
-  switch (kernel == Kernel::automatic ? best_kernel() : kernel) {
-#if defined(SAPWOOD_X86_KERNELS)
-    case Kernel::sse2: return &crown_sse2;
-    case Kernel::avx2: return &crown_avx2;
-    case Kernel::avx512: return &crown_avx512;
-#elif defined(SAPWOOD_NEON_KERNEL)
-    case Kernel::neon: return &crown_neon;
-#endif
-    default: return nullptr;
-  }
-}
 
 struct Exit {
   Leaf place;
@@ -28,12 +16,14 @@ Exit child_of(const Split& split, std::uint32_t at, unsigned side) {
   return {{2 * at + 1 + side, split.child[side]}, !split.is_leaf(side)};
 }
 
-std::uint32_t whole_vectors(std::uint32_t rows) { return (rows + crown_rows - 1) / crown_rows * crown_rows; }
+std::uint32_t whole_vectors(std::uint32_t rows) {
+  return (rows + top_level_rows - 1) / top_level_rows * top_level_rows;
+}
 
 }  // namespace
 
 RowBlock::RowBlock(void* memory, std::uint32_t capacity, Kernel kernel)
-    : kernel_(crown_for(kernel)),
+    : kernels_(&kernels_of(kernel)),
       capacity_(capacity),
       leaves_(static_cast<Leaf*>(memory)),
       exits_(reinterpret_cast<float*>(leaves_ + capacity)),
@@ -53,32 +43,33 @@ void RowBlock::load(const Matrix& rows, std::uint32_t first, std::uint32_t count
 }
 
 const Leaf* RowBlock::find_leaves(Tree tree) {
-  for (std::uint32_t n_walking = pass_crown(tree); n_walking > 0;) n_walking = descend(tree, n_walking);
+  for (std::uint32_t n_walking = pass_top_levels(tree); n_walking > 0;) n_walking = descend(tree, n_walking);
   return leaves_;
 }
 
-std::uint32_t RowBlock::pass_crown(Tree tree) {
-  CrownStep steps[max_crown_steps];
-  Exit exits[max_crown_steps + 1];
+std::uint32_t RowBlock::pass_top_levels(Tree tree) {
+  TopSplit splits[max_top_splits];
+  Exit exits[max_top_splits + 1];
   exits[0] = {{0, tree.n_splits() == 0 ? tree.header().root_leaf : 0}, tree.n_splits() > 0};
-  const std::uint32_t limit = kernel_ != nullptr ? kernel_->max_steps : 0;
-  std::uint32_t n_steps = 0;
+  // Each further level doubles the cost and saves each row one step, so wider vectors afford more levels.
+  const std::uint32_t limit = kernels_->find_exits != nullptr ? 2 * kernels_->lanes - 1 : 0;
+  std::uint32_t n_splits = 0;
   for (std::uint32_t level_size = 1; level_size <= limit; level_size *= 2) {
-    for (std::uint32_t from = 0, last = n_steps; from <= last; ++from) {
+    for (std::uint32_t from = 0, last = n_splits; from <= last; ++from) {
       if (!exits[from].is_split) continue;
       const std::uint32_t at = exits[from].place.word;
       const Split& split = tree.splits()[at];
       if (split.has(Split::categorical)) continue;
-      steps[n_steps++] = {column(split), bit_cast<float>(split.threshold), static_cast<float>(from),
-                          split.has(Split::missing_left)};
+      splits[n_splits++] = {column(split), bit_cast<float>(split.threshold), static_cast<float>(from),
+                            split.has(Split::missing_left)};
       exits[from] = child_of(split, at, 0);
-      exits[n_steps] = child_of(split, at, 1);
+      exits[n_splits] = child_of(split, at, 1);
     }
   }
-  if (n_steps > 0) kernel_->find_exits(steps, n_steps, whole_vectors(count_), exits_);
+  if (n_splits > 0) kernels_->find_exits(splits, n_splits, whole_vectors(count_), exits_);
   std::uint32_t n_walking = 0;
   for (std::uint32_t row = 0, count = count_; row < count; ++row) {
-    const Exit& exit = exits[n_steps > 0 ? static_cast<int>(exits_[row]) : 0];
+    const Exit& exit = exits[n_splits > 0 ? static_cast<int>(exits_[row]) : 0];
     leaves_[row] = exit.place;
     walking_[n_walking] = row;
     n_walking += exit.is_split ? 1 : 0;

@@ -1,7 +1,7 @@
 // What a Prediction keeps in its scratch, and how each type of leaf adds to it.
 #pragma once
 
-#include "sapwood/model.hpp"
+#include "sapwood/model/model.hpp"
 
 namespace sapwood {
 

@@ -1,0 +1,52 @@
+// Random draws that are keyed on what they are for, and so never depend on the order of work.
+#pragma once
+
+#include <cstdint>
+
+namespace sapwood::detail {
+
+/// A key for the thing called `name` within the thing that `key` stands for. The mixer is SplitMix64's.
+constexpr std::uint64_t derive(std::uint64_t key, std::uint64_t name) {
+  std::uint64_t x = key + (name + 1) * 0x9E3779B97F4A7C15U;
+  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
+  x = (x ^ x >> 27) * 0x94D049BB133111EBU;
+  return x ^ x >> 31;
+}
+
+/// The names of a key's independent uses.
+enum class Use : std::uint8_t { left_child, right_child, features, thresholds, rows, nodes, targets, hold_out, trees };
+
+constexpr std::uint64_t derive(std::uint64_t key, Use use) { return derive(key, static_cast<std::uint64_t>(use)); }
+
+/// Maps 32 random bits to 0, 1, ... `count` - 1.
+constexpr std::uint32_t scale_below(std::uint32_t bits, std::uint32_t count) {
+  return static_cast<std::uint32_t>(std::uint64_t{bits} * count >> 32);
+}
+
+class Random {
+ public:
+  constexpr explicit Random(std::uint64_t key) : key_(key) {}
+
+  constexpr std::uint64_t bits() { return derive(key_, drawn_++); }
+  constexpr std::uint32_t below(std::uint32_t count) { return scale_below(static_cast<std::uint32_t>(bits()), count); }
+  /// Uniform in [0, 1).
+  constexpr double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
+
+ private:
+  std::uint64_t key_;
+  std::uint32_t drawn_ = 0;
+};
+
+/// Picks exactly `wanted` of `candidates` items, all sets being equally likely, as they pass by in order.
+struct Selection {
+  std::uint32_t wanted = 0;
+  std::uint32_t candidates = 0;
+
+  constexpr bool takes_next(Random& random) {
+    const bool taken = random.below(candidates--) < wanted;
+    wanted -= taken ? 1 : 0;
+    return taken;
+  }
+};
+
+}  // namespace sapwood::detail

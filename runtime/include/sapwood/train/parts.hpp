@@ -1,0 +1,97 @@
+// Chooses the parts of the trainer that a plan calls for. A constexpr plan names only those, so only they are linked.
+#pragma once
+
+#include "sapwood/train/data/check_data.hpp"
+#include "sapwood/train/ensembles/adaboost.hpp"
+#include "sapwood/train/ensembles/boost.hpp"
+#include "sapwood/train/ensembles/forest.hpp"
+#include "sapwood/train/ensembles/isolation.hpp"
+#include "sapwood/train/search/in_place/byte_splitter.hpp"
+#include "sapwood/train/search/in_place/in_place_splitter.hpp"
+#include "sapwood/train/search/ranked/ranked_splitter.hpp"
+#include "sapwood/train/tree/best_first.hpp"
+#include "sapwood/train/tree/depth_first.hpp"
+
+namespace sapwood::detail {
+
+struct Parts {
+  Factory<Ensemble> ensemble = nullptr;
+  Status (*check_targets)(const Setup& setup, const Dataset& data) = nullptr;
+  Factory<RowWeights> weights = create_none<RowWeights>;
+  TreeParts tree;
+  /// The splitters that read features where they lie: for the least workspace, and for a little more.
+  Factory<NodeSplitter> least = nullptr;
+  Factory<NodeSplitter> roomy = nullptr;
+  // These are null where they are not needed.
+  Factory<NodeSplitter> ranked = nullptr;
+  const LossFunctions* loss = nullptr;
+};
+
+/// Whether a rule, or the statistics, read a node's real weight or a cut's gain.
+constexpr bool needs_gains(const Setup& setup) {
+  const Parameters& p = setup.parameters;
+  return setup.resources.statistics || setup.extent.weighted || BestFirst::is_needed(p) ||
+         p.min_impurity_decrease > 0 || p.min_weight_fraction_leaf > 0 || p.l2_regularization > 0;
+}
+
+/// All but the ensemble and the ranked splitter. Called at run time, it links all that trees of this sort may need.
+template <Fitted To>
+constexpr Parts choose_parts(const Setup& setup) {
+  const Parameters& p = setup.parameters;
+  Parts parts;
+  SearchParts& search = parts.tree.search;
+  parts.check_targets = check_targets;
+  parts.tree.builder = BestFirst::is_needed(p) ? create<Builder, BestFirst> : create<Builder, DepthFirst>;
+  parts.least = create<NodeSplitter, InPlaceSplitter>;
+  parts.roomy = create<NodeSplitter, InPlaceSplitter, InPlaceSplitter::lay_out_roomy>;
+  search.numbers = p.splitter == Splitter::random ? search_at_random : search_in_place;
+  if (setup.shape.categorical) search.categories = search_categories;
+  if (p.monotonic_cst != nullptr) search.constraint = is_monotonic;
+  if (needs_gains(setup)) parts.tree.gains = create<Gains>;
+  if (setup.extent.weighted) {
+    parts.weights = create<RowWeights>;
+    parts.tree.quantise_weights = quantise_weights;
+  }
+
+  if constexpr (To == Fitted::classes) {
+    search.criterion = functions_of<true>(p.criterion);
+    parts.tree.leaves = setup.shape.outputs <= 2 ? &two_class_leaves : &class_leaves;
+    if (setup.shape.bytes) parts.check_targets = check_byte_labels;
+    if (setup.shape.bytes && !setup.shape.categorical && p.splitter == Splitter::best) {
+      parts.least = create<NodeSplitter, ByteSplitter>;
+      parts.roomy = create<NodeSplitter, ByteSplitter, ByteSplitter::lay_out_roomy>;
+      search.numbers = nullptr;
+    }
+  } else {
+    parts.tree.leaves = &value_leaves;
+    search.criterion = &squared_error_criterion;
+    if constexpr (To == Fitted::values) search.criterion = functions_of<false>(p.criterion);
+    if constexpr (To == Fitted::gradients) parts.loss = functions_of(p.loss);
+  }
+  return parts;
+}
+
+/// A kind of model for a task.
+struct Estimator {
+  const EnsemblePart* ensemble;
+  Parts (*choose_parts)(const Setup& setup);
+};
+
+template <const EnsemblePart& Part>
+inline constexpr Estimator estimator_with{&Part, choose_parts<Part.fitted>};
+
+/// Called at run time, this links every kind.
+constexpr Estimator estimator_of(Kind kind, Task task) {
+  const bool classifies = task == Task::classify;
+  switch (kind) {
+    case Kind::boost: return estimator_with<boost_part>;
+    case Kind::adaboost: return classifies ? estimator_with<samme_part> : estimator_with<adaboost_r2_part>;
+    case Kind::embedding: return estimator_with<embedding_part>;
+    case Kind::isolation: return estimator_with<isolation_part>;
+    default: return classifies ? estimator_with<voting_forest_part> : estimator_with<mean_forest_part>;
+  }
+}
+
+inline constexpr Factory<NodeSplitter> ranked_splitter = create<NodeSplitter, RankedSplitter>;
+
+}  // namespace sapwood::detail

@@ -1,0 +1,105 @@
+// One thread's search of some of a node's features, by whichever strategy is cheapest for each.
+#pragma once
+
+#include "sapwood/train/search/node_splitter.hpp"
+#include "sapwood/train/search/ranked/count_rows.hpp"
+#include "sapwood/train/search/tuning.hpp"
+
+namespace sapwood::detail {
+
+template <class Key, class Sum, class Score>
+struct TinyNode;
+
+/// Threads do not share its cache lines.
+class alignas(cache_line) Searcher {
+ public:
+  struct Arrays {
+    Scratch scratch;
+    u8* marks;
+    /// 0, 1, 2, ...
+    u32* counting;
+    Pair* pairs;
+    i32* compared;
+    u32* counters;
+    u32* order;
+    /// A tiny node's keys and scores: the first two for classes, and the third, which holds both, for values.
+    i32* class_keys;
+    float* class_scores;
+    double* value_keys;
+  };
+
+  static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
+    const Extent& e = setup.extent;
+    const u64 batch_blocks = u64{minimum(e.features_drawn, max_batch) - 1} * batch_spacing +
+                             minimum<u64>(u64{Ranks::max_codes(setup)} * e.record_blocks, max_counted_blocks);
+    const u32 bins = maximum(category_bins, static_cast<u32>(batch_blocks / e.record_blocks + 1));
+    const u64 most_bins = u64{bins} * e.record_blocks;
+    const u64 tiny_cells = u64{max_tiny_rows + 1} * (e.features_drawn + max_lanes);
+    return {Scratch::lay_out(arena, e.record_blocks, 256, bins, max_lanes, cache_line),
+            arena.take<u8>(most_bins + cache_line, cache_line),
+            arena.take<u32>(most_bins + max_lanes, cache_line),
+            arena.take<Pair>(u64{2} * setup.shape.rows, cache_line),
+            arena.take<i32>(most_compared + max_lanes, cache_line),
+            arena.take<u32>(radix_counters, cache_line),
+            arena.take<u32>(maximum<u64>(setup.shape.rows, most_bins) + max_lanes, cache_line),
+            arena.take<i32>(e.of_classes ? tiny_cells : 0, cache_line),
+            arena.take<float>(e.of_classes ? tiny_cells : 0, cache_line),
+            arena.take<double>(e.of_classes ? 0 : 2 * tiny_cells, cache_line)};
+  }
+  Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const FeaturePlan* features,
+           const Kernels& kernels, Strategy strategy);
+
+  /// Counts or sorts the feature's codes. A count may be put off until finish().
+  void search(u32 feature, u32 order);
+  void finish();
+
+  /// The random splitter's cut, of a feature that has no missing values.
+  void search_random(u32 feature, u32 order, const RankedColumn& column);
+
+  /// Scans bins that have been filled, and leaves them as they are.
+  void scan_bins(u32 feature, u32 order, const Block* bins);
+  /// Scans the node's positions in order of the feature's codes.
+  void scan_sorted(u32 feature, u32 order, const u32* positions);
+
+  /// Whether search_tiny() takes nodes like the loaded one, and the most rows that it ever does.
+  [[nodiscard]] bool is_tiny() const;
+  [[nodiscard]] u32 tiny_rows() const { return tiny_rows_; }
+  /// Searches all the drawn features at once. Returns false, having done nothing, if one has a missing value.
+  bool search_tiny(const FeatureDraw& draw, bool may_be_missing);
+  /// For a criterion and limits that the kernels for tiny nodes can meet.
+  void allow_tiny();
+
+  /// Room for a word for each row, between searches.
+  [[nodiscard]] u32* spare() const { return arrays_.order; }
+
+  CutScan scan;
+  u32 first_feature = 0;
+
+ private:
+  /// Where most bins will be empty, those that are used get marked, and the marks are scanned instead.
+  [[nodiscard]] bool is_sparse(u32 feature) const {
+    return features_[feature].n_codes > maximum<u32>(rows_.count / 2, 16);
+  }
+  void scan_marked(u32 feature, u32 order, u32 start);
+  void sort_and_scan(u32 feature, u32 order);
+  bool search_pair(const FeatureDraw& draw);
+  template <class Keys>
+  void feed_classes(const u32* positions, u32 count, const Keys& keys);
+  template <class Key, class Sum, class Score>
+  bool gather_tiny(const FeatureDraw& draw, bool may_be_missing, TinyNode<Key, Sum, Score>& node) const;
+  template <class Key, class Sum, class Score>
+  void choose_tiny(const FeatureDraw& draw, const TinyNode<Key, Sum, Score>& node);
+
+  const NodeRows& rows_;
+  const FeaturePlan* features_;
+  const Kernels& kernels_;
+  const Arrays arrays_;
+  /// The features that wait to be counted.
+  CountBatch batch_;
+  u32 orders_[max_batch];
+  bool marking_ = false;
+  u32 tiny_rows_ = 0;
+  Strategy strategy_;
+};
+
+}  // namespace sapwood::detail

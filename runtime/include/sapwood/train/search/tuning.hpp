@@ -1,0 +1,42 @@
+// Where one strategy gives way to another. None of these changes a model. `scripts/bench training` shows their effect.
+#pragma once
+
+#include "sapwood/base/numbers.hpp"
+
+namespace sapwood::detail {
+
+// In place, a feature is counted a window of keys at a time. Sorting is the cheaper beyond this many windows, or keys
+// for each row.
+inline constexpr u32 most_windows = 16;
+inline constexpr u32 most_keys_a_row = 16;
+
+/// Tiny nodes are searched across features, in work that grows with the square of their rows. A vector holds half as
+/// many doubles, which values need, as integers.
+inline constexpr u32 max_tiny_rows = 24;
+inline constexpr u32 max_tiny_value_rows = 14;
+
+/// A ranked feature is counted if it has no more codes than this, or else if the node has more rows than that and one
+/// for every so many codes. Otherwise it is sorted.
+inline constexpr u32 always_counted_codes = 16;
+inline constexpr u32 always_sorted_rows = 16;
+inline constexpr u32 most_codes_a_row = 64;
+/// Nor is it counted if its bins would be longer than this: they would not stay in the cache.
+inline constexpr u32 max_counted_blocks = 1U << 15;
+/// Up to this many keys, comparing all with all in vectors is faster than a radix sort.
+inline constexpr u32 most_compared = 96;
+
+/// Presorting costs a partition of the column at every level, and counting a pass over its codes at every node. So
+/// counting is the better until there are more codes than rows in the last nodes, and always up to this many.
+inline constexpr u32 never_presorted_codes = 1024;
+/// Histograms are kept for subtraction only of columns with no more codes than this, and in no more memory than that.
+inline constexpr u32 max_histogram_codes = 1U << 14;
+inline constexpr u64 max_histogram_blocks = 1U << 22;
+
+/// Threads are woken for at least this many rows x features.
+inline constexpr u64 least_shared_work = 4096;
+/// Counting fewer features of a row takes less time than passing the row to another core's cache.
+inline constexpr u32 least_shared_features = 16;
+/// The targets and codes of a subtree with up to this many rows are fetched together.
+inline constexpr u32 prefetched_rows = 128;
+
+}  // namespace sapwood::detail

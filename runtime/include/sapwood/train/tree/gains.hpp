@@ -1,0 +1,49 @@
+// Brings nodes' weights and cuts' gains into the user's units, for the stopping rules that are stated in those and for
+// the statistics.
+#pragma once
+
+#include "sapwood/train/search/cut_scan.hpp"
+#include "sapwood/train/tree/task.hpp"
+#include "sapwood/train/tree/tree_writer.hpp"
+
+namespace sapwood::detail {
+
+/// What is known of a node once a cut has been found for it.
+struct Decision {
+  /// The decrease in the whole tree's impurity.
+  double gain = 0;
+  format::NodeStatistics statistics{};
+};
+
+/// A tree that needs neither does without this part. Its functions are virtual so that only the others link them.
+class Gains : public WithoutArrays {
+ public:
+  struct Context {
+    const TreeTask& task;
+    const CriterionFunctions& criterion;
+    TreeWriter& writer;
+  };
+
+  Gains(const Setup& setup, const Arrays& arrays, const Context& context);
+
+  virtual void start_tree(const NodeView& root);
+  /// Returns whether a loaded node weighs enough to be split, and if so sets the rules for its cut.
+  virtual bool set_rules(const NodeView& view, CutRules& rules) const;
+  /// Returns whether the node's best cut gains enough.
+  virtual bool accepts(const NodeView& view, const Cut& cut, Decision& decision) const;
+
+  // These three are for a writer that wants statistics.
+  virtual void record_split(u32 number, const Decision& decision) const;
+  virtual void record_leaf(const Node& leaf, const NodeSummary& summary) const;
+  virtual void finish_tree() const;
+
+ private:
+  [[nodiscard]] format::NodeStatistics statistics_of(const Node& node, double weight, double impurity) const;
+
+  const Setup& setup_;
+  Context context_;
+  double root_weight_ = 0;
+  format::TreeUnits root_units_{};
+};
+
+}  // namespace sapwood::detail

@@ -1,0 +1,65 @@
+// Writes one tree's block, and its statistics, node by node in depth-first order.
+#pragma once
+
+#include "sapwood/model/model.hpp"
+#include "sapwood/train/data/node.hpp"
+
+namespace sapwood::detail {
+
+/// A finished block that an ensemble may still amend, before it joins the model.
+class NewTree : public Tree {
+ public:
+  explicit NewTree(void* block) : Tree(block), header_(static_cast<format::TreeHeader*>(block)) {}
+
+  [[nodiscard]] format::TreeHeader& amend() const { return *header_; }
+  [[nodiscard]] bool is_leaf(u32 node) const {
+    return node == 0 ? n_splits() == 0 : splits()[(node - 1) / 2].is_leaf((node - 1) % 2);
+  }
+  [[nodiscard]] u32& word(u32 leaf) const {
+    auto* writable = reinterpret_cast<format::Split*>(header_ + 1);
+    return leaf == 0 ? header_->root_leaf : writable[(leaf - 1) / 2].child[(leaf - 1) % 2];
+  }
+
+ private:
+  format::TreeHeader* header_;
+};
+
+class TreeWriter {
+ public:
+  /// `statistics` may be empty.
+  void start(Bytes block, Bytes statistics);
+
+  /// Returns the node number of its left child; the right child's is the next.
+  u32 add_split(u32 node, const Cut& cut);
+  void add_leaf(u32 node, u32 word);
+
+  /// The pool index that the next word will get.
+  [[nodiscard]] u32 pool_size() const { return header_.pool_words; }
+  void add_to_pool(u32 word);
+
+  [[nodiscard]] bool wants_statistics() const { return statistics_.data != nullptr; }
+  void set_statistics(u32 node, format::NodeStatistics statistics);
+
+  /// Not ok once a buffer has filled up. From then on nothing is written.
+  [[nodiscard]] Code code() const { return code_; }
+
+  NewTree finish();
+  /// With `from_gains`, each split's statistics hold its own decrease of impurity, and gain their children's here.
+  void finish_statistics(format::TreeUnits units, bool from_gains);
+
+ private:
+  bool reserve(std::size_t words);
+  void link(u32 node, u32 word, bool is_leaf);
+  [[nodiscard]] format::Split* splits() const;
+  [[nodiscard]] format::NodeStatistics* nodes() const;
+
+  format::TreeHeader header_{};
+  // Splits grow up from the start of the block. The pool grows down from its end, until finish() brings it in.
+  format::Word* block_ = nullptr;
+  format::Word* end_ = nullptr;
+  std::size_t free_words_ = 0;
+  Bytes statistics_;
+  Code code_ = Code::ok;
+};
+
+}  // namespace sapwood::detail

@@ -1,0 +1,41 @@
+// Floats as integers that sort alike, and the thresholds between them.
+#pragma once
+
+#include "sapwood/base/numbers.hpp"
+
+namespace sapwood::detail {
+
+/// A key stands for a feature's value, and sorts like it. This one, below all others, is a missing value's.
+inline constexpr std::uint32_t missing_key = 0;
+
+inline constexpr std::uint32_t sign_bit = 1U << 31;
+inline constexpr std::uint32_t infinity_bits = 0x7F800000;
+
+/// Both zeros get one key.
+inline std::uint32_t key_of(float x) {
+  const auto bits = bit_cast<std::uint32_t>(x);
+  const std::uint32_t size = bits & ~sign_bit;
+  const std::uint32_t key = (bits & sign_bit) != 0 ? sign_bit - size : sign_bit + size;
+  return size > infinity_bits ? missing_key : key;
+}
+
+inline float float_of(std::uint32_t key) {
+  return bit_cast<float>(key >= sign_bit ? key - sign_bit : sign_bit | (sign_bit - key));
+}
+
+inline bool is_infinite_key(std::uint32_t key) {
+  return key == sign_bit + infinity_bits || key == sign_bit - infinity_bits;
+}
+
+/// The largest float32 that is at most `x`; never -0.0.
+inline float round_down(double x) {
+  const auto near = static_cast<float>(x);
+  return float_of(key_of(near) - (static_cast<double>(near) > x ? 1 : 0));
+}
+
+/// The threshold between neighbours: at least `low`, and below `high`.
+inline float midpoint(float low, float high) {
+  return round_down((static_cast<double>(low) + static_cast<double>(high)) * 0.5);
+}
+
+}  // namespace sapwood::detail

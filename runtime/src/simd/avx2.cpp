@@ -1,0 +1,72 @@
+// The kernels for AVX2.
+#include "simd/overrides.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+struct Isa {
+  using Arch = xsimd::avx2;
+
+  /// Blocks i and i + 4, since the unpacking below works within each half of a vector.
+  static __m256i load_apart(const Block* first, std::size_t stride) {
+    return _mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(first + 4 * stride),
+                               reinterpret_cast<const __m128i*>(first));
+  }
+
+  static Columns<Arch> columns(const Block* first, std::size_t stride) {
+    const __m256i a = load_apart(first, stride);
+    const __m256i b = load_apart(first + stride, stride);
+    const __m256i c = load_apart(first + 2 * stride, stride);
+    const __m256i d = load_apart(first + 3 * stride, stride);
+    const __m256i low_ab = _mm256_unpacklo_epi32(a, b);
+    const __m256i low_cd = _mm256_unpacklo_epi32(c, d);
+    const __m256i high_ab = _mm256_unpackhi_epi32(a, b);
+    const __m256i high_cd = _mm256_unpackhi_epi32(c, d);
+    return {{_mm256_unpacklo_epi64(low_ab, low_cd), _mm256_unpackhi_epi64(low_ab, low_cd),
+             _mm256_unpacklo_epi64(high_ab, high_cd), _mm256_unpackhi_epi64(high_ab, high_cd)}};
+  }
+
+  static u32 reaching(__m256 x, __m256 least) {
+    return static_cast<u32>(_mm256_movemask_ps(_mm256_cmp_ps(x, least, _CMP_GE_OQ)));
+  }
+
+  static u64 marked(const u8* bytes) {
+    const auto* halves = reinterpret_cast<const __m256i*>(bytes);
+    const auto low = static_cast<u32>(_mm256_movemask_epi8(_mm256_loadu_si256(halves)));
+    const auto high = static_cast<u32>(_mm256_movemask_epi8(_mm256_loadu_si256(halves + 1)));
+    return u64{high} << 32 | low;
+  }
+
+  static float highest(__m256 x) {
+    const __m128 fours = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    const __m128 pairs = _mm_max_ps(fours, _mm_movehl_ps(fours, fours));
+    return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_movehdup_ps(pairs)));
+  }
+
+  static xsimd::batch<float, Arch> divide(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> all_ones(__m256i mask) { return mask; }
+  static xsimd::batch<double, Arch> keep(__m256d mask, __m256d x) { return _mm256_and_pd(mask, x); }
+  static xsimd::batch<float, Arch> as_floats(__m256i x) { return _mm256_castsi256_ps(x); }
+  static xsimd::batch<i32, Arch> as_ints(__m256 x) { return _mm256_castps_si256(x); }
+
+  static xsimd::batch<double, Arch> widen(const u8* codes) {
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u16* codes) {
+    return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm256_cvtepi32_pd(load(codes)); }
+  static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+  static Four shuffle_bytes(Four x, const u8* from) {
+    return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
+  }
+  static u32 signs(Four x) { return static_cast<u32>(_mm_movemask_ps(__m128(x))); }
+};
+
+}  // namespace
+
+extern constexpr Kernels avx2_kernels = scalar_with(override_integer_loops<Isa>, override_partitions<Isa>,
+                                                    override_float_loops<Isa>, override_double_loops<Isa>);
+
+}  // namespace sapwood::detail

@@ -1,0 +1,70 @@
+// The kernels for AVX-512.
+
+// GCC 12's own intrinsics read a deliberately undefined vector, and it warns of that wherever they are inlined.
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
+#include "simd/overrides.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+struct Isa {
+  using Arch = xsimd::avx512bw;
+
+  /// Blocks i, i + 4, i + 8 and i + 12, since the unpacking below works within each quarter of a vector.
+  static __m512i load_apart(const Block* first, std::size_t stride) {
+    const auto block = [&](std::size_t i) {
+      return _mm_loadu_si128(reinterpret_cast<const __m128i*>(first + i * stride));
+    };
+    const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(block(0)), block(4), 1);
+    return _mm512_inserti32x4(_mm512_inserti32x4(two, block(8), 2), block(12), 3);
+  }
+
+  static Columns<Arch> columns(const Block* first, std::size_t stride) {
+    const __m512i a = load_apart(first, stride);
+    const __m512i b = load_apart(first + stride, stride);
+    const __m512i c = load_apart(first + 2 * stride, stride);
+    const __m512i d = load_apart(first + 3 * stride, stride);
+    const __m512i low_ab = _mm512_unpacklo_epi32(a, b);
+    const __m512i low_cd = _mm512_unpacklo_epi32(c, d);
+    const __m512i high_ab = _mm512_unpackhi_epi32(a, b);
+    const __m512i high_cd = _mm512_unpackhi_epi32(c, d);
+    return {{_mm512_unpacklo_epi64(low_ab, low_cd), _mm512_unpackhi_epi64(low_ab, low_cd),
+             _mm512_unpacklo_epi64(high_ab, high_cd), _mm512_unpackhi_epi64(high_ab, high_cd)}};
+  }
+
+  static u32 reaching(__m512 x, __m512 least) { return _mm512_cmp_ps_mask(x, least, _CMP_GE_OQ); }
+  static u64 marked(const u8* bytes) { return _mm512_movepi8_mask(_mm512_loadu_si512(bytes)); }
+  static float highest(__m512 x) { return _mm512_reduce_max_ps(x); }
+  static xsimd::batch<float, Arch> divide(__m512 a, __m512 b) { return _mm512_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> all_ones(__mmask16 mask) { return _mm512_movm_epi32(mask); }
+  static xsimd::batch<double, Arch> keep(__mmask8 mask, __m512d x) { return _mm512_maskz_mov_pd(mask, x); }
+  static xsimd::batch<float, Arch> as_floats(__m512i x) { return _mm512_castsi512_ps(x); }
+  static xsimd::batch<i32, Arch> as_ints(__m512 x) { return _mm512_castps_si512(x); }
+
+  static xsimd::batch<double, Arch> widen(const u8* codes) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u16* codes) {
+    return _mm512_cvtepi32_pd(_mm256_cvtepu16_epi32(load(codes)));
+  }
+  static xsimd::batch<double, Arch> widen(const u32* codes) {
+    return _mm512_cvtepi32_pd(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes)));
+  }
+  static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+  static Four shuffle_bytes(Four x, const u8* from) {
+    return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
+  }
+  static u32 signs(Four x) { return static_cast<u32>(_mm_movemask_ps(__m128(x))); }
+};
+
+}  // namespace
+
+extern constexpr Kernels avx512_kernels = scalar_with(override_integer_loops<Isa>, override_partitions<Isa>,
+                                                      override_float_loops<Isa>, override_double_loops<Isa>);
+
+}  // namespace sapwood::detail

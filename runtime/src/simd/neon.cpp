@@ -1,0 +1,54 @@
+// The kernels for 64-bit NEON.
+#include "simd/overrides.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+struct Isa {
+  using Arch = xsimd::neon64;
+
+  static Columns<Arch> columns(const Block* first, std::size_t stride) {
+    const auto block = [&](std::size_t i) { return vld1q_s32(reinterpret_cast<const i32*>(first + i * stride)); };
+    const int32x4x2_t ac = vzipq_s32(block(0), block(2));
+    const int32x4x2_t bd = vzipq_s32(block(1), block(3));
+    const int32x4x2_t low = vzipq_s32(ac.val[0], bd.val[0]);
+    const int32x4x2_t high = vzipq_s32(ac.val[1], bd.val[1]);
+    return {{low.val[0], low.val[1], high.val[0], high.val[1]}};
+  }
+
+  static u32 reaching(float32x4_t x, float32x4_t least) {
+    return vaddvq_u32(vandq_u32(vcgeq_f32(x, least), uint32x4_t{1, 2, 4, 8}));
+  }
+
+  /// Each byte keeps the bit of its place among eight, and three rounds of pairwise sums gather the eights.
+  static u64 marked(const u8* bytes) {
+    const uint8x16_t places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const auto bits = [&](std::size_t i) { return vandq_u8(vld1q_u8(bytes + i), places); };
+    const uint8x16_t fours = vpaddq_u8(vpaddq_u8(bits(0), bits(16)), vpaddq_u8(bits(32), bits(48)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
+  }
+
+  static float highest(float32x4_t x) { return vmaxvq_f32(x); }
+  static xsimd::batch<float, Arch> divide(float32x4_t a, float32x4_t b) { return vdivq_f32(a, b); }
+  static xsimd::batch<i32, Arch> all_ones(uint32x4_t mask) { return vreinterpretq_s32_u32(mask); }
+  static xsimd::batch<double, Arch> keep(uint64x2_t mask, float64x2_t x) {
+    return vreinterpretq_f64_u64(vandq_u64(mask, vreinterpretq_u64_f64(x)));
+  }
+  static xsimd::batch<float, Arch> as_floats(int32x4_t x) { return vreinterpretq_f32_s32(x); }
+  static xsimd::batch<i32, Arch> as_ints(float32x4_t x) { return vreinterpretq_s32_f32(x); }
+
+  template <class Code>
+  static xsimd::batch<double, Arch> widen(const Code* codes) {
+    return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]});
+  }
+
+  static Four shuffle_bytes(Four x, const u8* from) { return Four(vqtbl1q_u8(uint8x16_t(x), vld1q_u8(from))); }
+  static u32 signs(Four x) { return vaddvq_u32(vandq_u32(uint32x4_t(x >> 31), uint32x4_t{1, 2, 4, 8})); }
+};
+
+}  // namespace
+
+extern constexpr Kernels neon_kernels = scalar_with(override_integer_loops<Isa>, override_partitions<Isa>,
+                                                    override_float_loops<Isa>, override_double_loops<Isa>);
+
+}  // namespace sapwood::detail

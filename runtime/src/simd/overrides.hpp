@@ -1,0 +1,52 @@
+// The kernel templates, grouped by what they ask of an instruction set.
+#pragma once
+
+#include "simd/add_records.hpp"
+#include "simd/bound_cuts.hpp"
+#include "simd/order_keys.hpp"
+#include "simd/partition.hpp"
+#include "simd/tiny_nodes.hpp"
+#include "simd/top_levels.hpp"
+
+namespace sapwood::detail {
+
+template <class Isa>
+constexpr void override_integer_loops(Kernels& kernels) {
+  kernels.lanes = lanes_of<Isa>;
+  kernels.accumulate = accumulate<Isa>;
+  kernels.add_up = add_up<Isa>;
+  kernels.list_marked = list_marked<Isa>;
+  kernels.count_smaller = count_smaller<Isa>;
+}
+
+template <class Isa>
+constexpr void override_partitions(Kernels& kernels) {
+  kernels.partition_entries = partition_entries<Isa>;
+  kernels.partition_list = partition_list<Isa>;
+}
+
+template <class Isa>
+constexpr void override_float_loops(Kernels& kernels) {
+  kernels.bound_gini = bound_gini<Isa>;
+  kernels.bound_entropy = bound_entropy<Isa>;
+  kernels.bound_squared_error = bound_squared_error<Isa>;
+  kernels.find_reaching = find_reaching<Isa>;
+  kernels.score_tiny_classes = score_tiny_classes<Isa>;
+  kernels.find_exits = find_exits<Isa>;
+}
+
+template <class Isa>
+constexpr void override_double_loops(Kernels& kernels) {
+  kernels.score_tiny_values = score_tiny_values<Isa>;
+  kernels.widen_rows = widen_rows<Isa>;
+}
+
+/// The scalar table, with some of the above applied.
+template <class... Overrides>
+constexpr Kernels scalar_with(Overrides... overrides) {
+  Kernels kernels;
+  (overrides(kernels), ...);
+  return kernels;
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,55 @@
+// The kernels for SSE2.
+#include "simd/overrides.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+struct Isa {
+  using Arch = xsimd::sse2;
+
+  static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+
+  static Columns<Arch> columns(const Block* first, std::size_t stride) {
+    const __m128i a = load(first);
+    const __m128i b = load(first + stride);
+    const __m128i c = load(first + 2 * stride);
+    const __m128i d = load(first + 3 * stride);
+    const __m128i low_ab = _mm_unpacklo_epi32(a, b);
+    const __m128i low_cd = _mm_unpacklo_epi32(c, d);
+    const __m128i high_ab = _mm_unpackhi_epi32(a, b);
+    const __m128i high_cd = _mm_unpackhi_epi32(c, d);
+    return {{_mm_unpacklo_epi64(low_ab, low_cd), _mm_unpackhi_epi64(low_ab, low_cd),
+             _mm_unpacklo_epi64(high_ab, high_cd), _mm_unpackhi_epi64(high_ab, high_cd)}};
+  }
+
+  static u32 reaching(__m128 x, __m128 least) { return static_cast<u32>(_mm_movemask_ps(_mm_cmpge_ps(x, least))); }
+
+  static u64 marked(const u8* bytes) {
+    u64 found = 0;
+    for (u32 i = 0; i < 64; i += 16) found |= static_cast<u64>(_mm_movemask_epi8(load(bytes + i))) << i;
+    return found;
+  }
+
+  static float highest(__m128 x) {
+    const __m128 pairs = _mm_max_ps(x, _mm_movehl_ps(x, x));
+    return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_shuffle_ps(pairs, pairs, 1)));
+  }
+
+  static xsimd::batch<float, Arch> divide(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> all_ones(__m128i mask) { return mask; }
+  static xsimd::batch<double, Arch> keep(__m128d mask, __m128d x) { return _mm_and_pd(mask, x); }
+  static xsimd::batch<float, Arch> as_floats(__m128i x) { return _mm_castsi128_ps(x); }
+  static xsimd::batch<i32, Arch> as_ints(__m128 x) { return _mm_castps_si128(x); }
+
+  template <class Code>
+  static xsimd::batch<double, Arch> widen(const Code* codes) {
+    return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0])));
+  }
+};
+
+}  // namespace
+
+extern constexpr Kernels sse2_kernels =
+    scalar_with(override_integer_loops<Isa>, override_float_loops<Isa>, override_double_loops<Isa>);
+
+}  // namespace sapwood::detail

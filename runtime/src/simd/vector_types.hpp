@@ -1,0 +1,46 @@
+// What the kernel templates ask of an instruction set, beyond xsimd. Each set's file supplies a struct `Isa` with:
+//
+//   Arch                         the xsimd architecture
+//   columns(first, stride)       a block for each lane, `stride` blocks apart, transposed into four vectors of words
+//   reaching(floats, least)        a bit for each lane that is at least `least`
+//   marked(bytes)                a bit for each of 64 bytes that is 0xFF; the others are 0
+//   highest(floats)              the greatest lane
+//   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
+//   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
+//   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
+//   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
+//   widen(codes)                 a vector of doubles from 8-, 16- or 32-bit codes; it may read 16 bytes regardless
+//   shuffle_bytes(x, from), signs(x)   the bytes that `from` names; a bit for each negative lane. Both of four lanes
+//
+// It needs only those that its overrides call. `Isa` has internal linkage, and so has every template that is
+// instantiated with it.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "simd/kernels.hpp"
+
+namespace sapwood::detail {
+
+template <class Isa>
+using Ints = xsimd::batch<i32, typename Isa::Arch>;
+template <class Isa>
+using Floats = xsimd::batch<float, typename Isa::Arch>;
+template <class Isa>
+using Doubles = xsimd::batch<double, typename Isa::Arch>;
+
+template <class Arch>
+struct Columns {
+  xsimd::batch<i32, Arch> word[4];
+};
+
+template <class Isa>
+inline constexpr u32 lanes_of = static_cast<u32>(Ints<Isa>::size);
+
+template <class Isa>
+[[gnu::always_inline]] inline Floats<Isa> lane_numbers() {
+  static constexpr float numbers[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return Floats<Isa>::load_unaligned(numbers);
+}
+
+}  // namespace sapwood::detail

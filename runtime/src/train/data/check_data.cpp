@@ -1,0 +1,78 @@
+// The checks of training data.
+#include "sapwood/train/data/check_data.hpp"
+
+#include "base/float_order.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+/// Whether `x` is 0, 1, ... or `count` - 1.
+bool is_index(double x, u32 count) { return x >= 0 && x < count && static_cast<u32>(x) == x; }
+
+}  // namespace
+
+Status check_shapes(const Setup& setup, const Dataset& data, bool is_validation) {
+  const Shape shape = shape_of(data);
+  const Shape& room = setup.shape;
+  const Task task = setup.parameters.task;
+  if (shape.rows == 0) return Code::no_rows;
+  if (data.features.data == nullptr) return Code::no_features;
+  bool fits = shape.rows <= (is_validation ? room.validation_rows : room.rows) && shape.features == room.features &&
+              (room.categorical || !shape.categorical) && (shape.bytes || !room.bytes || is_validation);
+  if (shape.weighted) fits = fits && room.weighted && data.weights.rows == shape.rows && data.weights.columns == 1;
+  if (task != Task::none) {
+    if (data.targets.data == nullptr || data.targets.columns == 0) return Code::no_targets;
+    const bool labelled = data.n_classes != 0 && data.targets.columns == 1;
+    fits = fits && data.targets.rows == shape.rows && shape.outputs == room.outputs &&
+           (task == Task::classify ? labelled : data.n_classes == 0);
+  }
+  return fits ? Code::ok : Code::shape_mismatch;
+}
+
+Code check_value(u32 key, bool categorical) {
+  if (is_infinite_key(key)) return Code::infinite_feature;
+  if (categorical && key != missing_key && !is_index(float_of(key), format::max_categories)) return Code::bad_category;
+  return Code::ok;
+}
+
+Status check_feature(const Dataset& data, u32 feature) {
+  const bool categorical = data.is_categorical(feature);
+  if (!categorical && !is_float(data.features.element)) return Code::ok;
+  for (u32 row = 0; row < data.features.rows; ++row) {
+    const Code code = check_value(key_of(data.features.at<float>(row, feature)), categorical);
+    if (code != Code::ok) return {code, row};
+  }
+  return Code::ok;
+}
+
+Status check_byte_labels(const Setup& /*setup*/, const Dataset& data) {
+  const auto* labels = static_cast<const u8*>(data.targets.data);
+  for (u32 row = 0; row < data.targets.rows; ++row) {
+    if (labels[row * data.targets.row_stride] >= data.n_classes) return {Code::bad_label, row};
+  }
+  return Code::ok;
+}
+
+Status check_targets(const Setup& setup, const Dataset& data) {
+  const Task task = setup.parameters.task;
+  if (task == Task::none) return Code::ok;
+  const bool counts = setup.extent.of_counts;
+  for (u32 output = 0; output < data.targets.columns; ++output) {
+    bool any_positive = false;
+    for (u32 row = 0; row < data.targets.rows; ++row) {
+      const auto target = data.targets.at<double>(row, output);
+      if (task == Task::classify) {
+        if (!is_index(target, data.n_classes)) return {Code::bad_label, row};
+        continue;
+      }
+      // Leaves are float32, and a forest adds many up.
+      if (!within(target, -1e30, 1e30)) return {Code::bad_target, row};
+      if (counts && target < 0) return {Code::bad_poisson_target, row};
+      any_positive = any_positive || target > 0;
+    }
+    if (counts && !any_positive) return Code::bad_poisson_target;
+  }
+  return Code::ok;
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,91 @@
+// The exact part of a scan, and the scalar forms of its loops.
+#include "sapwood/train/search/cut_scan.hpp"
+
+#include "simd/kernels.hpp"
+
+namespace sapwood::detail {
+
+namespace {
+
+void accumulate_plainly(const Block* records, const u32* index, u32 count, u32 blocks, Block* running) {
+  const u32 halves = 2 * blocks;
+  auto* out = reinterpret_cast<SumWide*>(running);
+  for (u32 half = 0; half < halves; half += 2) {
+    const auto* in = reinterpret_cast<const SumWide*>(records) + half;
+    SumWide* at = out + half;
+    i64 low = at[0];
+    i64 high = at[1];
+    for (u32 i = 0; i < count; ++i) {
+      const SumWide* record = in + std::size_t{index[i]} * halves;
+      at += halves;
+      at[0] = low += record[0];
+      at[1] = high += record[1];
+    }
+  }
+}
+
+u32 find_reaching_plainly(const float* bounds, u32 from, u32 count, float least) {
+  while (from < count && bounds[from] < least) ++from;
+  return from;
+}
+
+}  // namespace
+
+void NodeSearch::use(const Kernels& kernels) {
+  accumulate = or_scalar(kernels.accumulate, accumulate_plainly);
+  find_reaching = or_scalar(kernels.find_reaching, find_reaching_plainly);
+  const bool has_vector_bound = criterion->vector_bound != nullptr && (sums.of_classes || sums.values == 1);
+  bound = has_vector_bound ? or_scalar(kernels.*criterion->vector_bound, criterion->bound) : criterion->bound;
+}
+
+void CutScan::add_up(const Samples& samples, u32 begin, u32 end, Block* sum) const {
+  clear(sum, search.sums.blocks);
+  // Every sample goes to bin 0.
+  for (u32 i = 0, most = minimum(scratch.chunk, end - begin); i < most; ++i) scratch.keys[i] = 0;
+  for (; begin < end; begin += scratch.chunk) {
+    add_samples(samples, search.sums, begin, minimum(scratch.chunk, end - begin), scratch.keys, sum);
+  }
+}
+
+void CutScan::trim(u32& first, u32& last) const {
+  const NodeSums& sums = search.sums;
+  const auto rows_left_of = [&](u32 cut) {
+    return words(scratch.running + std::size_t{cut + 1} * sums.blocks)[sums.rows_word];
+  };
+  // The first cut from `first` on that has at least `rows` on its left, by a binary search without branches.
+  const auto first_with = [&](u32 rows) {
+    u32 cut = first;
+    for (u32 size = last - first + 1; size > 1; size -= size / 2)
+      cut += rows_left_of(cut + size / 2 - 1) < rows ? size / 2 : 0;
+    return cut;
+  };
+  first = first_with(search.min_leaf_rows);
+  last = first_with(sums.rows - search.min_leaf_rows + 1);
+}
+
+bool CutScan::consider(const Block* left, u32 key) {
+  const NodeSums& sums = search.sums;
+  const u32 weight = weight_of(sums, left);
+  if (minimum(weight, sums.weight - weight) < search.min_leaf_weight) return false;
+  if (search.min_leaf_rows > 1) {
+    const u32 rows = words(left)[sums.rows_word];
+    if (minimum(rows, sums.rows - rows) < search.min_leaf_rows) return false;
+  }
+  const double score = search.criterion->score(sums, left, weight);
+  if (score == -infinity || !best.loses_to(score, order_, side_, key)) return false;
+  const bool constrained = search.constraint != nullptr && search.monotonic[feature_] != 0;
+  if (constrained && !search.constraint(search, feature_, left, weight, best.middle)) return false;
+
+  best.score = score;
+  best.feature = feature_;
+  best.order = order_;
+  best.key = key;
+  best.next_key = 0;
+  best.missing = side_;
+  best.has_threshold = false;
+  best.categorical = false;
+  least_bound_ = search.criterion->least_bound(sums, score);
+  return true;
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,23 @@
+// Monotonic constraints on a cut.
+#include "base/math.hpp"
+#include "sapwood/train/search/cut_scan.hpp"
+
+namespace sapwood::detail {
+
+bool is_monotonic(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle) {
+  const NodeSums& sums = search.sums;
+  // A classifier's value is the share of the second of its two classes; a node that is searched has both.
+  const auto amount = [&](const Block* record) { return sums.of_classes ? words(record)[1] : output_sum(record, 0); };
+  const auto value = [&](i64 sum, u32 weight) {
+    const double mean = static_cast<double>(sum) / weight;
+    return sums.of_classes ? mean : search.centre + mean * search.node->target_unit;
+  };
+  const double low = value(amount(left), left_weight);
+  const double high = value(amount(sums.total) - amount(left), sums.weight - left_weight);
+  if ((high - low) * search.monotonic[feature] < 0) return false;
+  if (minimum(low, high) < search.node->least || maximum(low, high) > search.node->greatest) return false;
+  middle = (low + high) * 0.5;
+  return true;
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,242 @@
+// Sets the ranked splitter up, loads a node, and hands its features to the strategies.
+#include "sapwood/train/search/ranked/ranked_splitter.hpp"
+
+#include "base/float_order.hpp"
+#include "simd/kernels.hpp"
+#include "train/search/feature_draw.hpp"
+#include "train/search/ranked/count_packed.hpp"
+
+namespace sapwood::detail {
+
+namespace {
+
+void add_up_plainly(const Block* records, u32 count, Block* sum) {
+  for (u32 i = 0; i < count; ++i) add(sum, records + i, 1);
+}
+
+}  // namespace
+
+RankedSplitter::RankedSplitter(const Setup& setup, const Arrays& arrays, const Context& context)
+    : KeyedSplitter(setup, arrays.node, context),
+      kernels_(kernels_of(context.kernel)),
+      arrays_(arrays),
+      ranks_(setup.resources.shared_ranks ? *context.ranks : own_ranks_),
+      workers_(threads_of(setup) > 1 ? context.workers : nullptr),
+      threads_(threads_of(setup)),
+      n_rows_(data_.features.rows),
+      counts_rows_(search_.min_leaf_rows > 1 || data_.categorical != nullptr) {
+  kernel_ = resolve(context.kernel);
+  search_.use(kernels_);
+}
+
+Status RankedSplitter::prepare(u32 step) {
+  const Status status = setup_.resources.shared_ranks ? Status() : rank(step);
+  if (status.ok()) start_searching();
+  return status;
+}
+
+/// A step for each column, and then one for each block of rows.
+Status RankedSplitter::rank(u32 step) {
+  const u32 features = setup_.shape.features;
+  Status status = step == 0 ? own_ranks_.start(setup_, data_, arrays_.own_ranks) : Status();
+  if (status.ok() && step < features) status = own_ranks_.rank_column(step, arrays_.reused);
+  if (!status.ok() || step == features + own_ranks_.n_blocks()) return status;
+  if (step >= features) own_ranks_.arrange_block(step - features);
+  return Code::running;
+}
+
+void RankedSplitter::start_searching() {
+  Arena arena(arrays_.reused);
+  shared_ = lay_out_shared(arena, setup_);
+  rows_.class_rows = shared_.class_rows;
+  rows_.records = shared_.records;
+  rows_.row_mask = samples_.row_mask;
+  rows_.codes = ranks_.by_row();
+  rows_.width = ranks_.row_width();
+  rows_.n_features = data_.features.columns;
+  rows_.all_rows = n_rows_;
+  choose_strategies();
+  find_columns();
+  if (search_.sums.of_classes) order_by_class();
+
+  const bool in_lanes = search_.criterion->scored_in_lanes && (search_.sums.of_classes || search_.sums.values == 1);
+  const bool unrestricted =
+      !counts_rows_ && !search_.random && search_.monotonic == nullptr && setup_.parameters.l2_regularization == 0;
+  for (u32 thread = 0; thread < threads_; ++thread) {
+    new (&searcher(thread)) Searcher(Searcher::lay_out(arena, setup_), search_, rows_, shared_.features, kernels_,
+                                     setup_.resources.strategy);
+    if (in_lanes && unrestricted) searcher(thread).allow_tiny();
+  }
+  scan_ = &searcher(0).scan;
+  divide_features();
+}
+
+/// Into runs of about equal work. A presorted feature costs about three times as much as a counted one.
+void RankedSplitter::divide_features() {
+  const auto cost = [&](u32 feature) { return shared_.features[feature].list != FeaturePlan::none ? 6U : 2U; };
+  u64 total = 0;
+  for (u32 feature = 0; feature < rows_.n_features; ++feature) total += cost(feature);
+  u64 before = 0;
+  for (u32 thread = 1, feature = 0; thread < threads_; ++thread) {
+    while (feature < rows_.n_features && (before + cost(feature) / 2) * threads_ <= total * thread) {
+      before += cost(feature++);
+    }
+    searcher(thread).first_feature = feature;
+  }
+}
+
+void RankedSplitter::choose_strategies() {
+  const Strategy strategy = setup_.resources.strategy;
+  const u64 room = histogram_blocks(setup_);
+  const bool subtracts = room != 0 && (strategy == Strategy::automatic || strategy == Strategy::count);
+  for (u32 feature = 0; feature < rows_.n_features; ++feature) {
+    const RankedColumn& column = ranks_.column(feature);
+    FeaturePlan& feature_plan =
+        shared_.features[feature] = {column.n_codes, column.key_of_first, FeaturePlan::none, FeaturePlan::none};
+    any_missing_ = any_missing_ || column.has_missing();
+    if (column.order != nullptr) {
+      feature_plan.list = n_lists_++;
+    } else if (subtracts && !column.categorical && column.n_codes > 1 && column.n_codes <= max_histogram_codes &&
+               (u64{histogram_bins_} + column.n_codes) * 2 <= room) {
+      feature_plan.histogram = histogram_bins_;
+      histogram_bins_ += column.n_codes;
+      ++histogram_features_;
+    }
+  }
+  if (histogram_bins_ == 0) return;
+  if (histogram_features_ == rows_.n_features && histogram_features_ < least_shared_features) workers_ = nullptr;
+  // A packed bin has one count, for both the weight and the rows.
+  const Parameters& p = setup_.parameters;
+  const bool light = rows_drawn(p.max_samples, n_rows_) <= max_packed_weight && search_.min_leaf_rows == 1;
+  packs_ = samples_.weights == nullptr && (!p.bootstrap || light);
+  n_histograms_ = static_cast<u32>(minimum<u64>(room / histogram_bins_, max_histograms));
+}
+
+void RankedSplitter::find_columns() {
+  const u32 features = rows_.n_features;
+  for (u32 feature = 0; feature < features; ++feature) {
+    if (ranks_.column(feature).width != rows_.width) return;
+  }
+  if (features == 1) return;
+  rows_.columns = ranks_.column(0).codes;
+  const auto* second = static_cast<const u8*>(ranks_.column(1).codes);
+  rows_.column_stride = static_cast<std::size_t>(second - static_cast<const u8*>(rows_.columns)) / rows_.width;
+  const u64 drawn = setup_.extent.features_drawn;
+  const u64 lines_a_row = minimum(drawn, u64{features} * rows_.width / cache_line + 1);
+  if (drawn < features)
+    rows_.by_column_above = static_cast<u32>(drawn * n_rows_ * rows_.width / cache_line / lines_a_row / 2);
+}
+
+void RankedSplitter::order_by_class() {
+  u32* starts = shared_.slot_labels;
+  for (u32 label = 0; label <= data_.n_classes; ++label) starts[label] = 0;
+  for (u32 row = 0; row < n_rows_; ++row) {
+    shared_.labels[row] = data_.targets.at<u16>(row);
+    ++starts[shared_.labels[row] + 1];
+  }
+  for (u32 label = 0; label < data_.n_classes; ++label) starts[label + 1] += starts[label];
+  for (u32 row = 0; row < n_rows_; ++row) shared_.by_class[starts[shared_.labels[row]]++] = row;
+}
+
+void RankedSplitter::init_root(Node& root) {
+  const u32 rows = n_rows_;
+  const u32* counts = samples_.entries;
+  const u32 row_bits = samples_.row_bits;
+  const auto compact = [&](u32* out, auto row_at) {
+    u32 size = 0;
+    for (u32 i = 0; i < rows; ++i) {
+      const u32 row = row_at(i);
+      const u32 count = counts[row];
+      out[size] = count << row_bits | row;
+      size += count != 0 ? 1 : 0;
+    }
+    return size;
+  };
+  if (search_.sums.of_classes) {
+    root.end = compact(shared_.spill, [order = shared_.by_class](u32 i) { return order[i]; });
+    __builtin_memcpy(samples_.entries, shared_.spill, std::size_t{root.end} * 4);
+  } else {
+    root.end = compact(samples_.entries, [](u32 i) { return i; });
+  }
+  free_histograms_ = n_histograms_ == 0 ? 0 : UINT64_MAX >> (64 - n_histograms_);
+  root.presorted = n_lists_ != 0;
+  if (root.presorted) init_lists(root);
+}
+
+void RankedSplitter::view(const Node& node) {
+  rows_.entries = samples_.entries + node.begin;
+  rows_.count = node.rows();
+}
+
+void RankedSplitter::load_node(Node& node, bool searching) {
+  NodeSums& sums = search_.sums;
+  view(node);
+  sums.rows = node.rows();
+  if (sums.of_classes) return load_classes(node);
+
+  if (node.rescaled) release(node);
+  const bool is_new = searching && node.histogram < 0 && take_histogram(node);
+  const bool only_histogram = node.histogram >= 0 && histogram_features_ == rows_.n_features;
+  if (!only_histogram || (is_new && !packs_)) load_records(node, sums.total);
+  if (is_new) fill_histogram(histogram(node), nullptr);
+  if (only_histogram) {
+    // Any one feature's bins add up to the node.
+    clear(sums.total, 1);
+    const Block* bins = histogram(node);
+    or_scalar(kernels_.add_up, add_up_plainly)(bins, shared_.features[0].n_codes, sums.total);
+  }
+  sums.weight = words(sums.total)[weight_word];
+}
+
+void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) const {
+  const Node& node = *search_.node;
+  const FeaturePlan& feature_plan = shared_.features[feature];
+  if (counts_rows_ && ranks_.column(feature).categorical) {
+    parts_.categories(*this, searcher.scan, feature, order);
+  } else if (search_.random && feature_plan.key_of_first != missing_key) {
+    searcher.search_random(feature, order, ranks_.column(feature));
+  } else if (search_.random) {
+    parts_.numbers(*this, searcher.scan, feature, order);
+  } else if (node.histogram >= 0 && feature_plan.histogram != FeaturePlan::none) {
+    searcher.scan_bins(feature, order, histogram(node) + feature_plan.histogram);
+  } else if (node.presorted && feature_plan.list != FeaturePlan::none) {
+    searcher.scan_sorted(feature, order, list(feature_plan.list) + node.begin);
+  } else {
+    searcher.search(feature, order);
+  }
+}
+
+void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
+  if (first == 0 && searcher(0).is_tiny() && searcher(0).search_tiny(draw, any_missing_)) return;
+  const bool only_scans = search_.node->histogram >= 0 && histogram_features_ == rows_.n_features;
+  const u64 work = only_scans ? 2 * histogram_bins_ : u64{rows_.count} * (draw.size() - first);
+  const u32 used = share(work, [&](u32 thread, u32 threads) {
+    Searcher& own = searcher(thread);
+    if (thread != 0) own.scan.start_node();
+    const auto start = [&](u32 of) {
+      return draw.takes_all() ? share_start(of, threads)
+                              : first + static_cast<u32>(u64{draw.size() - first} * of / threads);
+    };
+    for (u32 i = start(thread), end = start(thread + 1); i < end; ++i)
+      search_feature(own, draw.feature(i), draw.order(i));
+    own.finish();
+  });
+  for (u32 thread = 1; thread < used; ++thread) scan_->merge(searcher(thread).scan.best);
+}
+
+void RankedSplitter::load_keys(u32 feature, u32 first, u32 count, u32* keys) const {
+  const u32 start = first - search_.node->begin;
+  const u32 key_of_first = shared_.features[feature].key_of_first;
+  rows_.visit([=](const auto& row) {
+    for (u32 i = 0; i < count; ++i) keys[i] = row(start + i)[feature] + key_of_first;
+  });
+}
+
+void RankedSplitter::add_rows(u32 first, u32 count, const u32* bin_of, Block* bins) const {
+  const u32 start = first - search_.node->begin;
+  const NodeRows rows = rows_;
+  const NodeSums sums = search_.sums;
+  for (u32 i = 0; i < count; ++i) rows.add_to(bins + std::size_t{bin_of[i]} * sums.blocks, start + i, sums);
+}
+
+}  // namespace sapwood::detail

@@ -1,0 +1,44 @@
+// Nodes of a regression tree, and the values of its leaves.
+#include "base/math.hpp"
+#include "sapwood/train/tree/leaves.hpp"
+
+namespace sapwood::detail {
+namespace {
+
+bool load_node(NodeSplitter& splitter, const Setup& setup, Node& node, bool may_split, CutRules& rules) {
+  if (!quantise_targets(splitter.samples(), node) || !may_split) return false;
+  splitter.load_node(node, true);
+  if (setup.parameters.monotonic_cst != nullptr) {
+    const Moments moments = moments_of(splitter.samples(), node, 0);
+    rules.centre = moments.mean - moments.quantised_mean * node.target_unit;
+  }
+  return true;
+}
+
+u32 stored(const LeafFormat& format, double value, u32 output) {
+  if (format.offsets.is_open()) value -= format.offsets.offset(output);
+  if (format.grid > 0) value = nearest(value / format.grid) * format.grid;
+  // Adding 0 turns -0.0 into 0.0.
+  return bit_cast<u32>(static_cast<float>(value) + 0.0F);
+}
+
+u32 word(const NodeView& leaf, const NodeSummary& summary, const CriterionFunctions& criterion, const TreeTask& task,
+         TreeWriter& writer) {
+  const u32 outputs = task.targets.columns;
+  if (outputs == 1) {
+    double value = clamp(summary.value, leaf.node.least, leaf.node.greatest);
+    if (task.l2 > 0) value *= summary.weight / (summary.weight + task.l2 / leaf.node.weight_unit);
+    return stored(task.leaves, value, 0);
+  }
+  const u32 index = writer.pool_size();
+  for (u32 output = 0; output < outputs; ++output) {
+    writer.add_to_pool(stored(task.leaves, criterion.value_of(leaf, output), output));
+  }
+  return index;
+}
+
+}  // namespace
+
+const LeafFunctions value_leaves{load_node, word};
+
+}  // namespace sapwood::detail
