@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "codegen/lowered/lowered.hpp"
 #include "codegen/passes/passes.hpp"
@@ -9,8 +10,6 @@
 
 namespace sapwood::codegen {
 namespace {
-
-using format::Split;
 
 LeafForm form_of(const format::Header& header) {
   switch (header.leaf_type) {
@@ -23,66 +22,50 @@ LeafForm form_of(const format::Header& header) {
   return LeafForm::pick;
 }
 
-/// Copies trees in. Equal leaves and equal sets of categories are stored once, so that passes can compare indices.
+/// Turns the nodes' weights into shares of the root's.
+void measure_traffic(EditableTree& tree) {
+  const float total = std::exchange(tree.nodes[0].statistics.weight, 1);
+  for (const Node& node : tree.nodes) {
+    if (node.is_leaf()) continue;
+    for (const std::uint32_t child : node.child) {
+      float& weight = tree.nodes[child].statistics.weight;
+      const float measured = tree.units ? weight / total : -1;
+      weight = measured >= 0 && measured <= 1 ? measured : traffic(node) / 2;
+    }
+  }
+}
+
+/// Takes trees in. Equal leaves and equal sets of categories are stored once, so that passes can compare indices.
 class TreeReader {
  public:
   explicit TreeReader(Lowered& lowered) : lowered_(lowered) {}
 
-  /// `statistics` is null, or has an entry for each node.
-  void read(Tree tree, const format::NodeStatistics* statistics) {
-    LoweredTree result{std::vector<Node>(tree.n_nodes()), tree.header().output, tree.header().weight};
-    std::vector<std::uint32_t> node_of_split(tree.n_splits());
-    if (tree.n_splits() == 0) read_leaf(tree, tree.header().root_leaf, result.nodes[0]);
-    for (std::uint32_t at = 0; at < tree.n_splits(); ++at) {
-      const Split& split = tree.splits()[at];
-      Node& node = result.nodes[node_of_split[at]];
-      read_test(tree, split, node);
-      for (const unsigned side : {0U, 1U}) {
-        const std::uint32_t child = node.child[side] = 2 * at + 1 + side;
-        const float measured = statistics != nullptr ? statistics[child].weight / statistics[0].weight : -1;
-        result.nodes[child].traffic = measured >= 0 && measured <= 1 ? measured : node.traffic / 2;
-        if (split.is_leaf(side)) {
-          read_leaf(tree, split.child[side], result.nodes[child]);
-        } else {
-          node_of_split[split.child[side]] = child;
-        }
-      }
+  void read(EditableTree tree) {
+    measure_traffic(tree);
+    for (Node& node : tree.nodes) {
+      if (node.is_categorical()) node.set = set(tree, node);
+      if (node.is_leaf()) node.leaf = leaf(tree, node);
     }
-    result.compact();
-    lowered_.trees.push_back(std::move(result));
-    lowered_.n_columns += tree.n_leaves();
+    tree.pool = std::vector<std::uint32_t>();
+    tree.compact();
+    lowered_.n_columns += tree.n_splits() + 1;
+    lowered_.trees.push_back(std::move(tree));
   }
 
  private:
-  void read_test(Tree tree, const Split& split, Node& node) {
-    node.feature = split.feature();
-    node.missing_left = split.has(Split::missing_left);
-    if (!split.has(Split::categorical)) {
-      node.threshold = bit_cast<float>(split.threshold);
-      return;
-    }
+  std::uint32_t set(const EditableTree& tree, const Node& split) {
     CategorySet set;
-    for (std::uint32_t category = 0; category < set.size(); ++category) {
-      set[category] = tree.side(split, static_cast<float>(category)) != node.missing_side();
-    }
+    for (const std::uint8_t category : tree.categories_left(split)) set[category] = true;
+    if (split.missing_left) set.flip();
     const auto [entry, is_new] = sets_.try_emplace(set, lowered_.sets.size());
     if (is_new) lowered_.sets.push_back(set);
-    node.set = entry->second;
+    return entry->second;
   }
 
-  void read_leaf(Tree tree, std::uint32_t word, Node& node) {
-    node.leaf = leaf(tree, word);
-    if (lowered_.form == LeafForm::label) node.top_class = word;
-    if (lowered_.form == LeafForm::votes) {
-      node.top_class =
-          std::ranges::find(lowered_.votes.begin() + node.leaf, lowered_.votes.end(), true, &Vote::last)->label;
-    }
-  }
-
-  std::uint32_t leaf(Tree tree, std::uint32_t word) {
-    if (lowered_.form == LeafForm::votes) return votes(tree, word);
-    if (lowered_.form == LeafForm::reals) return reals(tree.pool() + word);
-    return lowered_.header.link == Link::one_hot ? lowered_.n_columns + word : word;
+  std::uint32_t leaf(const EditableTree& tree, const Node& node) {
+    if (lowered_.form == LeafForm::votes) return votes(tree, node);
+    if (lowered_.form == LeafForm::reals) return reals(&tree.pool[node.leaf]);
+    return lowered_.header.link == Link::one_hot ? lowered_.n_columns + node.leaf : node.leaf;
   }
 
   std::uint32_t reals(const format::Word* words) {
@@ -92,15 +75,10 @@ class TreeReader {
     return entry->second;
   }
 
-  std::uint32_t votes(Tree tree, std::uint32_t word) {
+  std::uint32_t votes(const EditableTree& tree, const Node& leaf) {
     std::vector<Vote> run;
-    if ((word & format::mixed_leaf) == 0) {
-      run.push_back({word, tree.header().weight, false});
-    } else {
-      const format::Word* count = tree.pool() + (word & ~format::mixed_leaf);
-      const auto* parts = reinterpret_cast<const format::Vote*>(count + 1);
-      for (std::uint32_t i = 0; i < *count; ++i) run.push_back({parts[i].label, parts[i].amount, false});
-    }
+    for (const format::Vote& vote : tree.mixed_votes(leaf)) run.push_back({vote.label, vote.amount, false});
+    if (run.empty()) run.push_back({leaf.leaf, tree.weight, false});
     std::iter_swap(std::ranges::max_element(run, {}, &Vote::amount), run.end() - 1);
     run.back().last = true;
     const auto [entry, is_new] = runs_.try_emplace(run, lowered_.votes.size());
@@ -117,7 +95,8 @@ class TreeReader {
 /// Stands in for the trees of a model that has none, so that no printer meets an empty array.
 void add_neutral_tree(Lowered& lowered) {
   if (lowered.header.link == Link::one_hot) throw Error("the embedding has no trees, so it has nothing to compute");
-  LoweredTree tree{{Node()}, 0, 1};
+  EditableTree tree;
+  tree.nodes.resize(1);
   const float minus_zero = -0.F;  // adding it changes no float
   if (lowered.form == LeafForm::real) tree.nodes[0].leaf = bit_cast<std::uint32_t>(minus_zero);
   if (lowered.form == LeafForm::reals) lowered.reals.assign(lowered.n_sums(), minus_zero);
@@ -140,12 +119,7 @@ Lowered read(const Model& model, Element input) {
     lowered.offsets.push_back(model.offset(k));
   }
   TreeReader reader(lowered);
-  const auto* statistics = static_cast<const unsigned char*>(model.section(format::statistics_section).data);
-  for (const Tree tree : model.trees()) {
-    const void* nodes = statistics != nullptr ? statistics + sizeof(format::TreeUnits) : nullptr;
-    reader.read(tree, static_cast<const format::NodeStatistics*>(nodes));
-    if (statistics != nullptr) statistics += statistics_bytes(tree.n_nodes());
-  }
+  for (const AnnotatedTree& tree : annotated_trees(model)) reader.read(EditableTree(tree));
   if (lowered.trees.empty()) add_neutral_tree(lowered);
   if (lowered.form == LeafForm::pick) lowered.start.assign(lowered.trees.size(), 0);
   return lowered;

@@ -77,7 +77,7 @@ std::string print_class_answer(const Job& job, const std::vector<std::int32_t>& 
 std::string print_median(const Job& job) {
   std::vector<std::uint64_t> weights;
   std::uint64_t total = 0;
-  for (const LoweredTree& tree : job.model.trees) total += weights.emplace_back(tree.weight);
+  for (const EditableTree& tree : job.model.trees) total += weights.emplace_back(tree.weight);
   return job.print(median_text, {{"tables", job.print.float_array("@_leaves", job.model.reals) +
                                                 job.print.array("@_median_weights", weights)},
                                  {"last", job.model.reals.size() - 1},

@@ -58,7 +58,7 @@ constexpr std::string_view checked_text = R"(
 Comparisons::Comparisons(const Job& job) : job_(job) {
   if (!job.model.has_float_input()) return;
   std::vector<bool> used(job.model.header.n_features);
-  for (const LoweredTree& tree : job.model.trees) {
+  for (const EditableTree& tree : job.model.trees) {
     for (const Node& node : tree.nodes) {
       if (!node.is_leaf() && !node.is_categorical()) used[node.feature] = true;
     }

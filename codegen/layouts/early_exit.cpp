@@ -26,7 +26,7 @@ void plan_checkpoints(const Lowered& model, EarlyExit& exit) {
   exit.n_checkpoints = n_trees / 2 / exit.period;
   std::vector<std::uint64_t> most(model.n_sums());
   for (std::size_t left = 1; left <= exit.n_checkpoints * exit.period; ++left) {
-    const LoweredTree& tree = model.trees[n_trees - left];
+    const EditableTree& tree = model.trees[n_trees - left];
     most[tree.output] += model.reach(tree);
     if (left % exit.period == 0) exit.remaining.insert(exit.remaining.end(), most.begin(), most.end());
   }

@@ -1,4 +1,6 @@
 // The if-else layout: a function for each tree, with a compare and a branch for each split.
+#include <algorithm>
+
 #include "codegen/layouts/comparisons.hpp"
 #include "codegen/layouts/tally.hpp"
 
@@ -22,7 +24,7 @@ class TreePrinter {
       : job_(job),
         comparisons_(comparisons),
         nodes_(job.model.trees[number].nodes),
-        output_(job.model.trees[number].output),
+        number_(number),
         name_(job.print("@_tree_${number}", {{"number", number}})),
         is_outlined_(nodes_.size()) {
     std::vector<std::uint32_t> splits(nodes_.size());
@@ -61,15 +63,25 @@ class TreePrinter {
     return node.leaf > INT32_MAX ? unsigned_literal(node.leaf) : std::to_string(node.leaf);
   }
 
+  /// The first class that gets the most of a leaf's votes.
+  [[nodiscard]] std::uint32_t top_class(const Node& leaf) const {
+    const Lowered& model = job_.model;
+    if (model.form == LeafForm::label) return leaf.leaf;
+    if (model.form == LeafForm::amount)
+      return 2 * (leaf.leaf + model.floors[number_]) > model.trees[number_].weight ? 1 : 0;
+    return std::ranges::find(model.votes.begin() + leaf.leaf, model.votes.end(), true, &Vote::last)->label;
+  }
+
   /// What a classifier's leaf stands for, as a comment.
   [[nodiscard]] std::string leaf_remark(const Node& leaf) const {
     const Lowered& model = job_.model;
     if (model.header.task != Task::classify) return "";
     const std::vector<Enumerator>& classes = job_.identifiers.classes.items;
     if (model.header.leaf_type == LeafType::score) {
-      return " /* added to the score of " + classes[model.header.link == Link::softmax ? output_ : 1].in_c + " */";
+      return " /* added to the score of " +
+             classes[model.header.link == Link::softmax ? model.trees[number_].output : 1].in_c + " */";
     }
-    return (model.form == LeafForm::label ? " /* " : " /* most votes to ") + classes[leaf.top_class].in_c + " */";
+    return (model.form == LeafForm::label ? " /* " : " /* most votes to ") + classes[top_class(leaf)].in_c + " */";
   }
 
   std::string return_statement(std::uint32_t at) {
@@ -94,7 +106,7 @@ class TreePrinter {
   [[nodiscard]] unsigned first_side(const Node& node) const {
     const Node& left = nodes_[node.child[0]];
     const Node& right = nodes_[node.child[1]];
-    return right.traffic > left.traffic && !(left.is_leaf() && right.is_leaf()) ? 1 : 0;
+    return traffic(right) > traffic(left) && !(left.is_leaf() && right.is_leaf()) ? 1 : 0;
   }
 
   /// The first side returns, so the other needs no `else` and no deeper nesting.
@@ -120,7 +132,7 @@ class TreePrinter {
   const Job& job_;
   const Comparisons& comparisons_;
   const std::vector<Node>& nodes_;
-  std::uint32_t output_;
+  std::size_t number_;
   std::string name_;
   std::vector<bool> is_outlined_;
   /// The roots of the functions, callers first.
@@ -140,7 +152,7 @@ LayoutCode print_if_else(const Job& job) {
   std::string adds;
   std::string adds_for_class;
   for (std::size_t t = 0; t < job.model.trees.size(); ++t) {
-    const LoweredTree& tree = job.model.trees[t];
+    const EditableTree& tree = job.model.trees[t];
     const TreeTerms terms{TreePrinter(job, comparisons, t).print(trees), std::to_string(t), std::to_string(tree.output),
                           unsigned_literal(tree.weight)};
     adds += tally.add(terms);

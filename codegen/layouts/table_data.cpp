@@ -10,7 +10,7 @@ class Packer {
  public:
   Packer(const Lowered& model, const TablePlan& plan) : model_(model), plan_(plan) {}
 
-  void add(const LoweredTree& tree) {
+  void add(const EditableTree& tree) {
     roots.push_back(bytes.size());
     measure_subtrees(plan_, tree, sizes_);
     if (tree.n_splits() == 0) {
@@ -71,7 +71,7 @@ std::string dictionary(const Printer& print, std::string_view name, const std::v
 std::string print_table_data(const Job& job, const TablePlan& plan) {
   Packer packer(job.model, plan);
   std::vector<std::uint64_t> weights;
-  for (const LoweredTree& tree : job.model.trees) {
+  for (const EditableTree& tree : job.model.trees) {
     packer.add(tree);
     weights.push_back(tree.weight);
   }

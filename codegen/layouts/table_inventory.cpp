@@ -48,7 +48,7 @@ class Counter {
 
   void count_walk() {
     std::uint64_t steps = 0;
-    for (const LoweredTree& tree : model_.trees) steps += std::max(tree.depth(), 1U);
+    for (const EditableTree& tree : model_.trees) steps += std::max(tree.depth(), 1U);
     const Selectors& selectors = plan_.selectors;
     const bool floats = model_.has_float_input();
     table(plan_.node_bytes + plan_.padding());
@@ -87,10 +87,10 @@ class Counter {
 
   [[nodiscard]] std::size_t weights_bytes() const {
     return model_.trees.size() *
-           unsigned_bytes(std::ranges::max_element(model_.trees, {}, &LoweredTree::weight)->weight);
+           unsigned_bytes(std::ranges::max_element(model_.trees, {}, &EditableTree::weight)->weight);
   }
 
-  [[nodiscard]] std::size_t longest_run(const LoweredTree& tree) const {
+  [[nodiscard]] std::size_t longest_run(const EditableTree& tree) const {
     std::size_t longest = 0;
     for_each_leaf(tree, [&](std::uint32_t first) {
       std::size_t length = 1;
@@ -106,7 +106,7 @@ class Counter {
       table(model_.votes.size() * storage.head_bytes);
       table(model_.votes.size() * storage.amount_bytes);
       std::uint64_t votes = 0;
-      for (const LoweredTree& tree : model_.trees) votes += longest_run(tree);
+      for (const EditableTree& tree : model_.trees) votes += longest_run(tree);
       use(Part::run_of_votes, 1, votes);
       use(Part::wide_sum, model_.sum_bytes() == 8, votes);
     } else if (model_.form == LeafForm::reals) {

@@ -17,7 +17,7 @@ unsigned bytes_for(unsigned bits) { return (bits + 7) / 8; }
 
 template <class Visit>
 void for_each_split(const Lowered& model, const Visit& visit) {
-  for (const LoweredTree& tree : model.trees) {
+  for (const EditableTree& tree : model.trees) {
     for (const Node& node : tree.nodes) {
       if (!node.is_leaf()) visit(node);
     }
@@ -70,7 +70,7 @@ using SplitCounts = std::array<std::size_t, 3>;
 
 SplitCounts count_splits(const Lowered& model) {
   SplitCounts counts{};
-  for (const LoweredTree& tree : model.trees) {
+  for (const EditableTree& tree : model.trees) {
     for (const Node& node : tree.nodes) {
       if (!node.is_leaf()) ++counts[tree.nodes[node.child[0]].is_leaf() + tree.nodes[node.child[1]].is_leaf()];
     }
@@ -94,7 +94,7 @@ void measure(const Lowered& model, TablePlan& plan) {
   for (plan.long_skip_bytes = 2;; ++plan.long_skip_bytes) {
     std::size_t longest = 0;
     plan.node_bytes = 0;
-    for (const LoweredTree& tree : model.trees) {
+    for (const EditableTree& tree : model.trees) {
       measure_subtrees(plan, tree, sizes);
       plan.node_bytes += sizes[0];
       for (const Node& node : tree.nodes) {
@@ -181,7 +181,7 @@ std::size_t TablePlan::dictionary_bytes() const {
   return bytes + leaves.dictionary.size() * unsigned_bytes(static_cast<std::uint64_t>(leaves.dictionary.back()));
 }
 
-void measure_subtrees(const TablePlan& plan, const LoweredTree& tree, std::vector<std::size_t>& sizes) {
+void measure_subtrees(const TablePlan& plan, const EditableTree& tree, std::vector<std::size_t>& sizes) {
   sizes.assign(tree.nodes.size(), 0);
   if (tree.n_splits() == 0) sizes[0] = plan.split_bytes[2];
   for (std::size_t at = tree.nodes.size(); at-- > 0;) {
@@ -197,7 +197,7 @@ void measure_subtrees(const TablePlan& plan, const LoweredTree& tree, std::vecto
 
 TablePlan plan_table(const Lowered& model) {
   std::vector<std::int64_t> leaves;
-  for (const LoweredTree& tree : model.trees) for_each_leaf(tree, [&](std::uint32_t leaf) { leaves.push_back(leaf); });
+  for (const EditableTree& tree : model.trees) for_each_leaf(tree, [&](std::uint32_t leaf) { leaves.push_back(leaf); });
   const std::vector<Coding> leaf_codings = codings_of(std::move(leaves));
   const SplitCounts counts = count_splits(model);
   std::optional<TablePlan> best;
@@ -222,7 +222,7 @@ bool has_tree_outputs(const Lowered& model) {
 }
 
 bool has_tree_weights(const Lowered& model) {
-  return model.form == LeafForm::label && std::ranges::any_of(model.trees, [&](const LoweredTree& tree) {
+  return model.form == LeafForm::label && std::ranges::any_of(model.trees, [&](const EditableTree& tree) {
            return tree.weight != model.trees[0].weight;
          });
 }

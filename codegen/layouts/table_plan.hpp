@@ -74,7 +74,7 @@ std::vector<std::int64_t> dictionary_keys(const TablePlan& plan);
 std::vector<std::uint64_t> dictionary_selectors(const TablePlan& plan);
 
 /// The size of each node's subtree in `sizes`. A tree that is one leaf is stored as a split with that leaf twice.
-void measure_subtrees(const TablePlan& plan, const LoweredTree& tree, std::vector<std::size_t>& sizes);
+void measure_subtrees(const TablePlan& plan, const EditableTree& tree, std::vector<std::size_t>& sizes);
 
 /// The table layout checks scores early only where that adds little to its size.
 EarlyExit table_exit(const Lowered& model);

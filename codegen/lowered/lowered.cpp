@@ -9,37 +9,9 @@
 
 namespace sapwood::codegen {
 
-std::uint32_t LoweredTree::depth() const {
-  std::vector<std::uint32_t> height(nodes.size());
-  for (std::size_t at = nodes.size(); at-- > 0;) {
-    if (!nodes[at].is_leaf()) height[at] = 1 + std::max(height[nodes[at].child[0]], height[nodes[at].child[1]]);
-  }
-  return height[0];
-}
-
-void LoweredTree::compact() {
-  struct Pending {
-    std::uint32_t node;
-    std::uint32_t parent;
-    unsigned side;
-  };
-  std::vector<Node> kept;
-  kept.reserve(nodes.size());
-  for (std::vector<Pending> stack = {{0, 0, 0}}; !stack.empty();) {
-    const Pending next = stack.back();
-    stack.pop_back();
-    const auto at = static_cast<std::uint32_t>(kept.size());
-    const Node& node = nodes[next.node];
-    if (at != 0) kept[next.parent].child[next.side] = at;
-    kept.push_back(node);
-    if (!node.is_leaf()) stack.insert(stack.end(), {{node.child[1], at, 1}, {node.child[0], at, 0}});
-  }
-  nodes = std::move(kept);
-}
-
 std::size_t Lowered::n_splits() const {
   std::size_t count = 0;
-  for (const LoweredTree& tree : trees) count += tree.n_splits();
+  for (const EditableTree& tree : trees) count += tree.n_splits();
   return count;
 }
 
@@ -49,7 +21,7 @@ unsigned Lowered::sum_bytes() const {
   return std::max(unsigned_bytes(greatest_sum), may_be_narrow ? 1U : 4U);
 }
 
-std::uint64_t Lowered::reach(const LoweredTree& tree) const {
+std::uint64_t Lowered::reach(const EditableTree& tree) const {
   if (form == LeafForm::label) return tree.weight;
   std::uint64_t most = 0;
   for (const Node& node : tree.nodes) {

@@ -1,12 +1,11 @@
 // The form that every layout prints from: plain trees whose leaves feed a few sums. It knows nothing of estimators.
 #pragma once
 
-#include <array>
 #include <bitset>
 #include <vector>
 
+#include "host/model/editable_tree.hpp"
 #include "sapwood/data.hpp"
-#include "sapwood/model.hpp"
 
 namespace sapwood::codegen {
 
@@ -20,45 +19,15 @@ enum class LeafForm {
   pick,    // stored as the tree's own sum: an embedding's column, or for a median an index into Lowered::reals
 };
 
-inline constexpr std::uint32_t no_set = UINT32_MAX;
-
 /// The categories that go to the side to which missing values do not.
 using CategorySet = std::bitset<format::max_categories>;
 
-struct Node {
-  std::uint32_t feature = 0;
-  /// For a categorical split, an index into Lowered::sets.
-  std::uint32_t set = no_set;
-  /// x <= threshold goes left. It is exactly a float32, or for integer input a value of that type.
-  double threshold = 0;
-  bool missing_left = false;
-  /// Left and right; 0 in a leaf.
-  std::array<std::uint32_t, 2> child{};
-  std::uint32_t leaf = 0;
-  /// The part of the tree's training weight that came here. Without statistics, half of the parent's.
-  float traffic = 1;
-  /// In a leaf of votes, the first class that gets the most. Only comments use it.
-  std::uint32_t top_class = 0;
+using Node = EditableTree::Node;
 
-  [[nodiscard]] bool is_leaf() const { return child[0] == 0; }
-  [[nodiscard]] bool is_categorical() const { return set != no_set; }
-  [[nodiscard]] unsigned missing_side() const { return missing_left ? 0 : 1; }
-};
+/// The share of the tree's training weight that came to a node. Without statistics, it is half of the parent's.
+inline float traffic(const Node& node) { return node.statistics.weight; }
 
-struct LoweredTree {
-  /// In preorder, left first: the root is node 0, and children follow their parent.
-  std::vector<Node> nodes;
-  std::uint32_t output = 0;
-  std::uint32_t weight = 1;
-
-  [[nodiscard]] std::size_t n_splits() const { return nodes.size() / 2; }
-  /// The most splits on a path from the root.
-  [[nodiscard]] std::uint32_t depth() const;
-  /// Restores the order of the nodes, and drops those that a pass has cut off from the root.
-  void compact();
-};
-
-/// One class's part of a leaf. A leaf's run ends with its largest part.
+/// A leaf's vote for one class. A leaf's run ends with its largest vote.
 struct Vote {
   std::uint32_t label;
   std::uint32_t amount;
@@ -77,7 +46,9 @@ struct Lowered {
 
   LeafForm form = LeafForm::real;
   /// At least one. Where order does not matter to the sums, they may be in another order than the model's.
-  std::vector<LoweredTree> trees;
+  /// Their nodes are in preorder, left first. They have no pools: Node::set and Node::leaf index the tables below,
+  /// which all trees share. For integer input, a threshold is a value of that type.
+  std::vector<EditableTree> trees;
   std::vector<CategorySet> sets;
   std::vector<float> reals;
   std::vector<Vote> votes;
@@ -92,6 +63,8 @@ struct Lowered {
   std::int64_t bias = 0;
   std::uint64_t unit = 1;
   int exponent = 0;
+  /// LeafForm::amount: what has been moved from each tree's leaves into the start and the bias.
+  std::vector<std::int64_t> floors;
   /// Where one sum serves two classes' votes: the runtime's two sums add up to this, and ours is the second.
   std::uint64_t pair_total = 0;
   /// Where one integer sum decides, class 1 (or an inlier) is a sum of at least this, which is not 0.
@@ -108,7 +81,7 @@ struct Lowered {
   /// The size of NAME_sum_t.
   [[nodiscard]] unsigned sum_bytes() const;
   /// The most that a tree adds to all integer sums together.
-  [[nodiscard]] std::uint64_t reach(const LoweredTree& tree) const;
+  [[nodiscard]] std::uint64_t reach(const EditableTree& tree) const;
 };
 
 /// The values of an input type. Floats span the infinities.

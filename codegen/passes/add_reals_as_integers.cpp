@@ -26,7 +26,7 @@ void add_reals_as_integers(Lowered& lowered) {
   if (base == 0 && std::signbit(base)) return;  // only from there can a sum be -0.0
   std::vector<float> values = {base};
   double largest_sum = std::fabs(base);
-  for (const LoweredTree& tree : lowered.trees) {
+  for (const EditableTree& tree : lowered.trees) {
     float largest = 0;
     for_each_leaf(tree, [&](std::uint32_t leaf) {
       largest = std::max(largest, std::fabs(values.emplace_back(bit_cast<float>(leaf))));
@@ -39,7 +39,7 @@ void add_reals_as_integers(Lowered& lowered) {
   const auto steps = [&](float value) {
     return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::ldexp(value, -*exponent)));
   };
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     for_each_leaf(tree, [&](std::uint32_t& leaf) { leaf = steps(bit_cast<float>(leaf)); });
   }
   lowered.start = {steps(base)};

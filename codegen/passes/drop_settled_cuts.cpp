@@ -31,7 +31,7 @@ Possible after(Possible before, const Node& node, unsigned side, bool float_inpu
   return before;
 }
 
-void drop_from(LoweredTree& tree, std::vector<Possible>& known, bool float_input) {
+void drop_from(EditableTree& tree, std::vector<Possible>& known, bool float_input) {
   constexpr std::uint32_t nowhere = UINT32_MAX;
   // A step sets what is known of a feature, and then visits a node; the step after a subtree only restores.
   struct Step {
@@ -64,7 +64,7 @@ void drop_from(LoweredTree& tree, std::vector<Possible>& known, bool float_input
 
 void drop_settled_cuts(Lowered& lowered) {
   std::vector<Possible> known(lowered.header.n_features, {range_of(lowered.input), lowered.has_float_input()});
-  for (LoweredTree& tree : lowered.trees) drop_from(tree, known, lowered.has_float_input());
+  for (EditableTree& tree : lowered.trees) drop_from(tree, known, lowered.has_float_input());
 }
 
 }  // namespace sapwood::codegen

@@ -38,7 +38,7 @@ void drop_unused_entries(Lowered& lowered) {
   Renumbering sets(lowered.sets);
   Renumbering votes(lowered.votes);
   Renumbering reals(lowered.reals);
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     for (Node& node : tree.nodes) {
       if (!node.is_leaf()) {
         if (node.is_categorical()) sets.keep(node.set, [](const CategorySet&, std::size_t) { return true; });

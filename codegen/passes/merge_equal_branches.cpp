@@ -30,22 +30,22 @@ void merge_neighbours(std::vector<Node>& nodes, Node& node, unsigned side) {
   if (!same_subtree(nodes, node.child[side], inner.child[side])) return;
   node.threshold = side == 0 ? std::max(node.threshold, inner.threshold) : std::min(node.threshold, inner.threshold);
   if (node.missing_side() != side) node.missing_left = inner.missing_left;
-  nodes[node.child[side]].traffic += nodes[inner.child[side]].traffic;
+  nodes[node.child[side]].statistics.weight += traffic(nodes[inner.child[side]]);
   node.child[1 - side] = inner.child[1 - side];
 }
 
 }  // namespace
 
 void merge_equal_branches(Lowered& lowered) {
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     for (std::size_t at = tree.nodes.size(); at-- > 0;) {
       Node& node = tree.nodes[at];
       if (node.is_leaf()) continue;
       for (const unsigned side : {0U, 1U}) merge_neighbours(tree.nodes, node, side);
       if (!same_subtree(tree.nodes, node.child[0], node.child[1])) continue;
-      const float traffic = node.traffic;
+      const format::NodeStatistics statistics = node.statistics;
       node = tree.nodes[node.child[0]];
-      node.traffic = traffic;
+      node.statistics = statistics;
     }
     tree.compact();
   }

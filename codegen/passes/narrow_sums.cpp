@@ -21,11 +21,11 @@ void shift_amounts(Lowered& lowered) {
   const std::int64_t limit = runtime_limit(lowered);
   std::vector<std::int64_t> least(lowered.n_sums());
   if (lowered.header.link != Link::anomaly) std::ranges::transform(lowered.start, least.begin(), signed_word);
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     std::int64_t floor = INT32_MAX;
     for_each_leaf(tree, [&](std::uint32_t leaf) { floor = std::min(floor, signed_word(leaf)); });
     for_each_leaf(tree, [&](std::uint32_t& leaf) { leaf = static_cast<std::uint32_t>(signed_word(leaf) - floor); });
-    least[tree.output] += floor;
+    least[tree.output] += lowered.floors.emplace_back(floor);
   }
   lowered.bias = std::ranges::min(least);
   if (lowered.has_classes() && lowered.header.link != Link::softmax) {
@@ -39,11 +39,11 @@ void divide_votes(Lowered& lowered) {
   std::uint32_t factor = 0;
   for (const Vote& vote : lowered.votes) factor = std::gcd(factor, vote.amount);
   if (lowered.form == LeafForm::label) {
-    for (const LoweredTree& tree : lowered.trees) factor = std::gcd(factor, tree.weight);
+    for (const EditableTree& tree : lowered.trees) factor = std::gcd(factor, tree.weight);
   }
   if (factor == 0) return;
   for (Vote& vote : lowered.votes) vote.amount /= factor;
-  for (LoweredTree& tree : lowered.trees) tree.weight /= factor;
+  for (EditableTree& tree : lowered.trees) tree.weight /= factor;
   lowered.unit = factor;
 }
 

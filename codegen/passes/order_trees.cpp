@@ -9,13 +9,13 @@ void order_trees(Lowered& lowered) {
   if (lowered.form != LeafForm::label && lowered.form != LeafForm::votes) return;
   constexpr double overhead = 3;  // entering a tree and casting its vote, in splits
   std::vector<std::pair<double, std::size_t>> order;
-  for (const LoweredTree& tree : lowered.trees) {
+  for (const EditableTree& tree : lowered.trees) {
     double cost = overhead;
-    for (const Node& node : tree.nodes) cost += node.is_leaf() ? 0 : node.traffic;
+    for (const Node& node : tree.nodes) cost += node.is_leaf() ? 0 : traffic(node);
     order.emplace_back(-static_cast<double>(lowered.reach(tree)) / cost, order.size());
   }
   std::ranges::sort(order);
-  std::vector<LoweredTree> sorted;
+  std::vector<EditableTree> sorted;
   sorted.reserve(order.size());
   for (const auto& entry : order) sorted.push_back(std::move(lowered.trees[entry.second]));
   lowered.trees = std::move(sorted);

@@ -41,12 +41,4 @@ void order_trees(Lowered& lowered);
 /// multiples might not be normal floats.
 std::optional<int> common_exponent(const std::vector<float>& values);
 
-/// Calls `visit` with each leaf's Node::leaf.
-template <class AnyTree, class Visit>
-void for_each_leaf(AnyTree& tree, const Visit& visit) {
-  for (auto& node : tree.nodes) {
-    if (node.is_leaf()) visit(node.leaf);
-  }
-}
-
 }  // namespace sapwood::codegen

@@ -20,7 +20,7 @@ double largest_integer_at_most(float threshold) {
 
 void round_thresholds(Lowered& lowered) {
   if (lowered.has_float_input()) return;
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     for (Node& node : tree.nodes) {
       if (node.is_leaf() || node.is_categorical()) continue;
       node.threshold = largest_integer_at_most(static_cast<float>(node.threshold));

@@ -23,7 +23,7 @@ RunSummary summary_of(const Lowered& lowered, std::size_t at) {
 /// Whether all the leaves of each tree cast the same number of votes.
 bool has_even_leaves(const Lowered& lowered) {
   bool even = true;
-  for (const LoweredTree& tree : lowered.trees) {
+  for (const EditableTree& tree : lowered.trees) {
     const std::uint64_t reach = lowered.reach(tree);
     for_each_leaf(tree, [&](std::uint32_t leaf) { even = even && summary_of(lowered, leaf).total == reach; });
     even = even && reach <= INT32_MAX;
@@ -37,7 +37,7 @@ void simplify_votes(Lowered& lowered) {
   if (lowered.form != LeafForm::votes || !has_even_leaves(lowered)) return;
   const bool pure = std::ranges::all_of(lowered.votes, &Vote::last);
   if (!pure && lowered.n_sums() != 2) return;
-  for (LoweredTree& tree : lowered.trees) {
+  for (EditableTree& tree : lowered.trees) {
     tree.weight = static_cast<std::uint32_t>(lowered.reach(tree));
     if (!pure) lowered.pair_total += tree.weight;
     for_each_leaf(tree, [&](std::uint32_t& leaf) {

@@ -1,7 +1,6 @@
 #include "host/model/assemble.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "host/core/error.hpp"
@@ -13,108 +12,81 @@
 namespace sapwood {
 namespace {
 
-using format::Split;
-using Words = std::vector<std::uint32_t>;
-
-template <class Record>
-void append(Words& words, const Record& record) {
-  for (const std::uint32_t word : bit_cast<std::array<std::uint32_t, sizeof(Record) / 4>>(record))
-    words.push_back(word);
+bool has_statistics(const TreeArrays& arrays) {
+  const std::size_t nodes = arrays.children_left.size();
+  return arrays.impurity.size() == nodes && arrays.n_node_samples.size() == nodes &&
+         arrays.weighted_n_node_samples.size() == nodes;
 }
 
-bool has_statistics(const TreeArrays& tree) {
-  const std::size_t nodes = tree.children_left.size();
-  return tree.impurity.size() == nodes && tree.n_node_samples.size() == nodes &&
-         tree.weighted_n_node_samples.size() == nodes;
+/// Returns the set's index in the pool.
+std::uint32_t add_set(const std::vector<std::uint8_t>& categories, std::vector<std::uint32_t>& pool) {
+  const auto index = static_cast<std::uint32_t>(pool.size());
+  pool.resize(index + format::category_words);
+  for (const unsigned category : categories) pool[index + category / 32] |= 1U << category % 32;
+  return index;
 }
 
-/// The source's number for each of the model's nodes. Splits come depth first, the heavier child before the other.
-struct Numbering {
-  std::vector<std::size_t> nodes{0};
-  std::vector<std::size_t> splits;
-  /// By the source's number.
-  Words split_index;
-};
-
-Numbering number_nodes(const TreeArrays& tree) {
-  const std::size_t count = tree.children_left.size();
-  const std::size_t sizes[] = {tree.children_right.size(), tree.feature.size(), tree.threshold.size(),
-                               tree.missing_go_to_left.size()};
+/// Reads the splits depth first, the heavier child before the other. Returns each node's place in `arrays`.
+std::vector<std::size_t> read_splits(const TreeArrays& arrays, EditableTree& tree) {
+  const std::size_t count = arrays.children_left.size();
+  const std::size_t sizes[] = {arrays.children_right.size(), arrays.feature.size(), arrays.threshold.size(),
+                               arrays.missing_go_to_left.size()};
   if (std::ranges::count(sizes, count) != std::ssize(sizes)) throw Error("a tree's arrays differ in length");
-  const std::vector<double>& weights = tree.weighted_n_node_samples;
-  Numbering result;
-  result.split_index.resize(count);
+  const std::vector<double>& weights = arrays.weighted_n_node_samples;
+  std::vector<std::size_t> sources = {0};
   std::vector<bool> seen(count);
-  for (std::vector<std::size_t> pending{0}; !pending.empty();) {
-    const std::size_t node = pending.back();
-    pending.pop_back();
-    if (node >= count || seen[node]) throw Error("the nodes do not form a tree");
-    seen[node] = true;
-    if (tree.children_left[node] < 0) continue;
-    const auto left = static_cast<std::size_t>(tree.children_left[node]);
-    const auto right = static_cast<std::size_t>(tree.children_right[node]);
-    result.split_index[node] = static_cast<std::uint32_t>(result.splits.size());
-    result.splits.push_back(node);
-    result.nodes.insert(result.nodes.end(), {left, right});
-    const bool right_first = std::max(left, right) < weights.size() && weights[right] > weights[left];
-    pending.insert(pending.end(), {right_first ? left : right, right_first ? right : left});
+  tree.nodes.resize(1);
+  for (std::vector<std::uint32_t> stack = {0}; !stack.empty();) {
+    const std::uint32_t at = stack.back();
+    const std::size_t source = sources[at];
+    stack.pop_back();
+    if (source >= count || seen[source]) throw Error("the nodes do not form a tree");
+    seen[source] = true;
+    if (arrays.children_left[source] < 0) continue;
+    const auto left = static_cast<std::size_t>(arrays.children_left[source]);
+    const auto right = static_cast<std::size_t>(arrays.children_right[source]);
+    const auto next = static_cast<std::uint32_t>(sources.size());
+    sources.insert(sources.end(), {left, right});
+    tree.nodes.resize(sources.size());
+    tree.nodes[at].child = {next, next + 1};
+    const unsigned heavier = std::max(left, right) < weights.size() && weights[right] > weights[left] ? 1 : 0;
+    stack.insert(stack.end(), {next + 1 - heavier, next + heavier});
+    tree.nodes[at].feature = static_cast<std::uint32_t>(arrays.feature[source]);
+    if (tree.nodes[at].feature >= format::max_features) throw Error("a split has no feature");
+    tree.nodes[at].missing_left = arrays.missing_go_to_left[source] != 0;
+    tree.nodes[at].threshold = arrays.threshold[source];
+    if (!std::isnan(arrays.threshold[source])) continue;
+    if (source >= arrays.categories_left.size()) throw Error("a split has neither a threshold nor categories");
+    tree.nodes[at].set = add_set(arrays.categories_left[source], tree.pool);
   }
-  return result;
+  return sources;
 }
 
-/// A split without its children.
-Split test_of(const TreeArrays& tree, std::size_t node, Words& pool) {
-  Split split{};
-  split.feature_and_flags = static_cast<std::uint32_t>(tree.feature[node]);
-  if (split.feature_and_flags >= format::max_features) throw Error("a split has no feature");
-  if (tree.missing_go_to_left[node] != 0) split.feature_and_flags |= Split::missing_left;
-  if (!std::isnan(tree.threshold[node])) {
-    split.threshold = bit_cast<std::uint32_t>(static_cast<float>(tree.threshold[node]) + 0.0F);
-    return split;
-  }
-  if (node >= tree.categories_left.size()) throw Error("a split has neither a threshold nor categories");
-  split.feature_and_flags |= Split::categorical;
-  split.threshold = static_cast<std::uint32_t>(pool.size());
-  pool.resize(pool.size() + format::category_words);
-  for (const unsigned category : tree.categories_left[node])
-    pool[split.threshold + category / 32] |= 1U << category % 32;
-  return split;
-}
-
-Words block_of(const TreeArrays& tree, const Numbering& numbering, const ForeignLeaves& leaves,
-               std::uint32_t position) {
-  Words pool;
-  const Words words = leaves.words(tree, pool);
-  std::vector<Split> splits;
-  for (const std::size_t node : numbering.splits) {
-    Split split = test_of(tree, node, pool);
-    for (const unsigned side : {0U, 1U}) {
-      const std::size_t child = numbering.nodes[2 * splits.size() + 1 + side];
-      const bool is_leaf = tree.children_left[child] < 0;
-      split.child[side] = is_leaf ? words[child] : numbering.split_index[child];
-      if (is_leaf) split.feature_and_flags |= Split::left_is_leaf << side;
-    }
-    splits.push_back(split);
-  }
-  const std::uint32_t per_stage = leaves.header().link == Link::softmax ? leaves.header().n_outputs : 1;
-  Words block;
-  append(block, format::TreeHeader{static_cast<std::uint32_t>(splits.size()), static_cast<std::uint32_t>(pool.size()),
-                                   splits.empty() ? words[0] : 0, position % per_stage, leaves.tree_weight(position),
-                                   position / per_stage});
-  for (const Split& split : splits) append(block, split);
-  block.insert(block.end(), pool.begin(), pool.end());
-  return block;
-}
-
-void append_statistics(Words& section, const TreeArrays& tree, const Numbering& numbering) {
+void read_statistics(const TreeArrays& arrays, const std::vector<std::size_t>& sources, EditableTree& tree) {
   const auto unit_of = [](const std::vector<double>& values) { return std::max(std::ranges::max(values), 1e-300); };
-  const format::TreeUnits units{unit_of(tree.weighted_n_node_samples), unit_of(tree.impurity)};
-  append(section, units);
-  for (const std::size_t node : numbering.nodes) {
-    append(section, format::NodeStatistics{tree.n_node_samples[node],
-                                           static_cast<float>(tree.weighted_n_node_samples[node] / units.weight),
-                                           static_cast<float>(std::max(tree.impurity[node], 0.0) / units.impurity)});
+  const format::TreeUnits units{unit_of(arrays.weighted_n_node_samples), unit_of(arrays.impurity)};
+  tree.units = units;
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    const std::size_t source = sources[at];
+    tree.nodes[at].statistics = {arrays.n_node_samples[source],
+                                 static_cast<float>(arrays.weighted_n_node_samples[source] / units.weight),
+                                 static_cast<float>(std::max(arrays.impurity[source], 0.0) / units.impurity)};
   }
+}
+
+EditableTree tree_of(const TreeArrays& arrays, const ForeignLeaves& leaves) {
+  EditableTree tree;
+  const std::vector<std::uint32_t> words = leaves.words(arrays, tree.pool);
+  const std::vector<std::size_t> sources = read_splits(arrays, tree);
+  for (std::size_t at = 0; at < sources.size(); ++at) tree.nodes[at].leaf = words[sources[at]];
+  if (has_statistics(arrays)) read_statistics(arrays, sources, tree);
+  return tree;
+}
+
+Model opened(const std::vector<unsigned char>& bytes) {
+  Model model;
+  require(model.open({bytes.data(), bytes.size()}));
+  return model;
 }
 
 }  // namespace
@@ -122,32 +94,28 @@ void append_statistics(Words& section, const TreeArrays& tree, const Numbering& 
 ModelFile assemble(const ForeignModel& foreign, const Description& description) {
   const ForeignLeaves leaves(foreign, description);
   const format::Header& header = leaves.header();
-  const bool with_statistics = std::ranges::all_of(foreign.trees, has_statistics);
-  Words blocks;
-  Words statistics;
-  std::uint32_t count = 0;
-  for (const TreeArrays& tree : foreign.trees) {
-    const Numbering numbering = number_nodes(tree);
-    const Words block = block_of(tree, numbering, leaves, count++);
-    blocks.insert(blocks.end(), block.begin(), block.end());
-    if (with_statistics) append_statistics(statistics, tree, numbering);
-  }
-
-  std::vector<unsigned char> bytes(sizeof(format::Preamble) + header.bytes() + 4 * (blocks.size() + statistics.size()) +
-                                   sizeof(format::SectionHeader));
+  std::vector<unsigned char> head(sizeof(format::Preamble) + header.bytes());
   ModelWriter writer;
-  require(writer.start({bytes.data(), bytes.size()}, header));
+  require(writer.start({head.data(), head.size()}, header));
   for (std::uint32_t sum = 0; sum < header.n_sums(); ++sum) {
     writer.set_base(sum, leaves.base_word(sum));
     if (header.has_offsets()) writer.set_offset(sum, leaves.offset(sum));
   }
-  for (const Tree tree : Trees(blocks.data(), count)) require(writer.append(tree));
-  if (!statistics.empty()) {
-    require(writer.add_section(format::statistics_section, {statistics.data(), 4 * statistics.size()}));
+  ModelComposer composer(writer.model());
+  for (std::uint32_t position = 0; position < foreign.trees.size(); ++position) {
+    EditableTree tree = tree_of(foreign.trees[position], leaves);
+    tree.output = position % writer.model().trees_per_stage();
+    tree.number = position / writer.model().trees_per_stage();
+    tree.weight = leaves.tree_weight(position);
+    composer.add(tree);
   }
-  require(Model().open(writer.model().bytes()));
-  if (!foreign.adds_in_float32) choose_foreign_sums(writer);
-  return {writer.model(), description, {}};
+  const std::vector<unsigned char> bytes = std::move(composer).finish();
+  const Model model = opened(bytes);
+  if (foreign.adds_in_float32 || !foreign_sum_needs_compensation(model)) return {model, description, {}};
+  writer.set_compensated_sums(true);
+  ModelComposer compensated(writer.model());
+  for (const AnnotatedTree& tree : annotated_trees(model)) compensated.add(EditableTree(tree));
+  return {opened(std::move(compensated).finish()), description, {}};
 }
 
 }  // namespace sapwood

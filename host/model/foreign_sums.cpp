@@ -56,13 +56,9 @@ detail::ValueRange range_of_answers(const Model& model) {
 
 }  // namespace
 
-void choose_foreign_sums(ModelWriter& writer) {
-  const Model model = writer.model();
-  if (model.header().link == Link::identity) {
-    writer.set_compensated_sums(detail::boosting_needs_compensation(model.n_trees(), range_of_answers(model)));
-  } else {
-    detail::choose_forest_sums(writer);
-  }
+bool foreign_sum_needs_compensation(const Model& model) {
+  return model.header().link == Link::identity &&
+         detail::boosting_needs_compensation(model.n_trees(), range_of_answers(model));
 }
 
 }  // namespace sapwood

@@ -1,11 +1,11 @@
 // Chooses between plain and compensated sums for a model whose targets are not known.
 #pragma once
 
-#include "sapwood/model_writer.hpp"
+#include "sapwood/model.hpp"
 
 namespace sapwood {
 
-/// `writer` holds all the trees. Models that add no floats are left as they are.
-void choose_foreign_sums(ModelWriter& writer);
+/// False for all but boosted regressors. A forest's choice follows from its leaves alone.
+bool foreign_sum_needs_compensation(const Model& model);
 
 }  // namespace sapwood

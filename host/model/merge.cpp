@@ -7,11 +7,8 @@
 #include <tuple>
 
 #include "host/core/error.hpp"
-#include "host/core/require.hpp"
 #include "host/model/describe.hpp"
-#include "host/model/tree_arrays.hpp"
-#include "model/summation.hpp"
-#include "sapwood/model_writer.hpp"
+#include "host/model/editable_tree.hpp"
 
 namespace sapwood {
 namespace {
@@ -96,7 +93,7 @@ struct Member {
   std::uint64_t seed;
   std::uint32_t number;
   std::string_view block;
-  const char* statistics;
+  AnnotatedTree annotated;
   const ModelFile* part;
 };
 
@@ -105,9 +102,10 @@ std::vector<Member> members_of(std::span<const ModelFile> parts, bool seeded) {
   std::vector<Member> members;
   for (const ModelFile& part : parts) {
     std::size_t next = members.size();
-    for (const auto& [tree, units] : annotated_trees(part.model())) {
+    for (const AnnotatedTree& annotated : annotated_trees(part.model())) {
+      const Tree tree = annotated.tree;
       const std::string_view block(static_cast<const char*>(tree.block().data), tree.block().size);
-      members.push_back({0, tree.header().number, block, reinterpret_cast<const char*>(units), &part});
+      members.push_back({0, tree.header().number, block, annotated, &part});
     }
     for (const SeedRun& run : part.provenance().seeds) {
       for (std::uint32_t i = 0; seeded && i < run.trees; ++i) members[next++].seed = run.seed;
@@ -120,27 +118,6 @@ std::vector<Member> members_of(std::span<const ModelFile> parts, bool seeded) {
   if (twice == members.end()) return members;
   throw Error(fmt::format("{} and {} both hold tree {} of the same seed; give each part its own first_tree or seed",
                           twice[0].part->name(), twice[1].part->name(), twice->number));
-}
-
-std::vector<unsigned char> join(std::span<const ModelFile> parts, const std::vector<Member>& members) {
-  std::size_t size = 0;
-  for (const ModelFile& part : parts) size += part.bytes().size();
-  std::vector<unsigned char> bytes(size);
-  ModelWriter writer;
-  require(writer.start_like({bytes.data(), size}, parts[0].model()));
-  const bool has_statistics = std::ranges::all_of(members, [](const Member& m) { return m.statistics != nullptr; });
-  std::string statistics;
-  for (const Member& member : members) {
-    const Tree tree(member.block.data());
-    require(writer.append(tree));
-    if (has_statistics) statistics.append(member.statistics, statistics_bytes(tree.n_nodes()));
-  }
-  detail::choose_forest_sums(writer);
-  if (!statistics.empty()) {
-    require(writer.add_section(format::statistics_section, {statistics.data(), statistics.size()}));
-  }
-  bytes.resize(writer.model().bytes().size);
-  return bytes;
 }
 
 /// The parameters on which all parts agree, and the trees' count, first number and seeds.
@@ -178,7 +155,9 @@ ModelFile merge(std::span<const ModelFile> parts) {
   }
   const bool seeded = std::ranges::none_of(parts, [](const auto& part) { return part.provenance().seeds.empty(); });
   const std::vector<Member> members = members_of(parts, seeded);
-  ModelFile joined(join(parts, members));
+  ModelComposer composer(parts[0].model());
+  for (const Member& member : members) composer.add(EditableTree(member.annotated));
+  ModelFile joined(std::move(composer).finish());
   if (std::ranges::none_of(parts, &ModelFile::is_described)) return joined;
   return {joined.model(), description, joint_provenance(parts, members, seeded)};
 }

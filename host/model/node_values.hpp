@@ -37,9 +37,8 @@ class NodeValues {
     double weight = 0;
   };
 
-  void average_leaves(const Model& model, const AnnotatedTree& annotated);
-  void gather_votes(const AnnotatedTree& annotated);
-  void add_leaf_votes(const AnnotatedTree& annotated, std::uint32_t node, std::uint32_t word);
+  void average_leaves(const Model& model, const EditableTree& tree);
+  void gather_votes(const EditableTree& tree);
 
   std::size_t width_;
   /// Unless the leaves hold votes: `width_` numbers for each node.

@@ -4,22 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "sapwood/model.hpp"
+#include "host/model/editable_tree.hpp"
 
 namespace sapwood {
-
-/// A tree with its part of the model's statistics section.
-struct AnnotatedTree {
-  Tree tree;
-  /// Null if the model has no statistics.
-  const format::TreeUnits* units = nullptr;
-
-  [[nodiscard]] const format::NodeStatistics* nodes() const {
-    return reinterpret_cast<const format::NodeStatistics*>(units + 1);
-  }
-};
-
-std::vector<AnnotatedTree> annotated_trees(const Model& model);
 
 /// One entry for each node, by the model's node numbers. Node 0 is the root, and children come after their parent.
 struct TreeArrays {
@@ -48,9 +35,6 @@ struct TreeArrays {
 TreeArrays tree_arrays(const Model& model, const AnnotatedTree& annotated);
 /// Leaves `value` empty. With many classes that array dwarfs the model; NodeValues gives it a node at a time.
 TreeArrays tree_arrays_without_values(const AnnotatedTree& annotated);
-
-/// The node number of each split.
-std::vector<std::uint32_t> split_nodes(Tree tree);
 
 struct Importances {
   /// scikit-learn's `feature_importances_`; zeros if no split gains anything.

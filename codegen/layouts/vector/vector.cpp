@@ -164,7 +164,8 @@ std::string print_dense_add(const Job& job, const WalkPlan& plan) {
 std::string print_add(const Job& job, const WalkPlan& plan) {
   const Lowered& model = job.model;
   if (!plan.dense_votes.empty()) return print_dense_add(job, plan);
-  const auto add = [&](std::string_view body, std::string_view name = "", std::uint32_t LoweredTree::*field = nullptr) {
+  const auto add = [&](std::string_view body, std::string_view name = "",
+                       std::uint32_t EditableTree::*field = nullptr) {
     std::vector<std::uint64_t> values;
     for (std::size_t t = 0; field != nullptr && t < model.trees.size(); ++t) values.push_back(model.trees[t].*field);
     return job.print(
@@ -174,9 +175,9 @@ std::string print_add(const Job& job, const WalkPlan& plan) {
     case LeafForm::real: return add("@_cell_t cell;\ncell.word = leaf;\n@_add_real(sums, cell.real);");
     case LeafForm::amount:
       if (model.n_sums() == 1) return add("sums[0] += leaf;");
-      return add("sums[@_outputs[tree]] += leaf;", "@_outputs", &LoweredTree::output);
+      return add("sums[@_outputs[tree]] += leaf;", "@_outputs", &EditableTree::output);
     case LeafForm::label:
-      return add("sums[leaf] = (@_sum_t)(sums[leaf] + @_weights[tree]);", "@_weights", &LoweredTree::weight);
+      return add("sums[leaf] = (@_sum_t)(sums[leaf] + @_weights[tree]);", "@_weights", &EditableTree::weight);
     case LeafForm::pick: return add("sums[tree] = (@_sum_t)leaf;");
     default: return add("@_add_leaf(sums, leaf);");
   }

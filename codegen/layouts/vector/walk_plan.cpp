@@ -16,7 +16,7 @@ constexpr std::size_t most_dense_votes = 1 << 20;
 
 std::vector<std::uint64_t> used_features(const Lowered& model, bool categorical) {
   std::set<std::uint32_t> used;
-  for (const LoweredTree& tree : model.trees) {
+  for (const EditableTree& tree : model.trees) {
     for (const Node& node : tree.nodes) {
       if (!node.is_leaf() && node.is_categorical() == categorical) used.insert(node.feature);
     }
@@ -39,7 +39,7 @@ WalkNode test_of(const Lowered& model, const WalkPlan& plan, const Node& node, s
   return node.missing_left ? WalkNode{order + n_nans, column + 1, 0} : WalkNode{order - n_nans, column, 0};
 }
 
-void add_tree(const Lowered& model, const LoweredTree& tree, std::uint32_t set_bits, WalkPlan& plan) {
+void add_tree(const Lowered& model, const EditableTree& tree, std::uint32_t set_bits, WalkPlan& plan) {
   const auto root = static_cast<std::uint32_t>(plan.nodes.size());
   plan.roots.push_back(root);
   std::vector<std::uint32_t> queue = {0};
@@ -80,7 +80,7 @@ WalkPlan::WalkPlan(const Lowered& model)
       numeric(used_features(model, false)),
       categorical(used_features(model, true)) {
   const auto set_bits = static_cast<std::uint32_t>(8 * set_bytes(model));
-  for (const LoweredTree& tree : model.trees) add_tree(model, tree, set_bits, *this);
+  for (const EditableTree& tree : model.trees) add_tree(model, tree, set_bits, *this);
   heights.resize(nodes.size());
   for (std::size_t at = nodes.size(); at-- > 0;) {
     if (!nodes[at].is_leaf()) heights[at] = 1 + std::max(heights[nodes[at].child], heights[nodes[at].child + 1]);
