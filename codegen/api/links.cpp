@@ -213,7 +213,7 @@ std::string print_calibrated(const Job& job, const format::Calibration& calibrat
   const bool sigmoid = header.link == Link::sigmoid || header.link == Link::sigmoid_twice;
   return print_softmax(job, format::Calibration::fraction_bits) +
          job.print(calibrated_text, {{"scales", wrapped_list(scales)},
-                                     {"max_gap", format::Calibration::max_gap},
+                                     {"max_gap", std::uint64_t{1} << 47},
                                      pair_slot(job.model),
                                      {"find_label", job.print(sigmoid ? second_wins_ties_text : first_leader_text)},
                                      {"shift", calibration.shift},

@@ -6,7 +6,7 @@
 #include <ctime>
 #include <map>
 
-#include "predict/fixed_point.hpp"
+#include "predict/links.h"
 #include "support/random_model.hpp"
 
 namespace sapwood::testing {
@@ -225,9 +225,9 @@ TEST_CASE("softmax keeps the relative precision of small probabilities") {
     const int bits = dice.between(0, 24);
     const std::uint64_t gaps[] = {dice.below(80U << bits), 0, dice.below(3U << bits)};
     const auto power = [&](int k) { return std::exp(-std::ldexp(static_cast<double>(gaps[k]), -bits)); };
-    const auto gap = [&](std::uint32_t k) { return gaps[k]; };
+    const std::int64_t sums[] = {-std::int64_t(gaps[0]), 0, -std::int64_t(gaps[2])};
     float found[3];
-    fixed_point::softmax(3, bits, gap, found);
+    links_boosted_probabilities(sums, 3, bits, found);
     for (int k = 0; k < 3; ++k) {
       worst = std::max(worst, std::fabs(found[k] / (power(k) / (power(0) + 1 + power(2))) - 1));
     }

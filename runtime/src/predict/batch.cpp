@@ -6,19 +6,6 @@
 namespace sapwood {
 namespace {
 
-void write_row(const format::Header& header, const Prediction& prediction, const BatchOutput& out, std::size_t row) {
-  if (header.task == Task::classify) {
-    if (out.labels != nullptr) out.labels[row] = static_cast<std::int32_t>(prediction.label());
-    if (out.probabilities != nullptr) prediction.probabilities(out.probabilities + row * header.n_outputs);
-    if (out.scores != nullptr) prediction.scores(out.scores + row * n_scores(header));
-  } else if (header.link == Link::anomaly) {
-    if (out.labels != nullptr) out.labels[row] = prediction.inlier_sign();
-    if (out.scores != nullptr) out.scores[row] = prediction.anomaly_score();
-  } else if (header.task == Task::regress && out.values != nullptr) {
-    for (std::uint32_t k = 0; k < header.n_outputs; ++k) out.values[row * header.n_outputs + k] = prediction.value(k);
-  }
-}
-
 std::size_t bytes_per_row(const Model& model) {
   return predictor_bytes(model.header()) + RowBlock::bytes_per_row(model.n_features());
 }
@@ -94,10 +81,24 @@ void predict_block(const Job& job, RowBlock& block, std::size_t first, std::uint
     }
     first_column += (*tree).n_leaves();
   }
-  for (std::uint32_t row = 0; row < count; ++row) write_row(job.model.header(), sums.of(row), job.out, first + row);
+  const Outputs outputs = outputs_of(job.model.header());
+  for (std::uint32_t row = 0; row < count; ++row) write_outputs(outputs, sums.of(row), job.out, first + row);
 }
 
 }  // namespace
+
+void write_outputs(const Outputs& outputs, const Prediction& prediction, const BatchOutput& out, std::size_t row) {
+  if (outputs.probabilities != 0) {
+    if (out.labels != nullptr) out.labels[row] = static_cast<std::int32_t>(prediction.label());
+    if (out.probabilities != nullptr) prediction.probabilities(out.probabilities + row * outputs.probabilities);
+    if (out.scores != nullptr) prediction.scores(out.scores + row * outputs.scores);
+  } else if (outputs.anomaly_scores != 0) {
+    if (out.labels != nullptr) out.labels[row] = prediction.inlier_sign();
+    if (out.scores != nullptr) out.scores[row] = prediction.anomaly_score();
+  } else if (out.values != nullptr) {
+    for (std::uint32_t k = 0; k < outputs.values; ++k) out.values[row * outputs.values + k] = prediction.value(k);
+  }
+}
 
 std::size_t batch_bytes(const Model& model) {
   const std::uint64_t bytes = std::uint64_t{block_rows(model)} * bytes_per_row(model);

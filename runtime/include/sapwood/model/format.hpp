@@ -144,8 +144,6 @@ struct [[gnu::may_alias]] Calibration {
   /// Of x, and of the ceiling.
   static constexpr int fraction_bits = 12;
   static constexpr std::uint16_t max_shift = 47;
-  /// A greater gap counts as this one, so that the product fits 64 bits.
-  static constexpr std::uint64_t max_gap = std::uint64_t{1} << 47;
 
   std::uint16_t ceiling;
   std::uint16_t shift;

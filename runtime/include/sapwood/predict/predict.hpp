@@ -22,18 +22,41 @@ constexpr std::size_t predictor_bytes(const format::Header& header) {
   return predictor_bytes(header.n_sums(), header.link == Link::median ? header.n_trees : 0);
 }
 
-/// The number of decision scores: none unless the model is a boosted or AdaBoost classifier, and one for two classes.
-constexpr std::uint32_t n_scores(const format::Header& header) {
-  if (header.task != Task::classify || header.link == Link::share) return 0;
-  return header.link == Link::samme && header.n_outputs == 2 ? 1 : header.n_sums();
+/// How many numbers of each kind a model gives for a row. 0 stands for an output that it does not have.
+struct Outputs {
+  /// A class's number, or an isolation forest's -1 or 1.
+  std::uint32_t labels = 0;
+  std::uint32_t probabilities = 0;
+  /// The decision scores of boosting and AdaBoost: one for each class, or for two classes the second's alone.
+  std::uint32_t scores = 0;
+  std::uint32_t anomaly_scores = 0;
+  std::uint32_t values = 0;
+  /// An embedding's one-hot column for each tree.
+  std::uint32_t columns = 0;
+};
+
+constexpr Outputs outputs_of(const format::Header& header) {
+  Outputs outputs;
+  if (header.task == Task::classify) {
+    outputs.labels = 1;
+    outputs.probabilities = header.n_outputs;
+    if (header.link != Link::share)
+      outputs.scores = header.link == Link::samme && header.n_outputs == 2 ? 1 : header.n_sums();
+  }
+  if (header.task == Task::regress) outputs.values = header.n_outputs;
+  if (header.link == Link::anomaly) outputs.labels = outputs.anomaly_scores = 1;
+  if (header.link == Link::one_hot) outputs.columns = header.n_trees;
+  return outputs;
 }
+
+constexpr std::uint32_t n_scores(const format::Header& header) { return outputs_of(header).scores; }
 
 /// A stage is one tree, or in multiclass boosting a tree for each class.
 inline std::uint32_t n_stages(const Model& model) {
   return (model.n_trees() + model.trees_per_stage() - 1) / model.trees_per_stage();
 }
 
-/// What the trees so far say about one row. Call only the functions that suit the model's task.
+/// What the trees so far say about one row. Call only the functions for which the model has Outputs.
 class Prediction {
  public:
   /// `sums` is predictor_bytes() of memory that has taken in the leaves of the model's first `trees` trees.

@@ -17,6 +17,9 @@ struct BatchOutput {
   std::uint32_t* columns = nullptr;  // an embedding's one-hot column for each tree of the stages used
 };
 
+/// Writes one row's labels, probabilities, scores and values. `outputs` is outputs_of() the prediction's model.
+void write_outputs(const Outputs& outputs, const Prediction& prediction, const BatchOutput& out, std::size_t row);
+
 struct BatchOptions {
   std::uint32_t stages = all_stages;
   Kernel kernel = Kernel::automatic;

@@ -1,0 +1,183 @@
+// The links, which turn a row's sums into answers. They work in integers, so that no maths library or compiler flag
+// can change a result. docs/model-format.md specifies them.
+//
+// This is C99. The runtime compiles it, and the generator copies into a predictor the functions that it needs, with
+// the predictor's name for the prefix. So a function holds no blank line, and follows those that it calls.
+#pragma once
+
+#include <stdint.h>
+
+// A float and its bits. Every predictor has this type already.
+// NOLINTNEXTLINE(modernize-use-using)
+typedef union __attribute__((may_alias)) {
+  float real;
+  uint32_t word;
+} links_cell_t;
+
+/* The position of the highest set bit of a number that is not 0. */
+static inline int links_top_bit(uint64_t value) {
+#if defined(__GNUC__)
+  return 63 - __builtin_clzll(value);
+#else
+  int bit = 0;
+  while ((value >>= 1) != 0) {
+    ++bit;
+  }
+  return bit;
+#endif
+}
+
+/* numerator / denominator * 2^-shift, within one float step. What is too small for a normal float gives 0. */
+static inline float links_quotient(int64_t numerator, uint64_t denominator, int shift) {
+  const uint64_t magnitude = (uint64_t)(numerator < 0 ? -numerator : numerator);
+  links_cell_t result;
+  if (magnitude == 0) {
+    return 0.0f;
+  }
+  const int high = links_top_bit(magnitude), low = links_top_bit(denominator);
+  const int exponent = high - low - 30 - shift;
+  if (exponent < -155) {
+    return 0.0f;
+  }
+  /* With 62 bits above and 32 below, the quotient lies between 2^29 and 2^31. */
+  result.real = (float)(int32_t)(((magnitude << (63 - high)) >> 2) / ((denominator << (63 - low)) >> 32));
+  result.word += ((uint32_t)exponent << 23) + (numerator < 0 ? 0x80000000u : 0u);
+  return result.real;
+}
+
+/* 2^-x with 31 fraction bits, for a fraction x of 32 bits: ten terms of the Taylor series, (-x ln 2)^k / k!. */
+static inline uint32_t links_half_power(uint32_t x) {
+  static const uint32_t terms[10] = {219u,      2838u,      32755u,     330788u,     2863360u,
+                                     20654775u, 119194166u, 515882496u, 1488522236u, 2147483648u};
+  uint32_t sum = 0;
+  for (const uint32_t* term = terms; term != terms + 10; ++term) {
+    sum = *term - (uint32_t)(((uint64_t)sum * x) >> 32);
+  }
+  return sum;
+}
+
+/* x log2(e) with 32 fraction bits, for an x with 24. */
+static inline uint64_t links_base_two(uint32_t x) { return ((uint64_t)x * 3098164009u) >> 23; }
+
+/* Each cell's word is a gap, with 24 fraction bits, and the least is 0. They become probabilities in proportion to
+ * e^-gap. */
+static inline void links_softmax(links_cell_t* cells, uint32_t count) {
+  uint64_t total = 0; /* with 47 fraction bits */
+  for (uint32_t k = 0; k < count; ++k) {
+    const uint64_t y = links_base_two(cells[k].word);
+    if ((y >> 32) < 48) {
+      total += (((uint64_t)links_half_power((uint32_t)y) << 16) >> (y >> 32));
+    }
+  }
+  for (uint32_t k = 0; k < count; ++k) {
+    const uint64_t y = links_base_two(cells[k].word);
+    cells[k].real = links_quotient(links_half_power((uint32_t)y), total, (int)(y >> 32) - 16);
+  }
+}
+
+static inline uint32_t links_first_largest(const int64_t* sums, uint32_t count) {
+  uint32_t best = 0;
+  for (uint32_t k = 1; k < count; ++k) {
+    if (sums[k] > sums[best]) {
+      best = k;
+    }
+  }
+  return best;
+}
+
+static inline int64_t links_largest(const int64_t* sums, uint32_t count) {
+  int64_t largest = sums[0];
+  for (uint32_t k = 1; k < count; ++k) {
+    largest = sums[k] > largest ? sums[k] : largest;
+  }
+  return largest;
+}
+
+static inline uint64_t links_total(const int64_t* sums, uint32_t count) {
+  int64_t total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    total += sums[k];
+  }
+  return (uint64_t)total;
+}
+
+/* Each class's share of the votes. */
+static inline void links_vote_shares(const int64_t* sums, uint32_t count, float* p) {
+  const uint64_t total = links_total(sums, count);
+  for (uint32_t k = 0; k < count; ++k) {
+    p[k] = links_quotient(total == 0 ? 1 : sums[k], total == 0 ? count : total, 0);
+  }
+}
+
+/* The sums have `bits` fraction bits. */
+static inline void links_boosted_scores(const int64_t* sums, uint32_t count, int bits, float* scores) {
+  for (uint32_t k = 0; k < count; ++k) {
+    scores[k] = links_quotient(sums[k], 1, bits);
+  }
+}
+
+/* The softmax of sums that have `bits` fraction bits, at most 24. A gap above 127 counts as 127. */
+static inline void links_boosted_probabilities(const int64_t* sums, uint32_t count, int bits, float* p) {
+  links_cell_t* cells = (links_cell_t*)p;
+  const int64_t largest = links_largest(sums, count);
+  const uint32_t limit = ((uint32_t)127 << bits);
+  for (uint32_t k = 0; k < count; ++k) {
+    const uint64_t gap = (uint64_t)(largest - sums[k]);
+    cells[k].word = ((gap < limit ? (uint32_t)gap : limit) << (24 - bits));
+  }
+  links_softmax(cells, count);
+}
+
+/* The low bits that AdaBoost leaves out of its votes, so that its products fit 64 bits. */
+static inline int links_excess_bits(uint64_t total) { return (total >> 39) == 0 ? 0 : links_top_bit(total) - 38; }
+
+/* With K classes, score k is (K sum[k] - total) / ((K - 1) total). Two classes give one: score 1 - score 0. */
+static inline void links_samme_scores(const int64_t* sums, uint32_t count, uint64_t total, float* scores) {
+  const int drop = links_excess_bits(total);
+  if (count == 2) {
+    *scores = links_quotient(sums[1] - sums[0], total, -1);
+    return;
+  }
+  for (uint32_t k = 0; k < count; ++k) {
+    scores[k] = links_quotient((sums[k] >> drop) * count - (int64_t)(total >> drop), (total >> drop) * (count - 1), 0);
+  }
+}
+
+/* The softmax of score / (K - 1), in which a class trails by K (largest - sum[k]) / ((K - 1)^2 total). */
+static inline void links_samme_probabilities(const int64_t* sums, uint32_t count, uint64_t total, float* p) {
+  links_cell_t* cells = (links_cell_t*)p;
+  const int64_t largest = links_largest(sums, count);
+  const int drop = links_excess_bits(total);
+  /* With no votes or one class every gap is 0, and any divisor will do. */
+  const uint64_t kept = total != 0 ? (total >> drop) : 1, others = count > 1 ? count - 1 : 1;
+  for (uint32_t k = 0; k < count; ++k) {
+    cells[k].word = (uint32_t)((((uint64_t)(largest - sums[k]) >> drop) << 24) / kept * count / (others * others));
+  }
+  links_softmax(cells, count);
+}
+
+/* A class's gap, with 12 fraction bits, is how far it trails the label, times scale / 2^shift, up to the ceiling. */
+static inline void links_calibrated_probabilities(const int64_t* sums, uint32_t count, uint32_t label, uint32_t scale,
+                                                  int shift, uint32_t ceiling, float* p) {
+  links_cell_t* cells = (links_cell_t*)p;
+  const int64_t most = ((int64_t)1 << 47); /* so that the product fits 64 bits */
+  for (uint32_t k = 0; k < count; ++k) {
+    const int64_t behind = sums[label] - sums[k];
+    const uint64_t scaled = (((uint64_t)(behind < most ? behind : most) * scale) >> shift);
+    uint32_t gap = scaled < ceiling ? (uint32_t)scaled : ceiling;
+    if (gap == 0 && k < label) {
+      gap = 1; /* the first of the most probable classes stays the label */
+    }
+    cells[k].word = (gap << 12);
+  }
+  links_softmax(cells, count);
+}
+
+/* 2^-(sum / trees), where the sum has `bits` fraction bits and sum / trees is below 2^31. */
+static inline float links_anomaly(uint64_t sum, uint32_t trees, int bits) {
+  if (trees == 0) {
+    return 0.5f;
+  }
+  const uint64_t y = ((sum / trees) << (32 - bits)) + ((sum % trees) << (32 - bits)) / trees;
+  return (y >> 32) > 127 ? 0.0f : links_quotient(links_half_power((uint32_t)y), 1, (int)(y >> 32) + 31);
+}
