@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include <cfloat>
 #include <ctime>
 #include <map>
 
@@ -233,6 +234,39 @@ TEST_CASE("softmax keeps the relative precision of small probabilities") {
     }
   }
   CHECK(worst < 2e-7);
+}
+
+TEST_CASE("the exp and logistic links are within a float step of libm's, for every size of sum") {
+  const auto steps_between = [](float found, double exact) {
+    const double wanted = std::min<double>(exact, FLT_MAX);
+    return std::fabs(found - wanted) / std::ldexp(1.0, std::max(std::ilogb(wanted), -126) - 23);
+  };
+  double worst = 0;
+  for (std::uint32_t bits = 0; bits <= 0x7F800000; bits += bits < 0x3C000000 || bits > 0x43100000 ? 0x1000 : 1009) {
+    for (const float x : {bit_cast<float>(bits), -bit_cast<float>(bits)}) {
+      worst = std::max({worst, steps_between(links_exponential(x), std::exp(double{x})),
+                        steps_between(links_logistic(x), 1 / (1 + std::exp(-double{x})))});
+    }
+  }
+  CHECK(worst < 1);
+  CHECK(links_exponential(INFINITY) == FLT_MAX);
+  CHECK(links_exponential(-INFINITY) == 0);
+  CHECK(links_logistic(INFINITY) == 1);
+}
+
+TEST_CASE("the exp and logistic links transform the sum, need version 2 and take no offset") {
+  for (const Link link : {Link::exp, Link::logistic}) {
+    ModelBuilder builder(link, 1);
+    builder.base = {value(1).word};
+    builder.add(split(0, 0, value(-1), value(1)));
+    Asker asker(builder);
+    CHECK(asker.at(-1).value() == (link == Link::exp ? 1 : 0.5));
+    CHECK(asker.at(1).value() == doctest::Approx(link == Link::exp ? 7.3890561 : 0.88079708).epsilon(1e-7));
+    CHECK(asker.at(1, 0).value() == doctest::Approx(link == Link::exp ? 2.7182818 : 0.73105858).epsilon(1e-7));
+    CHECK(builder.build()->header().version() == 2);
+    builder.offsets = {5};
+    CHECK_THROWS((void)builder.build());
+  }
 }
 
 TEST_CASE("sides are those of float comparisons") {

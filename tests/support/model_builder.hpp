@@ -82,7 +82,9 @@ inline format::Header header_for(Link link, std::uint32_t n_features, std::uint1
     return format::Header{kind, task, leaves, link, 16, 0, n_outputs, n_features, 0, 1};
   };
   switch (link) {
-    case Link::identity: return header(Kind::boost, Task::regress, LeafType::value);
+    case Link::identity:
+    case Link::exp:
+    case Link::logistic: return header(Kind::boost, Task::regress, LeafType::value);
     case Link::mean: return header(Kind::forest, Task::regress, n_outputs > 1 ? LeafType::values : LeafType::value);
     case Link::median: return header(Kind::adaboost, Task::regress, LeafType::value);
     case Link::share: return header(Kind::forest, Task::classify, LeafType::votes);

@@ -28,7 +28,9 @@ bool link_suits(const Header& h) {
   const bool scores = h.task == Task::classify && h.leaf_type == LeafType::score && h.kind == Kind::boost;
   const bool no_target = h.task == Task::none && h.n_outputs == 1;
   switch (h.link) {
-    case Link::identity: return one_value && h.kind == Kind::boost;
+    case Link::identity:
+    case Link::exp:
+    case Link::logistic: return one_value && h.kind == Kind::boost;
     case Link::mean: return (one_value || values) && bagged;
     case Link::median: return one_value && h.kind == Kind::adaboost;
     case Link::share: return votes && bagged;
@@ -43,8 +45,8 @@ bool link_suits(const Header& h) {
 }
 
 bool flags_suit(const Header& h) {
-  if (h.has_offsets() && h.task != Task::regress) return false;
-  return !h.has_compensated_sums() || h.link == Link::identity || h.link == Link::mean;
+  if (h.has_offsets() && (h.task != Task::regress || transforms_value(h.link))) return false;
+  return !h.has_compensated_sums() || (h.task == Task::regress && h.link != Link::median);
 }
 
 bool valid_header(const Header& h) {

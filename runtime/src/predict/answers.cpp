@@ -53,10 +53,14 @@ void Prediction::scores(float* out) const {
   }
 }
 
+float Prediction::value_sum(std::uint32_t output) const { return static_cast<const FloatSum*>(sums_)[output].sum; }
+
 float Prediction::value_from_offset(std::uint32_t output) const {
   const Link link = model_.header().link;
   if (trees_ > 0 && link == Link::median) return RunningMedian(sums_, model_.n_trees(), trees_).value();
-  const float sum = static_cast<const FloatSum*>(sums_)[output].sum;
+  const float sum = value_sum(output);
+  if (link == Link::exp) return links_exponential(sum);
+  if (link == Link::logistic) return links_logistic(sum);
   return trees_ > 0 && link == Link::mean ? sum / static_cast<float>(trees_) : sum;
 }
 

@@ -181,3 +181,55 @@ static inline float links_anomaly(uint64_t sum, uint32_t trees, int bits) {
   const uint64_t y = ((sum / trees) << (32 - bits)) + ((sum % trees) << (32 - bits)) / trees;
   return (y >> 32) > 127 ? 0.0f : links_quotient(links_half_power((uint32_t)y), 1, (int)(y >> 32) + 31);
 }
+
+/* |x| log2(e) with 32 fraction bits, from the bits of x. From |x| = 128 on it is 200, beyond what a float can show. */
+static inline uint64_t links_float_base_two(uint32_t word) {
+  const uint32_t exponent = ((word >> 23) & 0xFFu);
+  if (exponent > 133) {
+    return ((uint64_t)200 << 32);
+  }
+  /* |x| is its 24 digits times 2^(exponent - 150), and the constant has 39 fraction bits. */
+  return exponent < 94 ? 0 : ((((word & 0x7FFFFFu) | 0x800000u) * (uint64_t)793129986396) >> (157 - exponent));
+}
+
+/* digits * 2^exponent, rounded to a float, and at most the greatest finite one. The digits are not 0. */
+static inline float links_rounded_float(uint32_t digits, int exponent) {
+  links_cell_t result;
+  for (; digits < 0x80000000u; digits *= 2) {
+    --exponent;
+  }
+  /* The top digit adds 1 to this field of the float. A denormal has no such digit, and keeps fewer than 24. */
+  const int field = exponent + 157, dropped = field < 0 ? 8 - field : 8;
+  result.word = dropped > 32 ? 0 : (((digits >> (dropped - 1)) + 1) >> 1);
+  result.word += field < 0 ? 0 : ((uint32_t)field << 23);
+  result.word = result.word < 0x7F7FFFFFu ? result.word : 0x7F7FFFFFu;
+  return result.real;
+}
+
+/* e^x, within one float step. It is finite for every x. */
+static inline float links_exponential(float x) {
+  links_cell_t cell;
+  cell.real = x;
+  const uint64_t y = links_float_base_two(cell.word), bias = ((uint64_t)256 << 32);
+  /* e^x is 2^(256 - z). */
+  const uint64_t z = (cell.word >> 31) != 0 ? bias + y : bias - y;
+  return links_rounded_float(links_half_power((uint32_t)z), 256 - 31 - (int)(z >> 32));
+}
+
+/* 1 / (1 + e^-x), within one float step. For a negative x, that is e^-|x| / (1 + e^-|x|). */
+static inline float links_logistic(float x) {
+  links_cell_t cell;
+  cell.real = x;
+  const uint64_t y = links_float_base_two(cell.word);
+  const int negative = (int)(cell.word >> 31), halvings = (int)(y >> 32);
+  /* With 30 fraction bits: e^-|x| is power / 2^halvings. */
+  const uint32_t power = links_half_power((uint32_t)y) / 2, one = 0x40000000u;
+  const uint32_t divisor = one + (halvings < 31 ? (power >> halvings) : 0);
+  /* Long division, for which a small CPU needs no library routine. */
+  uint32_t digits = 0, rest = negative ? power : one;
+  for (int bit = 0; bit < 32; ++bit) {
+    digits = 2 * digits + (rest >= divisor ? 1u : 0u);
+    rest = 2 * (rest >= divisor ? rest - divisor : rest);
+  }
+  return links_rounded_float(digits, negative ? -31 - halvings : -31);
+}

@@ -34,7 +34,12 @@ enum class Link : std::uint8_t {
   softmax,        // score, a sum for each class; the first largest is the label
   anomaly,        // score: 2^-(sum / n_trees). The sum starts at 0, and a row is an outlier when sum < base * n_trees
   one_hot,        // index: a column for each leaf, tree after tree
+  exp,            // value: e^sum
+  logistic,       // value: 1 / (1 + e^-sum)
 };
+
+/// Whether the answer is a function of a float sum, which is then on another scale than the targets.
+constexpr bool transforms_value(Link link) { return link == Link::exp || link == Link::logistic; }
 
 namespace format {
 
@@ -87,7 +92,7 @@ struct [[gnu::may_alias]] Header {
   [[nodiscard]] constexpr bool has_compensated_sums() const { return (flags & compensated_sums) != 0; }
   [[nodiscard]] constexpr bool has_required_sections() const { return (flags & required_sections) != 0; }
   /// A model is written in the oldest version that can hold it, so that as much firmware as possible can open it.
-  [[nodiscard]] constexpr std::uint32_t version() const { return flags > offsets ? 2 : 1; }
+  [[nodiscard]] constexpr std::uint32_t version() const { return flags > offsets || transforms_value(link) ? 2 : 1; }
 
   /// The number of running sums, and so of base values.
   [[nodiscard]] constexpr std::uint32_t n_sums() const {

@@ -75,6 +75,8 @@ class Prediction {
   [[nodiscard]] double value(std::uint32_t output = 0) const;
   /// value() less the model's offset, for programs that avoid double arithmetic.
   [[nodiscard]] float value_from_offset(std::uint32_t output = 0) const;
+  /// The sum of the base and the leaves, before the link. A median has none.
+  [[nodiscard]] float value_sum(std::uint32_t output = 0) const;
 
   /// An isolation forest's score, from 0 to 1. Higher is stranger.
   [[nodiscard]] float anomaly_score() const;
