@@ -1,32 +1,13 @@
 // The `sapwood` command. It exits with 0 on success, 1 for bad input or a failed check, and 2 for bad usage.
-#include <malloc.h>
-#include <sys/resource.h>
-
-#include <csignal>
 #include <new>
 
 #include "cli/commands/commands.hpp"
 #include "host/core/console.hpp"
-#include "host/core/process.hpp"
-
-namespace {
-
-/// glibc sets 64 MiB of address space aside for each thread that allocates, which under `ulimit -v` the data may need.
-void share_one_heap_if_limited() {
-#ifdef M_ARENA_MAX
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
-}  // namespace
+#include "host/core/signals.hpp"
 
 int main(int count, char** words) {
   using namespace sapwood::cli;
-  // Past `ulimit -f`, a write then fails like any other.
-  std::signal(SIGXFSZ, SIG_IGN);
-  share_one_heap_if_limited();
-  sapwood::ScratchDirectory::clean_up_on_signals();
+  sapwood::prepare_process();
   try {
     std::vector<NamedCommand> commands;
     commands.push_back({"train", train_command()});

@@ -42,14 +42,14 @@ struct Least {
 
 /// Makes each recipe's smallest model, and leaves out the kinds that cannot learn from these rows.
 /// Returns the one that is sure to fit, or throws Error.
-Recipe find_least(const Problem& problem, const Sample& all, Jobs& jobs, std::vector<Recipe>& recipes) {
+Recipe find_least(Problem& problem, const Sample& all, std::vector<Recipe>& recipes) {
   std::vector<std::optional<Least>> found(recipes.size());
-  jobs.run(recipes.size(), 0.01, [&](std::size_t number, unsigned threads) {
+  problem.run(recipes.size(), 0.01, [&](std::size_t number, unsigned threads) {
     try {
       const Built built = Builder(problem, recipes[number], all, threads).smallest();
       found[number] = {recipes[number], problem.meter.confirm(built.model)};
     } catch (const Error& error) {
-      if (recipes.size() == 1 || !is_dead_end(error)) throw;
+      if (recipes.size() == 1 || error.code() != ErrorCode::cannot_learn) throw;
     }
   });
   std::erase(found, std::nullopt);
@@ -103,11 +103,11 @@ std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& 
 constexpr std::uint32_t few_stages = 5;
 
 /// The final model with its probabilities calibrated, by what the entry's models say about the rows held out of each.
-ModelBytes calibrate(const Problem& problem, const Validation& validation, Jobs& jobs, const Entry& entry,
+ModelBytes calibrate(Problem& problem, const Validation& validation, const Entry& entry,
                      const ModelBytes& final_model) {
   const std::uint32_t stages = n_stages(open_model(final_model));
   std::vector<std::vector<HeldOutRow>> by_fold(validation.folds().size());
-  jobs.run(by_fold.size(), 1, [&](std::size_t number, unsigned threads) {
+  problem.run(by_fold.size(), 1, [&](std::size_t number, unsigned threads) {
     const Validation::Fold& fold = validation.folds()[number];
     ModelBytes model = final_model;
     if (&fold.training != &validation.all()) {
@@ -136,20 +136,19 @@ BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) 
 }
 
 BudgetedFit solve(Problem& problem) {
-  Jobs jobs(problem);
   std::vector<Recipe> kinds;
-  jobs.run(1, 0, [&](std::size_t, unsigned) {
+  problem.run(1, 0, [&](std::size_t, unsigned) {
     check_rows(problem);
     kinds = least_recipes(problem);
   });
   const Validation validation(problem, parameters_of(problem, kinds[0], 1));
-  const Recipe least = find_least(problem, validation.all(), jobs, kinds);
+  const Recipe least = find_least(problem, validation.all(), kinds);
   if (problem.meter.budget().layout == Layout::if_else) {
-    jobs.run(1, 0, [&](std::size_t, unsigned threads) {
+    problem.run(1, 0, [&](std::size_t, unsigned threads) {
       measure_compiler(problem, first_recipes(problem, kinds)[0], validation.all(), threads);
     });
   }
-  const std::vector<Entry> entries = Search(problem, validation, jobs).run(least, first_recipes(problem, kinds));
+  const std::vector<Entry> entries = Search(problem, validation).run(least, first_recipes(problem, kinds));
 
   BudgetRecord record{problem.meter.budget(), 0, 0, validation.metric(), validation.summary(), {}, 0};
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
@@ -158,14 +157,13 @@ BudgetedFit solve(Problem& problem) {
   std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return is_better(entries[a], entries[b]); });
   const bool calibrates = problem.data.n_classes > 1;
   std::optional<Final> result;
-  jobs.run(1, calibrates ? 0.95 : 1, [&](std::size_t, unsigned threads) {
+  problem.run(1, calibrates ? 0.95 : 1, [&](std::size_t, unsigned threads) {
     for (auto next = order.begin(); !result && next != order.end(); ++next) {
       result = finish(problem, entries[record.chosen = *next], validation.all(), threads);
     }
   });
   if (!result) throw Error("no candidate could be scored on the validation rows");
-  if (calibrates)
-    result->built.model = calibrate(problem, validation, jobs, entries[record.chosen], result->built.model);
+  if (calibrates) result->built.model = calibrate(problem, validation, entries[record.chosen], result->built.model);
   return assemble(problem, *std::move(result), std::move(record));
 }
 

@@ -51,23 +51,19 @@ std::vector<Kind> allowed_kinds(const SearchOptions& options, std::optional<Task
     return {*options.kind};
   }
   std::vector<Kind> kinds;
-  std::string reason;
+  std::optional<Error> reason;
   for (const Kind kind : {Kind::boost, Kind::adaboost, Kind::extra_trees, Kind::forest, Kind::tree}) {
     try {
       check_settings(kind, task, options.settings);
       kinds.push_back(kind);
     } catch (const Error& error) {
       // A value of the wrong form is a better reason than that its setting does not apply.
-      if (reason.empty() || reason.find("does not apply") != std::string::npos) reason = error.what();
+      if (!reason || reason->code() == ErrorCode::not_applicable) reason = error;
     }
   }
-  if (kinds.empty()) throw Error("no kind of model takes these options: " + reason);
+  if (kinds.empty() && reason)
+    throw Error(fmt::format("no kind of model takes these options: {}", reason->what()), reason->code());
   return kinds;
-}
-
-bool is_dead_end(const Error& error) {
-  const std::string_view cause = error.what();
-  return cause == describe(Code::no_better_than_chance) || cause == describe(Code::diverged);
 }
 
 }  // namespace budget

@@ -12,7 +12,4 @@ void check_rows(const Problem& problem);
 /// The kinds to which all of the user's settings apply. Throws Error if there is none.
 std::vector<Kind> allowed_kinds(const SearchOptions& options, std::optional<Task> task);
 
-/// Whether an error of the trainer rules out only the recipe that it was given, and not the search.
-bool is_dead_end(const Error& error);
-
 }  // namespace sapwood::budget

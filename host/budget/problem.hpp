@@ -1,29 +1,30 @@
 // What all parts of one search share.
 #pragma once
 
-#include <atomic>
-
 #include "host/budget/budget.hpp"
 #include "host/budget/meter.hpp"
 
 namespace sapwood::budget {
-
-/// Unwinds a job once the search has failed or has been cancelled.
-struct Stopped {};
 
 struct Problem {
   const Dataset& data;
   const Description& description;
   const SearchOptions& options;
   Meter meter;
-  std::atomic<bool> stopping = false;
+  /// That of the last run().
+  std::optional<Executor> executor{};
+  /// How much of the search is done, from 0 to 1.
+  double done = 0;
 
   [[nodiscard]] Task task() const { return data.n_classes != 0 ? Task::classify : Task::regress; }
   [[nodiscard]] bool is_fixed(const char* setting) const { return options.settings.contains(setting); }
 
-  void check_running() const {
-    if (stopping) throw Stopped();
-  }
+  /// Takes its number, and the threads that it may use.
+  using Job = std::function<void(std::size_t number, unsigned threads)>;
+  /// Runs `count` jobs, which take `done` up to `goal`, while this thread reports progress. Throws what a job throws.
+  void run(std::size_t count, double goal, const Job& job);
+  /// Ends the calling job if the search has failed or has been cancelled.
+  void check_running() const;
 };
 
 }  // namespace sapwood::budget

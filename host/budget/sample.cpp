@@ -40,8 +40,7 @@ FitOptions fit_options(const Problem& problem, unsigned threads) {
   FitOptions options;
   options.threads = threads;
   options.memory = problem.options.memory;
-  const unsigned all_threads = problem.options.threads != 0 ? problem.options.threads : available_cores();
-  options.concurrent_fits = std::max(all_threads / threads, 1U);
+  options.concurrent_fits = std::max(threads_or_cores(problem.options.threads) / threads, 1U);
   options.kernel = problem.options.kernel;
   options.progress = [&problem](std::uint32_t, std::uint32_t) { problem.check_running(); };
   return options;

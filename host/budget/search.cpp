@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/budget/checks.hpp"
 #include "host/budget/moves.hpp"
+#include "host/core/error.hpp"
 
 namespace sapwood::budget {
 namespace {
@@ -73,7 +73,7 @@ std::optional<Built> Variant::build(Builder& builder) const {
   try {
     return way == Way::pruned ? builder.pruned() : builder.plain(halvings);
   } catch (const Error& error) {
-    if (is_dead_end(error)) return std::nullopt;
+    if (error.code() == ErrorCode::cannot_learn) return std::nullopt;
     throw;
   }
 }
@@ -91,20 +91,20 @@ std::vector<std::optional<Entry>> Search::score(const std::vector<Recipe>& recip
   const std::vector<Validation::Fold>& folds = validation_.folds();
   std::vector<FoldResult> results(recipes.size() * folds.size());
   // A batch is taken to be a fifth of the search. The last tenth of the progress is for the final model.
-  jobs_.run(results.size(), entries_.empty() ? 0 : 0.9 * std::min(spent() + 0.2, 1.0),
-            [&](std::size_t job, unsigned threads) {
-              const Validation::Fold& fold = folds[job % folds.size()];
-              Builder builder(problem_, recipes[job / folds.size()], fold.training, threads);
-              for (const Variant& variant : variants) {
-                std::optional<Outcome>& outcome = results[job].outcomes.emplace_back();
-                const std::optional<Built> built = variant.build(builder);
-                if (!built) continue;
-                const Model model = open_model(built->model);
-                outcome = {validation_.score(model, fold.held_out), built->size.flash_bytes, built->size.splits,
-                           model.n_trees()};
-              }
-              results[job].work = builder.work();
-            });
+  problem_.run(results.size(), entries_.empty() ? 0 : 0.9 * std::min(spent() + 0.2, 1.0),
+               [&](std::size_t job, unsigned threads) {
+                 const Validation::Fold& fold = folds[job % folds.size()];
+                 Builder builder(problem_, recipes[job / folds.size()], fold.training, threads);
+                 for (const Variant& variant : variants) {
+                   std::optional<Outcome>& outcome = results[job].outcomes.emplace_back();
+                   const std::optional<Built> built = variant.build(builder);
+                   if (!built) continue;
+                   const Model model = open_model(built->model);
+                   outcome = {validation_.score(model, fold.held_out), built->size.flash_bytes, built->size.splits,
+                              model.n_trees()};
+                 }
+                 results[job].work = builder.work();
+               });
 
   std::vector<std::optional<Entry>> best(recipes.size());
   for (std::size_t r = 0; r < recipes.size(); ++r) {

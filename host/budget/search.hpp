@@ -4,7 +4,6 @@
 #include <set>
 
 #include "host/budget/builder.hpp"
-#include "host/budget/jobs.hpp"
 #include "host/budget/validation.hpp"
 
 namespace sapwood::budget {
@@ -32,8 +31,7 @@ bool is_better(const Entry& a, const Entry& b);
 
 class Search {
  public:
-  Search(const Problem& problem, const Validation& validation, Jobs& jobs)
-      : problem_(problem), validation_(validation), jobs_(jobs) {}
+  Search(Problem& problem, const Validation& validation) : problem_(problem), validation_(validation) {}
 
   /// `least` is a recipe whose smallest model is known to fit. Returns all that was scored, in order.
   std::vector<Entry> run(const Recipe& least, const std::vector<Recipe>& starts);
@@ -46,9 +44,8 @@ class Search {
   /// From 0 to 1, by counted work and not by the clock.
   [[nodiscard]] double spent() const;
 
-  const Problem& problem_;
+  Problem& problem_;
   const Validation& validation_;
-  Jobs& jobs_;
   std::vector<Entry> entries_;
   std::set<std::pair<Kind, std::string>> tried_;
   double work_ = 0;

@@ -19,7 +19,9 @@ void* allocate(std::size_t size, Memory::Use use) {
   if (use != Memory::Use::throughout || size < 4 * huge_page) return std::malloc(size + 1);
   const std::size_t whole = (size + huge_page - 1) / huge_page * huge_page;
   void* data = std::aligned_alloc(huge_page, whole);
+#ifdef MADV_HUGEPAGE
   if (data != nullptr) madvise(data, whole, MADV_HUGEPAGE);  // only advice, so a refusal changes nothing
+#endif
   return data;
 }
 
@@ -27,7 +29,8 @@ void* allocate(std::size_t size, Memory::Use use) {
 
 Memory::Memory(std::size_t size, Use use) : data_(allocate(size, use), std::free), size_(size) {
   if (data_ != nullptr) return;
-  throw Error("not enough memory: training wants " + std::to_string(size) + " more bytes, which the system denies");
+  throw Error("not enough memory: training wants " + std::to_string(size) + " more bytes, which the system denies",
+              ErrorCode::system);
 }
 
 std::size_t memory_limit() {

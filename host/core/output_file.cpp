@@ -115,7 +115,7 @@ void OutputFile::close() {
 void OutputFile::fail() {
   const int reason = errno;
   close();
-  throw Error(fmt::format("cannot write {}: {}", name_, std::strerror(reason)));
+  throw Error(fmt::format("cannot write {}: {}", name_, std::strerror(reason)), ErrorCode::system);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -16,6 +16,8 @@ inline void require(Status status) {
     case Code::workspace_too_small: throw Error(cause + ": it takes " + std::to_string(status.detail) + " bytes");
     case Code::model_full:
     case Code::statistics_full: throw Error("a tree would be larger than 4 GiB; limit its depth or its leaves");
+    case Code::no_better_than_chance:
+    case Code::diverged: throw Error(cause, ErrorCode::cannot_learn);
     case Code::infinite_feature:
     case Code::bad_category:
     case Code::bad_label:

@@ -60,7 +60,7 @@ bool has_independent_trees(const Parameters& parameters) {
 
 Arrangement arrange(const Dataset& data, const Parameters& parameters, const FitOptions& options) {
   const Shape shape = planned_shape(data, parameters, options);
-  const unsigned threads = options.threads != 0 ? options.threads : available_cores();
+  const unsigned threads = threads_or_cores(options.threads);
   const std::size_t scoring = options.oob_score ? least_out_of_bag_bytes(shape, parameters) : 0;
   const auto within = [&](std::size_t cap) {
     return fastest_within(cap, shape, parameters, threads, options.strategy);

@@ -2,11 +2,9 @@
 #include "host/fit/fit.hpp"
 
 #include <chrono>
-#include <exception>
 
 #include "host/core/memory.hpp"
 #include "host/core/require.hpp"
-#include "host/core/thread_pool.hpp"
 #include "host/fit/arrangement.hpp"
 #include "host/fit/out_of_bag.hpp"
 #include "host/fit/size_forecast.hpp"
@@ -40,8 +38,8 @@ class Training {
         arranged_(arrange(data, parameters, options)),
         forecast_(plan(), options.statistics),
         ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
-        pool_(arranged_.threads) {
-    const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &pool_};
+        executor_(arranged_.threads) {
+    const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &executor_};
     for (unsigned i = 0; i < arranged_.trainers; ++i) workers_.emplace_back(plan(), options.statistics);
     if (plan().ranks_bytes != 0) rank();
     for (Worker& worker : workers_) {
@@ -72,27 +70,6 @@ class Training {
  private:
   [[nodiscard]] const Plan& plan() const { return arranged_.plan; }
 
-  /// Calls `job(item, thread)` for each item, on at most `threads` threads. If any throw, the exception of the lowest
-  /// item is thrown here, so that an error does not depend on the threads.
-  template <class Job>
-  void for_each(std::uint32_t items, unsigned threads, const Job& job) {
-    std::atomic<std::uint64_t> next = 0;
-    std::mutex mutex;
-    std::map<std::uint64_t, std::exception_ptr> errors;
-    pool_.run([&](std::uint32_t thread) {
-      for (std::uint64_t item = 0; thread < threads && !failed_ && (item = next++) < items;) {
-        try {
-          job(static_cast<std::uint32_t>(item), thread);
-        } catch (...) {
-          const std::lock_guard lock(mutex);
-          errors[item] = std::current_exception();
-          failed_ = true;
-        }
-      }
-    });
-    if (!errors.empty()) std::rethrow_exception(errors.begin()->second);
-  }
-
   void rank() {
     require(ranks_.start(plan(), data_, ranks_memory_));
     // Ranking borrows the workspace, in as many pieces as it holds.
@@ -103,12 +80,13 @@ class Training {
       for (std::size_t at = 0; at + each <= whole.size; at += each)
         scratch.push_back({static_cast<char*>(whole.data) + at, each});
     }
-    for_each(data_.features.columns, static_cast<unsigned>(std::min<std::size_t>(scratch.size(), arranged_.threads)),
-             [&](std::uint32_t feature, unsigned thread) {
-               require(ranks_.rank_column(feature, scratch[thread]));
-               if (thread == 0) report();
-             });
-    for_each(ranks_.n_blocks(), arranged_.threads, [&](std::uint32_t block, unsigned) { ranks_.arrange_block(block); });
+    const auto rank_column = [&](std::size_t feature, unsigned thread) {
+      require(ranks_.rank_column(static_cast<std::uint32_t>(feature), scratch[thread]));
+      if (thread == 0) report();
+    };
+    executor_.for_each(data_.features.columns, rank_column, static_cast<unsigned>(scratch.size()));
+    executor_.for_each(ranks_.n_blocks(),
+                       [&](std::size_t block, unsigned) { ranks_.arrange_block(static_cast<std::uint32_t>(block)); });
   }
 
   void train_apart() {
@@ -118,7 +96,8 @@ class Training {
     // The first trainer supplies the model's header, even if other threads take every tree.
     require(workers_[0].trainer.schedule(first, 0));
     train_through(workers_[0].trainer, 0, true);
-    for_each(p.n_estimators, arranged_.threads, [&](std::uint32_t index, unsigned thread) {
+    executor_.for_each(p.n_estimators, [&](std::size_t item, unsigned thread) {
+      const auto index = static_cast<std::uint32_t>(item);
       require(workers_[thread].trainer.schedule(first + index, 1));
       train_through(workers_[thread].trainer, index, thread == 0);
     });
@@ -127,7 +106,7 @@ class Training {
   /// Steps a trainer to its end. Its trees are collected from `index` on.
   void train_through(Trainer& trainer, std::uint32_t index, bool reports) {
     Status status = Code::running;
-    for (std::uint32_t steps = 1, seen = trainer.trees_done(); status.running() && !failed_; ++steps) {
+    for (std::uint32_t steps = 1, seen = trainer.trees_done(); status.running() && !executor_.has_failed(); ++steps) {
       status = trainer.step();
       const bool has_tree = trainer.trees_done() != seen;
       if (has_tree) {
@@ -156,9 +135,8 @@ class Training {
   Ranks ranks_;
   std::vector<Worker> workers_;
   TreeCollection trees_;
-  ThreadPool pool_;
+  Executor executor_;
   std::atomic<std::uint32_t> done_ = 0;
-  std::atomic<bool> failed_ = false;
   Clock::time_point next_report_;
 };
 

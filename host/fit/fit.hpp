@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/core/executor.hpp"
 #include "sapwood/data.hpp"
 #include "sapwood/kernel.hpp"
 #include "sapwood/model.hpp"
@@ -48,9 +49,6 @@ struct Fit {
   double seconds = 0;
   std::optional<OutOfBag> out_of_bag;
 };
-
-/// The cores that this process may run on, or its container's quota of them.
-unsigned available_cores();
 
 /// Throws Error for bad data, bad parameters or too little memory. No option changes the model's core.
 Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& options = {});

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "host/core/executor.hpp"
 #include "host/core/require.hpp"
-#include "host/core/thread_pool.hpp"
-#include "host/fit/fit.hpp"
 
 namespace sapwood {
 namespace {
@@ -16,7 +15,7 @@ constexpr std::uint64_t walks_a_thread = 50'000;
 std::size_t threads_for(const Model& model, std::uint64_t rows, unsigned wanted) {
   const std::uint64_t worthwhile = std::min(rows, rows * model.n_trees() / walks_a_thread);
   if (worthwhile <= 1) return 1;
-  return std::min<std::uint64_t>(worthwhile, wanted != 0 ? wanted : available_cores());
+  return std::min<std::uint64_t>(worthwhile, threads_or_cores(wanted));
 }
 
 BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, std::uint32_t stages) {
@@ -49,15 +48,12 @@ void predict(const Model& model, const Matrix& rows, const BatchOutput& output, 
   const std::size_t parts = threads_for(model, rows.rows, options.threads);
   const std::size_t words = batch_bytes(model) / 8 + 1;
   std::vector<std::uint64_t> workspaces(parts * words);
-  std::vector<Status> statuses(parts);
-  ThreadPool(static_cast<unsigned>(parts)).run([&](std::size_t part) {
+  Executor(static_cast<unsigned>(parts)).for_each(parts, [&](std::size_t part, unsigned) {
     const auto first = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * part / parts);
     const auto end = static_cast<std::uint32_t>(std::uint64_t{rows.rows} * (part + 1) / parts);
-    statuses[part] =
-        predict_batch(model, slice_rows(rows, first, end - first), from_row(output, first, model, options.stages),
-                      {&workspaces[part * words], 8 * words}, options);
+    require(predict_batch(model, slice_rows(rows, first, end - first), from_row(output, first, model, options.stages),
+                          {&workspaces[part * words], 8 * words}, options));
   });
-  for (const Status status : statuses) require(status);
 }
 
 }  // namespace sapwood

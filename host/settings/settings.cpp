@@ -87,10 +87,12 @@ const Setting& applicable(const std::string& name, Kind kind, std::optional<Task
     for (const KindTraits& other : kind_traits) {
       if (applies_to_kind(*setting, other.kind)) others += fmt::format("{}{}", others.empty() ? "" : ", ", other.name);
     }
-    throw Error(fmt::format("{} does not apply to the model kind {}, only to: {}", name, name_of(kind), others));
+    throw Error(fmt::format("{} does not apply to the model kind {}, only to: {}", name, name_of(kind), others),
+                ErrorCode::not_applicable);
   }
   if (task && !setting->applies(kind, *task)) {
-    throw Error(fmt::format("{} does not apply to {} when its task is to {}", name, name_of(kind), name_of(*task)));
+    throw Error(fmt::format("{} does not apply to {} when its task is to {}", name, name_of(kind), name_of(*task)),
+                ErrorCode::not_applicable);
   }
   return *setting;
 }

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "host/fit/fit.hpp"
+#include "host/core/executor.hpp"
 
 namespace sapwood::python {
 
