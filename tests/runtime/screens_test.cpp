@@ -28,7 +28,7 @@ struct Cuts {
 
   Block* left(u32 cut) { return &records[std::size_t{1 + cut} * node.blocks]; }
 
-  void check(const CriterionFunctions& criterion) {
+  void check(const ScoreFunctions& criterion) {
     node.weight = weight_of(node, node.total);
     std::vector<float> least_bounds;
     for (u32 cut = 0; cut < n_cuts; ++cut) {
@@ -86,8 +86,8 @@ TEST_CASE("the screens of Gini impurity and entropy are bounds") {
       for (u32 k = 0; k < cuts.node.values; ++k)
         words(cuts.left(cut))[k] = draw.part_of(words(cuts.node.total)[k], fraction);
     }
-    cuts.check(gini_criterion);
-    cuts.check(entropy_criterion);
+    cuts.check(gini_scores);
+    cuts.check(entropy_scores);
   }
 }
 
@@ -108,9 +108,9 @@ TEST_CASE("the screen of squared error is a bound, also where the mean is far fr
       output_sum(cuts.left(cut), 0) = mean * left + (cut % 2 == 0 ? excess : -excess);
       words(cuts.left(cut))[weight_word] = left;
     }
-    cuts.check(squared_error_criterion);
+    cuts.check(squared_error_scores);
     cuts.node.l2 = std::ldexp(1.0, static_cast<int>(draw.below(100)) - 60);
-    cuts.check(squared_error_criterion);
+    cuts.check(squared_error_scores);
   }
 }
 

@@ -16,8 +16,10 @@ CriterionState::CriterionState(const Setup& of, const Arrays& memory, const Data
   arrays.samples.set_data(e.of_classes ? column(arrays.labels, rows) : row_major(arrays.targets, rows, e.values),
                           weights.in_tree());
   for (u32 i = 0; i < rows; ++i) arrays.counting[i] = i;
-  search.criterion = e.of_classes ? functions_of<true>(impurity) : functions_of<false>(impurity);
+  criterion = e.of_classes ? part_of<true>(impurity) : part_of<false>(impurity);
+  search.criterion = criterion.scores;
   search.sums = sums_in(arrays.total, e.of_classes, e.values);
+  search.add_samples = e.of_classes ? add_classes : add_values;
   search.node = &node;
 }
 
@@ -89,8 +91,8 @@ double impurity_of(const CriterionState& s, u32 first, u32 end, Block* record) {
   NodeSums sums = s.search.sums;
   sums.total = record;
   sums.weight = weight_of(sums, record);
-  const CriterionFunctions& criterion = *s.search.criterion;
-  return criterion.summarise({s.arrays.samples, side, sums}, true).impurity * criterion.impurity_unit(side);
+  const ImpurityFunctions& criterion = *s.criterion.impurity;
+  return criterion.summarise({s.arrays.samples, side, sums}, true).impurity * criterion.unit_in(side);
 }
 
 }  // namespace
@@ -131,7 +133,7 @@ Status Criterion::init(const std::uint32_t* rows, std::uint32_t count) {
   if (!sums.of_classes) quantise_targets(samples, s.node);
   if (s.arrays.records != nullptr) {
     clear_all(s.arrays.records, std::size_t{s.node.end} * sums.blocks);
-    add_samples(samples, sums, 0, s.node.end, s.arrays.counting, s.arrays.records);
+    s.search.add_samples(samples, sums, 0, s.node.end, s.arrays.counting, s.arrays.records);
   }
   copy(sums.total, add_up(s, 0, s.node.end), sums.blocks);
   sums.rows = s.node.end;
@@ -179,7 +181,7 @@ bool Criterion::move_to_best() {
   } else {
     for (u32 first = 0; first < cuts; first += scratch.chunk) {
       const u32 count = minimum(scratch.chunk, cuts - first);
-      add_samples(s.arrays.samples, s.search.sums, first, count, s.arrays.counting, scratch.bins);
+      s.search.add_samples(s.arrays.samples, s.search.sums, first, count, s.arrays.counting, scratch.bins);
       s.scan.feed(scratch.bins, s.arrays.counting, count, keys, first);
       clear_all(scratch.bins, scratch.bin_blocks);
     }
@@ -211,7 +213,7 @@ Sides Criterion::children_impurity() const {
 void Criterion::node_value(double* out) const {
   const CriterionState& s = *state_;
   const NodeView view{s.arrays.samples, s.node, s.search.sums};
-  for (u32 k = 0; k < view.sums.values; ++k) out[k] = s.search.criterion->value_of(view, k);
+  for (u32 k = 0; k < view.sums.values; ++k) out[k] = s.criterion.impurity->value_of(view, k);
 }
 
 double Criterion::proxy_improvement() const {
@@ -223,10 +225,10 @@ double Criterion::proxy_improvement() const {
 
 double Criterion::improvement() const {
   const CriterionState& s = *state_;
-  const CriterionFunctions& criterion = *s.search.criterion;
+  const ImpurityFunctions& criterion = *s.criterion.impurity;
   const double score = proxy_improvement();
   if (score == -infinity) return score;
-  return criterion.gain(s.search.sums, score) * s.node.weight_unit / s.total_weight * criterion.impurity_unit(s.node);
+  return criterion.gain(s.search.sums, score) * s.node.weight_unit / s.total_weight * criterion.unit_in(s.node);
 }
 
 }  // namespace sapwood

@@ -20,7 +20,7 @@ Session* Session::start(const Plan& plan, const Dataset& data, const Buffers& bu
 Session::Session(Arena& arena, const Plan& plan, const Dataset& data, const Buffers& buffers,
                  const TrainOptions& options)
     : plan_(plan),
-      data_(data),
+      data_(copy_of(data)),
       options_(options),
       output_(plan, buffers.model, buffers.statistics),
       weights_(plan.parts.weights(arena, plan, &data_)),
@@ -42,13 +42,9 @@ void Session::schedule(u32 first, u32 count) {
 }
 
 Status Session::check_targets_and_weights() {
-  if (const std::int8_t* directions = plan_.parameters.monotonic_cst) {
-    for (u32 feature = 0; feature < plan_.shape.features; ++feature) {
-      const int squared = directions[feature] * directions[feature];
-      if (squared > (data_.is_categorical(feature) ? 0 : 1)) return Code::bad_monotonic_cst;
-    }
-  }
-  const Status status = plan_.parts.check_targets(plan_, data_);
+  const ConstraintFunctions* constraint = plan_.parts.tree.search.constraint;
+  Status status = constraint != nullptr ? constraint->check(plan_, data_) : Code::ok;
+  if (status.ok()) status = plan_.parts.check_targets(plan_, data_);
   return status.ok() && weights_ != nullptr ? weights_->prepare(options_.validation) : status;
 }
 

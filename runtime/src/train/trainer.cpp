@@ -50,7 +50,7 @@ Status Trainer::resume() {
 
 void Trainer::start_over(const Buffers& buffers) {
   // The new session takes the old one's place.
-  const Dataset data = session_->data_;
+  const Dataset data = detail::Session::copy_of(session_->data_);
   const TrainOptions options = session_->options_;
   const detail::Resumption resumption = session_->output_.resumption();
   const std::uint32_t first = session_->first_number_;

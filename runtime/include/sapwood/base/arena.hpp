@@ -42,29 +42,42 @@ class Arena {
   /// `memory` is aligned to 8 bytes, and holds what measuring the same calls gave.
   explicit Arena(Bytes memory) : memory_(static_cast<u8*>(memory.data)) { unpoison(memory); }
 
-  /// Null while measuring, and for a count of 0. The elements are not constructed.
+  /// Null while measuring, and for a count of 0. The elements are aligned to 8 bytes, and are not constructed.
   template <class T>
-  constexpr T* take(u64 count, u32 alignment = alignof(T)) {
-    void* array = take_bytes(count * sizeof(T), alignment > 8 ? alignment - 8 : 0);
+  constexpr T* take(u64 count) {
+    void* array = take_bytes(sizeof(T), count);
     return array == nullptr ? nullptr : static_cast<T*>(array);
+  }
+
+  /// Makes the next array start a cache line. Where that is, is not known while measuring, so that takes the worst
+  /// case.
+  constexpr void start_line() { used_ += memory_ == nullptr ? cache_line - 8 : bytes_to_line(); }
+
+  template <class T>
+  constexpr T* take_lines(u64 count) {
+    start_line();
+    return take<T>(count);
   }
 
   /// This cannot wrap: the limits on a Shape keep every array under 2^56 bytes.
   [[nodiscard]] constexpr u64 used() const { return used_; }
 
  private:
-  /// Where the memory will lie is not known while measuring, so an array has `slack` for the worst case of aligning it.
-  constexpr void* take_bytes(u64 bytes, u32 slack) {
-    if (bytes == 0) return nullptr;
+  constexpr void* take_bytes(u32 size, u64 count) {
     const u64 start = used_;
-    used_ += (bytes + 7) / 8 * 8 + slack + gap_bytes;
-    return memory_ == nullptr ? nullptr : place(memory_ + start, bytes, slack);
+    const u64 bytes = size * count;
+    if (bytes == 0) return nullptr;
+    used_ += (bytes + 7) / 8 * 8 + gap_bytes;
+    return memory_ == nullptr ? nullptr : with_gap(memory_ + start, bytes, used_ - start);
   }
 
-  void* place(u8* array, u64 bytes, u32 slack) const {
-    array += (0 - reinterpret_cast<std::uintptr_t>(array)) & slack;
-    poison({array + bytes, static_cast<std::size_t>(memory_ + used_ - (array + bytes))});
+  static void* with_gap(u8* array, u64 bytes, u64 room) {
+    poison({array + bytes, static_cast<std::size_t>(room - bytes)});
     return array;
+  }
+
+  [[nodiscard]] u64 bytes_to_line() const {
+    return (0 - reinterpret_cast<std::uintptr_t>(memory_ + used_)) % cache_line;
   }
 
   u8* memory_ = nullptr;

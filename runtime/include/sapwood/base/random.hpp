@@ -5,8 +5,12 @@
 
 namespace sapwood::detail {
 
-/// A key for the thing called `name` within the thing that `key` stands for. The mixer is SplitMix64's.
-constexpr std::uint64_t derive(std::uint64_t key, std::uint64_t name) {
+/// SplitMix64's mixer.
+#if defined(__OPTIMIZE_SIZE__)
+[[gnu::noinline]]  // GCC takes its 64-bit arithmetic for short, and would copy it to each caller
+#endif
+constexpr std::uint64_t
+mix(std::uint64_t key, std::uint64_t name) {
   std::uint64_t x = key + (name + 1) * 0x9E3779B97F4A7C15U;
   x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
   x = (x ^ x >> 27) * 0x94D049BB133111EBU;
@@ -16,7 +20,11 @@ constexpr std::uint64_t derive(std::uint64_t key, std::uint64_t name) {
 /// The names of a key's independent uses.
 enum class Use : std::uint8_t { left_child, right_child, features, thresholds, rows, nodes, targets, hold_out, trees };
 
-constexpr std::uint64_t derive(std::uint64_t key, Use use) { return derive(key, static_cast<std::uint64_t>(use)); }
+/// A key for the thing called `name`, a number or a Use, within the thing that `key` stands for.
+template <class Name>
+constexpr std::uint64_t derive(std::uint64_t key, Name name) {
+  return mix(key, static_cast<std::uint64_t>(name));
+}
 
 /// Maps 32 random bits to 0, 1, ... `count` - 1.
 constexpr std::uint32_t scale_below(std::uint32_t bits, std::uint32_t count) {

@@ -7,8 +7,6 @@ namespace sapwood {
 
 struct KindTraits {
   Kind kind;
-  /// As users write it.
-  const char* name;
   bool takes_target;
   /// Its answer is the mean of its trees', each fitted to the targets themselves.
   bool averages;
@@ -18,18 +16,20 @@ struct KindTraits {
   bool has_stages;
   /// Training can add trees to a finished model.
   bool can_continue;
+  /// As users write it.
+  const char* name;
 };
 
 // clang-format off
 inline constexpr KindTraits kind_traits[] = {
-    //                                 target averages forest stages continue
-    {Kind::tree,        "tree",        true,  true,    false, false, false},
-    {Kind::forest,      "forest",      true,  true,    true,  false, true},
-    {Kind::extra_trees, "extra-trees", true,  true,    true,  false, true},
-    {Kind::boost,       "boost",       true,  false,   false, true,  true},
-    {Kind::adaboost,    "adaboost",    true,  false,   false, true,  false},
-    {Kind::embedding,   "embedding",   false, false,   true,  false, false},
-    {Kind::isolation,   "isolation",   false, false,   true,  false, false},
+    //                  target averages forest stages continue
+    {Kind::tree,        true,  true,    false, false, false, "tree"},
+    {Kind::forest,      true,  true,    true,  false, true,  "forest"},
+    {Kind::extra_trees, true,  true,    true,  false, true,  "extra-trees"},
+    {Kind::boost,       true,  false,   false, true,  true,  "boost"},
+    {Kind::adaboost,    true,  false,   false, true,  false, "adaboost"},
+    {Kind::embedding,   false, false,   true,  false, false, "embedding"},
+    {Kind::isolation,   false, false,   true,  false, false, "isolation"},
 };
 // clang-format on
 
@@ -38,7 +38,7 @@ constexpr KindTraits traits_of(Kind kind) {
   for (const KindTraits& traits : kind_traits) {
     if (traits.kind == kind) return traits;
   }
-  return {kind, "unknown", false, false, false, false, false};
+  return {kind, false, false, false, false, false, "unknown"};
 }
 
 }  // namespace sapwood

@@ -115,7 +115,7 @@ using Accumulate = void (*)(const Block* records, const u32* index, u32 count, u
 /// The bound of a cut that has an empty side.
 inline constexpr float no_bound = -__builtin_inff();
 /// Screens `count` cuts, whose left sums are consecutive records. Writes a float32 bound for each, and returns the
-/// highest. Bounds may differ between kernels; what holds for all is the promise of CriterionFunctions::least_bound.
+/// highest. Bounds may differ between kernels; what holds for all is the promise of ScoreFunctions::least_bound.
 using BoundCuts = float (*)(const NodeSums& node, const Block* left, u32 count, float* bounds);
 
 /// The first position from `from` whose bound is at least `least`; at least `count` if there is none.

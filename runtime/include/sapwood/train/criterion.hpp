@@ -69,6 +69,7 @@ struct CriterionState {
   Arrays arrays;
   RowWeights weights;
   Node node;
+  CriterionPart criterion;
   NodeSearch search;
   CutScan scan;
   /// Of all the data, over the weights' scale.

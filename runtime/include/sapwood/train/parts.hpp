@@ -34,19 +34,23 @@ constexpr bool needs_gains(const Setup& setup) {
          p.min_impurity_decrease > 0 || p.min_weight_fraction_leaf > 0 || p.l2_regularization > 0;
 }
 
+template <class Splitter>
+constexpr void read_in_place_with(Parts& parts) {
+  parts.least = create<NodeSplitter, Splitter>;
+  parts.roomy = create<NodeSplitter, Splitter, Splitter::lay_out_roomy>;
+}
+
 /// All but the ensemble and the ranked splitter. Called at run time, it links all that trees of this sort may need.
 template <Fitted To>
 constexpr Parts choose_parts(const Setup& setup) {
   const Parameters& p = setup.parameters;
   Parts parts;
   SearchParts& search = parts.tree.search;
-  parts.check_targets = check_targets;
   parts.tree.builder = BestFirst::is_needed(p) ? create<Builder, BestFirst> : create<Builder, DepthFirst>;
-  parts.least = create<NodeSplitter, InPlaceSplitter>;
-  parts.roomy = create<NodeSplitter, InPlaceSplitter, InPlaceSplitter::lay_out_roomy>;
+  read_in_place_with<InPlaceSplitter>(parts);
   search.numbers = p.splitter == Splitter::random ? search_at_random : search_in_place;
   if (setup.shape.categorical) search.categories = search_categories;
-  if (p.monotonic_cst != nullptr) search.constraint = is_monotonic;
+  if (p.monotonic_cst != nullptr) search.constraint = &monotonic_constraint;
   if (needs_gains(setup)) parts.tree.gains = create<Gains>;
   if (setup.extent.weighted) {
     parts.weights = create<RowWeights>;
@@ -54,18 +58,25 @@ constexpr Parts choose_parts(const Setup& setup) {
   }
 
   if constexpr (To == Fitted::classes) {
-    search.criterion = functions_of<true>(p.criterion);
+    const CriterionPart criterion = part_of<true>(p.criterion);
+    search.criterion = criterion.scores;
+    if (needs_gains(setup)) parts.tree.impurity = criterion.impurity;
     parts.tree.leaves = setup.shape.outputs <= 2 ? &two_class_leaves : &class_leaves;
-    if (setup.shape.bytes) parts.check_targets = check_byte_labels;
+    parts.check_targets = setup.shape.bytes ? check_byte_labels : check_labels;
+    search.add_samples = add_classes;
     if (setup.shape.bytes && !setup.shape.categorical && p.splitter == Splitter::best) {
-      parts.least = create<NodeSplitter, ByteSplitter>;
-      parts.roomy = create<NodeSplitter, ByteSplitter, ByteSplitter::lay_out_roomy>;
+      setup.extent.weighted ? read_in_place_with<WeightedByteSplitter>(parts) : read_in_place_with<ByteSplitter>(parts);
       search.numbers = nullptr;
+      search.add_samples = nullptr;
     }
   } else {
     parts.tree.leaves = &value_leaves;
-    search.criterion = &squared_error_criterion;
-    if constexpr (To == Fitted::values) search.criterion = functions_of<false>(p.criterion);
+    parts.check_targets = check_targets;
+    search.add_samples = add_values;
+    CriterionPart criterion{&squared_error_scores, &squared_error_impurity};
+    if constexpr (To == Fitted::values) criterion = part_of<false>(p.criterion);
+    search.criterion = criterion.scores;
+    parts.tree.impurity = criterion.impurity;
     if constexpr (To == Fitted::gradients) parts.loss = functions_of(p.loss);
   }
   return parts;

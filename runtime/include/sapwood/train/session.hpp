@@ -32,6 +32,10 @@ class Session {
   static Session* start(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options);
   Session(Arena& arena, const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options);
 
+  /// Field by field, since nothing else in training links memcpy.
+  static Dataset copy_of(const Dataset& data) {
+    return {data.features, data.targets, data.n_classes, data.weights, data.categorical};
+  }
   Ensemble* create_ensemble(Arena& arena);
   void schedule(u32 first, u32 count);
   /// Readies the ensemble for the tree of this number and output.

@@ -62,7 +62,7 @@ NodeSummary summarise(const NodeView& view, bool /*with_impurity*/) {
 
 }  // namespace
 
-const CriterionFunctions entropy_criterion{score,          gain, bound, &Kernels::bound_entropy, least_bound, summarise,
-                                           share_of_class, 0,    false};
+const ScoreFunctions entropy_scores{score, bound, &Kernels::bound_entropy, least_bound, false};
+const ImpurityFunctions entropy_impurity{gain, summarise, share_of_class, 0};
 
 }  // namespace sapwood::detail

@@ -31,9 +31,15 @@ double gain(const NodeSums& node, double cut_score) {
   return difference > 0 ? difference : 0;
 }
 
+/// A score, which lies from 1 to 2^31, with its last 29 bits cut off. A conversion would link a library routine.
+float truncated(double score) {
+  constexpr u64 bias_difference = u64{1023 - 127} << 52;
+  return bit_cast<float>(static_cast<u32>((bit_cast<u64>(score) - bias_difference) >> 29));
+}
+
 // A bound adds up positive terms, so each class and each of a dozen other steps costs it at most one rounding.
 float least_bound(const NodeSums& node, double cut_score) {
-  return static_cast<float>(cut_score) * (1 - static_cast<float>(node.values + 16) * 0x1p-23F);
+  return truncated(cut_score) * (1 - static_cast<float>(node.values + 17) * 0x1p-23F);
 }
 
 /// In two halves, since a 32-bit CPU has no instruction for the whole.
@@ -75,7 +81,7 @@ NodeSummary summarise(const NodeView& view, bool /*with_impurity*/) {
 
 }  // namespace
 
-const CriterionFunctions gini_criterion{score,          gain, bound, &Kernels::bound_gini, least_bound, summarise,
-                                        share_of_class, 0,    true};
+const ScoreFunctions gini_scores{score, bound, &Kernels::bound_gini, least_bound, true};
+const ImpurityFunctions gini_impurity{gain, summarise, share_of_class, 0};
 
 }  // namespace sapwood::detail

@@ -49,7 +49,7 @@ NodeSummary summarise(const NodeView& view, bool with_impurity) {
 
 }  // namespace
 
-const CriterionFunctions poisson_criterion{score,          gain, bound_nothing, nullptr, least_bound, summarise,
-                                           mean_of_output, 1,    false};
+const ScoreFunctions poisson_scores{score, bound_nothing, nullptr, least_bound, false};
+const ImpurityFunctions poisson_impurity{gain, summarise, mean_of_output, 1};
 
 }  // namespace sapwood::detail

@@ -67,7 +67,7 @@ NodeSummary summarise(const NodeView& view, bool with_impurity) {
 
 }  // namespace
 
-const CriterionFunctions squared_error_criterion{
-    score, gain, bound, &Kernels::bound_squared_error, least_bound, summarise, mean_of_output, 2, true};
+const ScoreFunctions squared_error_scores{score, bound, &Kernels::bound_squared_error, least_bound, true};
+const ImpurityFunctions squared_error_impurity{gain, summarise, mean_of_output, 2};
 
 }  // namespace sapwood::detail

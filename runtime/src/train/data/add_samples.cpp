@@ -2,7 +2,6 @@
 #include "train/data/keys.hpp"
 
 namespace sapwood::detail {
-namespace {
 
 void add_classes(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins) {
   constexpr u32 most_labels = 16;
@@ -21,8 +20,7 @@ void add_classes(const Samples& samples, const NodeSums& sums, u32 first, u32 co
   }
 }
 
-[[gnu::noinline]] void add_values(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of,
-                                  Block* bins) {
+void add_values(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins) {
   const u32* entries = samples.entries + first;
   const u32* weights = samples.weights;
   const i32* quantised = samples.quantised;
@@ -40,12 +38,6 @@ void add_classes(const Samples& samples, const NodeSums& sums, u32 first, u32 co
     ++words(record)[output_rows_word];
     for (u32 output = 1; output < outputs; ++output) output_sum(record, output) += i64{weight} * targets[output];
   }
-}
-
-}  // namespace
-
-void add_samples(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins) {
-  (sums.of_classes ? add_classes : add_values)(samples, sums, first, count, bin_of, bins);
 }
 
 }  // namespace sapwood::detail

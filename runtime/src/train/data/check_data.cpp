@@ -53,18 +53,22 @@ Status check_byte_labels(const Setup& /*setup*/, const Dataset& data) {
   return Code::ok;
 }
 
+Status check_labels(const Setup& /*setup*/, const Dataset& data) {
+  for (u32 row = 0; row < data.targets.rows; ++row) {
+    if (!is_index(data.targets.at<double>(row), data.n_classes)) return {Code::bad_label, row};
+  }
+  return Code::ok;
+}
+
 Status check_targets(const Setup& setup, const Dataset& data) {
   const Task task = setup.parameters.task;
   if (task == Task::none) return Code::ok;
+  if (task == Task::classify) return check_labels(setup, data);
   const bool counts = setup.extent.of_counts;
   for (u32 output = 0; output < data.targets.columns; ++output) {
     bool any_positive = false;
     for (u32 row = 0; row < data.targets.rows; ++row) {
       const auto target = data.targets.at<double>(row, output);
-      if (task == Task::classify) {
-        if (!is_index(target, data.n_classes)) return {Code::bad_label, row};
-        continue;
-      }
       // Leaves are float32, and a forest adds many up.
       if (!within(target, -1e30, 1e30)) return {Code::bad_target, row};
       if (counts && target < 0) return {Code::bad_poisson_target, row};

@@ -88,12 +88,17 @@ void RowWeights::weigh(u32* counts) {
   }
 }
 
-void RowWeights::bootstrap(Random random, u32 draws, u32* counts) {
+double RowWeights::draw(Random random, u32* counts) {
   const u32 rows = data_.features.rows;
+  if (!parameters_.bootstrap) {
+    for (u32 row = 0; row < rows; ++row) counts[row] = 1;
+    weigh(counts);
+    return scale_;
+  }
   const bool balances_draw = parameters_.class_weight == ClassWeight::balanced_subsample;
   double* weights = arrays_.in_tree;
   for (u32 row = 0; row < rows; ++row) weights[row] = balances_draw ? sample_weight(data_, row) : of_row(data_, row);
-  draw_by_weight(random, draws, rows, weights, counts);
+  draw_by_weight(random, rows_drawn(parameters_.max_samples, rows), rows, weights, counts);
 
   if (balances_draw) balance([=](u32 row) { return weights[row]; });
   for (u32 row = 0; row < rows; ++row) {
@@ -101,6 +106,7 @@ void RowWeights::bootstrap(Random random, u32 draws, u32* counts) {
     counts[row] = weights[row] > 0 ? 1 : 0;
     if (balances_draw) weights[row] *= arrays_.by_class[data_.targets.at<u32>(row)];
   }
+  return 1;
 }
 
 }  // namespace sapwood::detail

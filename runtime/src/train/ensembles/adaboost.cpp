@@ -3,17 +3,17 @@
 
 #include "base/math.hpp"
 #include "train/data/draw_rows.hpp"
+#include "train/ensembles/leaf_of_row.hpp"
 #include "train/ensembles/regression_model.hpp"
-#include "train/ensembles/walk.hpp"
 
 namespace sapwood::detail {
 
 AdaBoost::AdaBoost(const Setup& setup, const Arrays& arrays, const Context& context)
     : Ensemble(setup, context),
+      leaf_of_row_(arrays.leaf_of_row),
       row_weights_(classifies() ? weights_->in_tree() : arrays.weights),
       errors_(arrays.errors) {
   task_.weights = weights_->in_tree();
-  task_.leaf_of_row = arrays.leaf_of_row;
   if (classifies()) return;
   // A regression tree's weights are the counts of a draw, and each draw of a row counts towards the sizes of nodes.
   task_.min_split_weight = task_.min_split_rows;
@@ -52,6 +52,11 @@ void AdaBoost::draw_rows(u32* counts) {
   for (u32 row = 0; row < count; ++row) counts[row] = in_tree[row] > 0 ? 1 : 0;
 }
 
+u32 AdaBoost::leaf_word(const Samples& samples, const Node& leaf, u32 word) {
+  note_leaf(samples, leaf, leaf_of_row_);
+  return word;
+}
+
 void AdaBoost::keep(NewTree tree, double log_odds) {
   tree.amend().weight = static_cast<u32>(maximum<i32>(nearest_int(log_odds * one_), 1));
   weight_so_far_ += tree.header().weight;
@@ -67,7 +72,7 @@ void AdaBoost::end_with_perfect(NewTree tree) {
 
 Status AdaBoost::weigh_classifier(NewTree tree) {
   const auto is_wrong = [&](u32 row) {
-    return row_weights_[row] > 0 && tree.word(task_.leaf_of_row[row]) != data_.targets.at<u32>(row);
+    return row_weights_[row] > 0 && tree.word(leaf_of_row_[row]) != data_.targets.at<u32>(row);
   };
   double wrong = 0;
   double right = 0;
@@ -96,7 +101,7 @@ double AdaBoost::measure_losses(NewTree tree) {
     if (row_weights_[row] == 0) continue;
     const bool was_drawn = task_.weights[row] != 0;
     const auto predicted =
-        bit_cast<float>(was_drawn ? tree.word(task_.leaf_of_row[row]) : walk(tree, data_.features, row).word);
+        bit_cast<float>(was_drawn ? tree.word(leaf_of_row_[row]) : walk(tree, data_.features, row).word);
     // A leaf that holds the target as well as a float32 can has no error.
     const double target = data_.targets.at<double>(row) - offset;
     if (predicted != static_cast<float>(target)) errors_[row] = absolute(predicted - target);

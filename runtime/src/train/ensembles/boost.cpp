@@ -3,8 +3,8 @@
 
 #include "base/math.hpp"
 #include "sapwood/train/data/check_data.hpp"
+#include "train/ensembles/leaf_of_row.hpp"
 #include "train/ensembles/regression_model.hpp"
-#include "train/ensembles/walk.hpp"
 
 namespace sapwood::detail {
 
@@ -26,7 +26,6 @@ Boost::Boost(const Setup& setup, const Arrays& arrays, const Context& context)
     task_.weights = state_.weights;
   }
   task_.targets = column(state_.gradients, rows());
-  task_.leaf_of_row = state_.leaf_of_row;
 }
 
 Status Boost::prepare() {
@@ -176,6 +175,11 @@ void Boost::draw_subsample() const {
 void Boost::draw_rows(u32* counts) {
   const Role* roles = state_.roles;
   for (u32 row = 0, end = rows(); row < end; ++row) counts[row] = roles[row] == Role::drawn ? 1 : 0;
+}
+
+u32 Boost::leaf_word(const Samples& samples, const Node& leaf, u32 word) {
+  note_leaf(samples, leaf, state_.leaf_of_row);
+  return word;
 }
 
 Status Boost::finish_tree(NewTree tree) {

@@ -7,7 +7,7 @@
 namespace sapwood::detail {
 namespace {
 
-u32 at_least_rows(Amount amount, u32 rows) {
+[[gnu::noinline]] u32 at_least_rows(const Amount& amount, u32 rows) {
   return round_up(amount.rule == Amount::Rule::count ? amount.value : amount.value * rows);
 }
 
@@ -33,16 +33,13 @@ Status Ensemble::finish_tree(NewTree /*tree*/) {
 
 void Ensemble::draw_rows(u32* counts) {
   const u32 count = rows();
-  const u32 draws = rows_drawn(parameters().max_samples, count);
-  if (!parameters().bootstrap) {
-    for (u32 row = 0; row < count; ++row) counts[row] = 1;
-    if (!has_weights()) return;
-    weights_->weigh(counts);
-    task_.weight_scale = weights_->scale();
-  } else if (has_weights()) {
-    weights_->bootstrap(random(), draws, counts);
+  if (has_weights()) {
+    task_.weight_scale = weights_->draw(random(), counts);
+  } else if (parameters().bootstrap) {
+    draw_with_replacement(random(), rows_drawn(parameters().max_samples, count), count, counts,
+                          [=](u32 point) { return scale_below(point, count); });
   } else {
-    draw_with_replacement(random(), draws, count, counts, [=](u32 point) { return scale_below(point, count); });
+    for (u32 row = 0; row < count; ++row) counts[row] = 1;
   }
 }
 

@@ -46,7 +46,7 @@ void Isolation::draw_rows(u32* counts) {
   if (has_weights()) weights_->weigh(counts);
 }
 
-u32 Isolation::leaf_word(const Node& leaf, u32 /*word*/) {
+u32 Isolation::leaf_word(const Samples& /*samples*/, const Node& leaf, u32 /*word*/) {
   const double path = drawn_ == 1 ? 1 : (leaf.depth + expected_path(leaf.rows())) / expected_path(drawn_);
   return static_cast<u32>(nearest_int(path * one_));
 }

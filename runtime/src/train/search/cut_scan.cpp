@@ -43,7 +43,7 @@ void CutScan::add_up(const Samples& samples, u32 begin, u32 end, Block* sum) con
   // Every sample goes to bin 0.
   for (u32 i = 0, most = minimum(scratch.chunk, end - begin); i < most; ++i) scratch.keys[i] = 0;
   for (; begin < end; begin += scratch.chunk) {
-    add_samples(samples, search.sums, begin, minimum(scratch.chunk, end - begin), scratch.keys, sum);
+    search.add_samples(samples, search.sums, begin, minimum(scratch.chunk, end - begin), scratch.keys, sum);
   }
 }
 
@@ -74,7 +74,7 @@ bool CutScan::consider(const Block* left, u32 key) {
   const double score = search.criterion->score(sums, left, weight);
   if (score == -infinity || !best.loses_to(score, order_, side_, key)) return false;
   const bool constrained = search.constraint != nullptr && search.monotonic[feature_] != 0;
-  if (constrained && !search.constraint(search, feature_, left, weight, best.middle)) return false;
+  if (constrained && !search.constraint->admits(search, feature_, left, weight, best.middle)) return false;
 
   best.score = score;
   best.feature = feature_;

@@ -4,7 +4,17 @@
 
 namespace sapwood::detail {
 
-bool is_monotonic(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle) {
+namespace {
+
+Code check(const Setup& setup, const Dataset& data) {
+  for (u32 feature = 0; feature < setup.shape.features; ++feature) {
+    const std::int8_t direction = setup.parameters.monotonic_cst[feature];
+    if (direction * direction > (data.is_categorical(feature) ? 0 : 1)) return Code::bad_monotonic_cst;
+  }
+  return Code::ok;
+}
+
+bool admits(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle) {
   const NodeSums& sums = search.sums;
   // A classifier's value is the share of the second of its two classes; a node that is searched has both.
   const auto amount = [&](const Block* record) { return sums.of_classes ? words(record)[1] : output_sum(record, 0); };
@@ -19,5 +29,16 @@ bool is_monotonic(const NodeSearch& search, u32 feature, const Block* left, u32 
   middle = (low + high) * 0.5;
   return true;
 }
+
+void bound_children(const Setup& setup, const Cut& cut, Node& left, Node& right) {
+  const std::int8_t direction = setup.parameters.monotonic_cst[cut.feature];
+  if (direction == 0) return;
+  (direction > 0 ? left : right).greatest = cut.middle;
+  (direction > 0 ? right : left).least = cut.middle;
+}
+
+}  // namespace
+
+const ConstraintFunctions monotonic_constraint{check, admits, bound_children};
 
 }  // namespace sapwood::detail

@@ -24,7 +24,7 @@ bool load_node(NodeSplitter& splitter, const Setup& /*setup*/, Node& node, bool 
 u32 vote(u32 label, u32 amount) { return label | amount << 16; }
 
 /// The two amounts add up to a full vote, so that a predictor need keep only one sum. A tie goes to the first class.
-u32 two_class_word(const NodeView& leaf, const NodeSummary& /*summary*/, const CriterionFunctions& /*criterion*/,
+u32 two_class_word(const NodeView& leaf, const NodeSummary& /*summary*/, const ImpurityFunctions* /*criterion*/,
                    const TreeTask& task, TreeWriter& writer) {
   const NodeSums& sums = leaf.sums;
   const Node& node = leaf.node;
@@ -48,7 +48,7 @@ u32 two_class_word(const NodeView& leaf, const NodeSummary& /*summary*/, const C
   return word;
 }
 
-u32 class_word(const NodeView& leaf, const NodeSummary& /*summary*/, const CriterionFunctions& /*criterion*/,
+u32 class_word(const NodeView& leaf, const NodeSummary& /*summary*/, const ImpurityFunctions* /*criterion*/,
                const TreeTask& task, TreeWriter& writer) {
   const NodeSums& sums = leaf.sums;
   const u32 winner = heaviest(sums);

@@ -8,7 +8,7 @@ namespace sapwood::detail {
 Gains::Gains(const Setup& setup, const Arrays& /*arrays*/, const Context& context) : setup_(setup), context_(context) {}
 
 void Gains::start_tree(const NodeView& root) {
-  root_units_ = {root.node.weight_unit, context_.criterion.impurity_unit(root.node)};
+  root_units_ = {root.node.weight_unit, context_.criterion->unit_in(root.node)};
   root_weight_ = root.sums.weight * root.node.weight_unit;
 }
 
@@ -23,9 +23,9 @@ bool Gains::set_rules(const NodeView& view, CutRules& rules) const {
 }
 
 bool Gains::accepts(const NodeView& view, const Cut& cut, Decision& decision) const {
-  const CriterionFunctions& criterion = context_.criterion;
+  const ImpurityFunctions& criterion = *context_.criterion;
   const double gain = criterion.gain(view.sums, cut.score);
-  decision.gain = gain * view.node.weight_unit / root_weight_ * criterion.impurity_unit(view.node);
+  decision.gain = gain * view.node.weight_unit / root_weight_ * criterion.unit_in(view.node);
   // The allowance is for rounding, and is relative so that the targets' scale does not matter.
   if (gain < 0 || decision.gain * (1 + 0x1p-40) < setup_.parameters.min_impurity_decrease) return false;
   if (context_.writer.wants_statistics()) {
@@ -38,7 +38,7 @@ bool Gains::accepts(const NodeView& view, const Cut& cut, Decision& decision) co
 
 format::NodeStatistics Gains::statistics_of(const Node& node, double weight, double impurity) const {
   // Most nodes have the root's units, and are spared the divisions.
-  const double impurity_unit = context_.criterion.impurity_unit(node);
+  const double impurity_unit = context_.criterion->unit_in(node);
   if (node.weight_unit != root_units_.weight) weight *= node.weight_unit / root_units_.weight;
   if (impurity_unit != root_units_.impurity) impurity *= impurity_unit / root_units_.impurity;
   return {node.rows(), static_cast<float>(weight), static_cast<float>(impurity)};

@@ -12,7 +12,7 @@ Grower::Grower(Arena& arena, const Setup& setup, const TreeParts& parts, Factory
   const NodeSplitter::Context for_splitter{parts.search,  inputs.data,  samples_,      task_.min_leaf_rows,
                                            inputs.kernel, inputs.ranks, inputs.workers};
   splitter_ = splitter(arena, setup, &for_splitter);
-  const Gains::Context for_gains{task_, *parts.search.criterion, writer_};
+  const Gains::Context for_gains{task_, parts.impurity, writer_};
   gains_ = parts.gains(arena, setup, &for_gains);
   Grower* const self = this;
   builder_ = parts.builder(arena, setup, &self);
@@ -59,18 +59,14 @@ Cut* Grower::find_split(Node& node, Decision& decision) {
 
 void Grower::split(Node& node, Cut& cut, Node& left, Node& right, bool last) {
   left = node;
-  right = node;
-  left.depth = right.depth = node.depth + 1;
-  left.rescaled = right.rescaled = false;
+  left.depth = node.depth + 1;
+  left.rescaled = false;
+  right = left;
   left.path = derive(node.path, Use::left_child);
   right.path = derive(node.path, Use::right_child);
   splitter_->partition(node, cut, left, right, !last && left.depth < task_.max_depth);
   if (cut.missing == Missing::none) cut.missing = left.rows() > right.rows() ? Missing::left : Missing::right;
-  const std::int8_t* directions = setup_.parameters.monotonic_cst;
-  if (directions == nullptr || directions[cut.feature] == 0) return;
-  const bool rising = directions[cut.feature] > 0;
-  (rising ? left : right).greatest = cut.middle;
-  (rising ? right : left).least = cut.middle;
+  if (parts_.search.constraint != nullptr) parts_.search.constraint->bound_children(setup_, cut, left, right);
 }
 
 u32 Grower::write_split(u32 number, const Cut& cut, const Decision& decision) {
@@ -79,19 +75,14 @@ u32 Grower::write_split(u32 number, const Cut& cut, const Decision& decision) {
 }
 
 void Grower::write_leaf(Node& node) {
-  const CriterionFunctions& criterion = *parts_.search.criterion;
   const NodeView view = view_of(node);
   const bool records = writer_.wants_statistics();
-  const NodeSummary summary = records || !view.sums.of_classes ? criterion.summarise(view, records) : NodeSummary();
-  const u32 word = parts_.leaves->word(view, summary, criterion, task_, writer_);
+  const NodeSummary summary =
+      records || !view.sums.of_classes ? parts_.impurity->summarise(view, records) : NodeSummary();
+  const u32 word = parts_.leaves->word(view, summary, parts_.impurity, task_, writer_);
   if (records) gains_->record_leaf(node, summary);
-  writer_.add_leaf(node.number, task_.source->leaf_word(node, word));
+  writer_.add_leaf(node.number, task_.source->leaf_word(samples_, node, word));
   splitter_->release(node);
-  if (u32* leaf_of_row = task_.leaf_of_row) {
-    samples_.for_each(
-        node.begin, node.end,
-        [leaf_of_row, number = node.number](std::size_t /*i*/, u32 row, u32 /*weight*/) { leaf_of_row[row] = number; });
-  }
 }
 
 }  // namespace sapwood::detail

@@ -22,7 +22,7 @@ u32 stored(const LeafFormat& format, double value, u32 output) {
   return bit_cast<u32>(static_cast<float>(value) + 0.0F);
 }
 
-u32 word(const NodeView& leaf, const NodeSummary& summary, const CriterionFunctions& criterion, const TreeTask& task,
+u32 word(const NodeView& leaf, const NodeSummary& summary, const ImpurityFunctions* criterion, const TreeTask& task,
          TreeWriter& writer) {
   const u32 outputs = task.targets.columns;
   if (outputs == 1) {
@@ -32,7 +32,7 @@ u32 word(const NodeView& leaf, const NodeSummary& summary, const CriterionFuncti
   }
   const u32 index = writer.pool_size();
   for (u32 output = 0; output < outputs; ++output) {
-    writer.add_to_pool(stored(task.leaves, criterion.value_of(leaf, output), output));
+    writer.add_to_pool(stored(task.leaves, criterion->value_of(leaf, output), output));
   }
   return index;
 }

@@ -20,47 +20,57 @@ struct NodeSummary {
   double value = 0;
 };
 
-struct CriterionFunctions {
-  /// The figure by which cuts are ranked: a pure function of the sums, and the same with the sides exchanged.
-  /// Both sides have weight. It is -infinity for a cut that the criterion forbids.
+/// How a criterion ranks a node's cuts.
+struct ScoreFunctions {
+  /// A pure function of the sums, and the same with the sides exchanged. Both sides have weight. It is -infinity for a
+  /// cut that the criterion forbids.
   double (*score)(const NodeSums& node, const Block* left, u32 left_weight);
-  /// Weight x impurity that a cut with this score removes. Only L2 regularisation makes it negative.
-  double (*gain)(const NodeSums& node, double score);
-
   /// The screen that rules most cuts out before they are scored, and its entry in the table of kernels, if it has one.
   BoundCuts bound;
   BoundCuts Kernels::*vector_bound;
   /// Every cut that scores at least `score` has a bound of at least this.
   float (*least_bound)(const NodeSums& node, double score);
+  /// Whether the kernels for tiny nodes compute its scores.
+  bool scored_in_lanes;
+};
 
+/// How it measures nodes. A tree of classes that needs no gains links none of this.
+struct ImpurityFunctions {
+  /// Weight x impurity that a cut with this score removes. Only L2 regularisation makes it negative.
+  double (*gain)(const NodeSums& node, double score);
   NodeSummary (*summarise)(const NodeView& view, bool with_impurity);
   /// A class's share of the weight, or what a leaf would predict for an output.
   double (*value_of)(const NodeView& view, u32 k);
-
   /// Its impurity is in units of Node::target_unit to this power.
   u8 unit_power;
-  /// Whether the kernels for tiny nodes compute its scores.
-  bool scored_in_lanes;
 
-  [[nodiscard]] double impurity_unit(const Node& node) const {
+  [[nodiscard]] double unit_in(const Node& node) const {
     return unit_power == 0 ? 1 : node.target_unit * (unit_power == 2 ? node.target_unit : 1);
   }
 };
 
-#define SAPWOOD_DECLARE(name, ...) extern const CriterionFunctions name##_criterion;
+/// The descriptor of a criterion, beside its CriterionTraits.
+struct CriterionPart {
+  const ScoreFunctions* scores;
+  const ImpurityFunctions* impurity;
+};
+
+#define SAPWOOD_DECLARE(name, ...)           \
+  extern const ScoreFunctions name##_scores; \
+  extern const ImpurityFunctions name##_impurity;
 SAPWOOD_CRITERIA(SAPWOOD_DECLARE)
 #undef SAPWOOD_DECLARE
 
 /// Called at run time, this links the criteria of classes, or else all the others.
 template <bool OfClasses>
-constexpr const CriterionFunctions* functions_of(Impurity criterion) {
-#define SAPWOOD_CASE(name, c_name, basis)                              \
-  if constexpr ((Basis::basis == Basis::class_weights) == OfClasses) { \
-    if (criterion == Impurity::name) return &name##_criterion;         \
+constexpr CriterionPart part_of(Impurity criterion) {
+#define SAPWOOD_CASE(name, c_name, basis)                                       \
+  if constexpr ((Basis::basis == Basis::class_weights) == OfClasses) {          \
+    if (criterion == Impurity::name) return {&name##_scores, &name##_impurity}; \
   }
   SAPWOOD_CRITERIA(SAPWOOD_CASE)
 #undef SAPWOOD_CASE
-  return nullptr;
+  return {};
 }
 
 // What several criteria share.

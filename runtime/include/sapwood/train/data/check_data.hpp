@@ -9,7 +9,8 @@ Status check_shapes(const Setup& setup, const Dataset& data, bool is_validation)
 
 /// Checks labels, or regression targets.
 Status check_targets(const Setup& setup, const Dataset& data);
-/// The same in far less code, for a Shape of bytes.
+/// The same in less code: for labels, and for those of a Shape of bytes.
+Status check_labels(const Setup& setup, const Dataset& data);
 Status check_byte_labels(const Setup& setup, const Dataset& data);
 
 /// Of a feature's value, given as a float's key.

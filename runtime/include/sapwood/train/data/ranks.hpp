@@ -52,11 +52,11 @@ class Ranks {
     const std::uint64_t features = plan.shape.features;
     const std::uint64_t cells = features * plan.shape.rows;
     const std::uint32_t width = detail::width_of(max_codes(plan));
-    return {arena.take<detail::RankedColumn>(features, detail::cache_line),
-            arena.take<float>(features * max_codes(plan) * (plan.parameters.max_bins != 0 ? 2 : 1), detail::cache_line),
-            arena.take<std::uint8_t>((cells + detail::cache_line * features) * width, detail::cache_line),
-            arena.take<std::uint8_t>((cells + detail::cache_line) * width, detail::cache_line),
-            arena.take<std::uint32_t>(plan.extent.presorted_above != unlimited ? cells : 0, detail::cache_line)};
+    return {arena.take_lines<detail::RankedColumn>(features),
+            arena.take_lines<float>(features * max_codes(plan) * (plan.parameters.max_bins != 0 ? 2 : 1)),
+            arena.take_lines<std::uint8_t>((cells + detail::cache_line * features) * width),
+            arena.take_lines<std::uint8_t>((cells + detail::cache_line) * width),
+            arena.take_lines<std::uint32_t>(plan.extent.presorted_above != unlimited ? cells : 0)};
   }
   [[nodiscard]] std::uint32_t block_rows() const;
 

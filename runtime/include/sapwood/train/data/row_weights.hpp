@@ -27,8 +27,9 @@ class RowWeights {
   [[nodiscard]] virtual double of_row(const Dataset& data, u32 row) const;
   /// Gives the rows that have a count their weights in the tree, and drops those of weight 0.
   virtual void weigh(u32* counts);
-  /// Draws rows in proportion to their weights. The tree then weighs a row by how often it was drawn.
-  virtual void bootstrap(Random random, u32 draws, u32* counts);
+  /// A forest's draw: every row with its weight, or a bootstrap in proportion to the weights, in which a row weighs its
+  /// count. Returns what a weight of 1 in the tree stands for.
+  virtual double draw(Random random, u32* counts);
 
   /// Whether the user gave any, as opposed to an ensemble that makes its own.
   [[nodiscard]] bool are_given() const { return data_.weights.data != nullptr || arrays_.by_class != nullptr; }

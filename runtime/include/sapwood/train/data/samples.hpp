@@ -90,6 +90,9 @@ Moments moments_of(const Samples& samples, const Node& node, u32 output);
 double mean_of(const Samples& samples, const Node& node, u32 output);
 
 /// Adds each of `count` samples, from position `first`, to the record of `bins` that `bin_of` names.
-void add_samples(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins);
+using AddSamples = void (*)(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of,
+                            Block* bins);
+void add_classes(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins);
+void add_values(const Samples& samples, const NodeSums& sums, u32 first, u32 count, const u32* bin_of, Block* bins);
 
 }  // namespace sapwood::detail

@@ -35,12 +35,14 @@ class AdaBoost final : public Ensemble {
 
  private:
   void draw_rows(u32* counts) override;
+  u32 leaf_word(const Samples& samples, const Node& leaf, u32 word) override;
   void keep(NewTree tree, double log_odds);
   void end_with_perfect(NewTree tree);
   Status weigh_classifier(NewTree tree);
   double measure_losses(NewTree tree);
   Status weigh_regressor(NewTree tree);
 
+  u32* leaf_of_row_;
   double* row_weights_;
   double* errors_;
   /// The stored weight of a tree whose log of odds is 1.

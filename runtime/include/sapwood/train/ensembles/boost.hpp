@@ -40,6 +40,7 @@ class Boost final : public Ensemble {
 
  private:
   void draw_rows(u32* counts) override;
+  u32 leaf_word(const Samples& samples, const Node& leaf, u32 word) override;
   [[nodiscard]] bool stops_early() const { return parameters().n_iter_no_change != 0; }
   Status start_model();
   [[nodiscard]] u32 encode(double value) const;

@@ -31,7 +31,7 @@ class Isolation final : public Unsupervised {
 
  private:
   void draw_rows(u32* counts) override;
-  u32 leaf_word(const Node& leaf, u32 word) override;
+  u32 leaf_word(const Samples& samples, const Node& leaf, u32 word) override;
   [[nodiscard]] bool takes_part(u32 row) const { return !has_weights() || data_.weights.at<double>(row) > 0; }
 
   double* path_sums_;

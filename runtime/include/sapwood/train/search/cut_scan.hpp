@@ -18,21 +18,27 @@ struct CutRules {
 
 struct NodeSearch;
 
-/// Whether a cut of a constrained feature keeps the children's values in order and in bounds. If so, sets `middle`.
-using Constraint = bool (*)(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle);
-bool is_monotonic(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle);
+struct ConstraintFunctions {
+  Code (*check)(const Setup& setup, const Dataset& data);
+  /// Whether a cut of a constrained feature keeps the children's values in order and in bounds. If so, sets `middle`.
+  bool (*admits)(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle);
+  void (*bound_children)(const Setup& setup, const Cut& cut, Node& left, Node& right);
+};
+
+extern const ConstraintFunctions monotonic_constraint;
 
 /// What the search of one node needs to know. It does not change during the search, so threads share it.
 struct NodeSearch {
   /// Chooses the loops of a scan for this criterion, and this many classes or outputs.
   void use(const Kernels& kernels);
 
-  const CriterionFunctions* criterion = nullptr;
+  const ScoreFunctions* criterion = nullptr;
+  AddSamples add_samples = nullptr;
   Accumulate accumulate = nullptr;
   BoundCuts bound = nullptr;
   FindReaching find_reaching = nullptr;
-  /// Both null, or the check and each feature's direction.
-  Constraint constraint = nullptr;
+  /// Both null, or the constraint and each feature's direction.
+  const ConstraintFunctions* constraint = nullptr;
   const std::int8_t* monotonic = nullptr;
   const Node* node = nullptr;
   NodeSums sums;
@@ -55,15 +61,17 @@ struct Scratch {
   u32 bin_blocks = 0;
 
   /// With room for `bins` records of the greatest size, and `spare` elements for a kernel to run over.
-  static constexpr Scratch lay_out(Arena& arena, u32 blocks, u32 chunk, u32 bins, u32 spare, u32 alignment = 8) {
-    return {arena.take<Block>(u64{chunk + 1 + spare} * blocks, alignment),
-            arena.take<float>(chunk + spare, alignment),
-            arena.take<u32>(chunk + 1),
-            arena.take<u32>(bins + spare),
-            arena.take<Block>(blocks),
-            arena.take<Block>(u64{bins} * blocks, alignment),
-            chunk,
-            bins * blocks};
+  static constexpr Scratch lay_out(Arena& arena, u32 blocks, u32 chunk, u32 bins, u32 spare) {
+    Scratch scratch;
+    scratch.bins = arena.take<Block>(u64{bins} * blocks);
+    scratch.running = arena.take<Block>(u64{chunk + 1 + spare} * blocks);
+    scratch.missing = arena.take<Block>(blocks);
+    scratch.bounds = arena.take<float>(chunk + spare);
+    scratch.keys = arena.take<u32>(chunk + 1);
+    scratch.index = arena.take<u32>(bins + spare);
+    scratch.chunk = chunk;
+    scratch.bin_blocks = bins * blocks;
+    return scratch;
   }
 };
 

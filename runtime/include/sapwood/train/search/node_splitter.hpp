@@ -19,10 +19,11 @@ void search_at_random(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32
 
 /// All but the criterion are null where they are not needed.
 struct SearchParts {
-  const CriterionFunctions* criterion = nullptr;
+  const ScoreFunctions* criterion = nullptr;
+  AddSamples add_samples = nullptr;
   FeatureSearch numbers = nullptr;
   FeatureSearch categories = nullptr;
-  Constraint constraint = nullptr;
+  const ConstraintFunctions* constraint = nullptr;
 };
 
 /// Nothing here is called for a single row or cut.
@@ -65,7 +66,17 @@ class NodeSplitter {
   static constexpr NodeArrays lay_out_node(Arena& arena, const Setup& setup) {
     return {arena.take<Block>(setup.extent.record_blocks), arena.take<u32>(setup.shape.features)};
   }
-  NodeSplitter(const Setup& setup, const NodeArrays& arrays, const Context& context);
+  [[gnu::always_inline]] NodeSplitter(const Setup& setup, const NodeArrays& arrays, const Context& context)
+      : setup_(setup), data_(context.data), samples_(context.samples), feature_numbers_(arrays.features) {
+    for (u32 feature = 0; feature < setup.shape.features; ++feature) feature_numbers_[feature] = feature;
+    search_.criterion = context.parts.criterion;
+    search_.constraint = context.parts.constraint;
+    search_.monotonic = setup.parameters.monotonic_cst;
+    search_.random = setup.parameters.splitter == Splitter::random;
+    search_.min_leaf_rows = context.min_leaf_rows;
+    search_.sums = sums_in(arrays.total, setup.extent.of_classes, setup.extent.values);
+  }
+
   ~NodeSplitter() = default;
 
   /// Improves the scan's best cut with the drawn features from number `first` on.

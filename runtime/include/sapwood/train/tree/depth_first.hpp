@@ -12,7 +12,7 @@ class DepthFirst final : public Builder {
   /// The smaller child goes first, so each node that waits has over twice the rows of the next.
   static constexpr u32 waiting_nodes(const Extent& e) { return minimum(e.depth, bit_width(e.rows)); }
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
-    return arena.take<Node>(setup.extent.waiting_nodes + 2);
+    return arena.take<Node>(setup.extent.waiting_nodes + 3);
   }
   DepthFirst(const Setup& setup, Node* stack, Grower* grower);
 

@@ -20,7 +20,7 @@ class Gains : public WithoutArrays {
  public:
   struct Context {
     const TreeTask& task;
-    const CriterionFunctions& criterion;
+    const ImpurityFunctions* criterion;
     TreeWriter& writer;
   };
 

@@ -26,7 +26,8 @@ struct TreeParts {
   Factory<Builder> builder = nullptr;
   const LeafFunctions* leaves = nullptr;
   Factory<Gains> gains = create_none<Gains>;
-  /// Null for trees with no weights.
+  // These two are null where they are not needed.
+  const ImpurityFunctions* impurity = nullptr;
   void (*quantise_weights)(const Samples& samples, Node& node) = nullptr;
 };
 

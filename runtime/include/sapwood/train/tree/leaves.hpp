@@ -10,8 +10,8 @@ namespace sapwood::detail {
 struct LeafFunctions {
   /// Readies a node, and returns whether it is to be searched: whether `may_split`, and its targets differ.
   bool (*load_node)(NodeSplitter& splitter, const Setup& setup, Node& node, bool may_split, CutRules& rules);
-  /// The word of a loaded leaf, whose other words go to the writer's pool. `summary` is filled in for values.
-  u32 (*word)(const NodeView& leaf, const NodeSummary& summary, const CriterionFunctions& criterion,
+  /// The word of a loaded leaf, whose other words go to the writer's pool. The next two are for values.
+  u32 (*word)(const NodeView& leaf, const NodeSummary& summary, const ImpurityFunctions* criterion,
               const TreeTask& task, TreeWriter& writer);
 };
 

@@ -11,7 +11,7 @@ class TreeSource {
   /// Writes how often each row is drawn for the tree, and fills TreeTask::weights. A second call gives the same.
   virtual void draw_rows(u32* counts) = 0;
   /// Sees each leaf, with the word that the criterion gives it, and returns the word to store.
-  virtual u32 leaf_word(const Node& /*leaf*/, u32 word) { return word; }
+  virtual u32 leaf_word(const Samples& /*samples*/, const Node& /*leaf*/, u32 word) { return word; }
 
  protected:
   ~TreeSource() = default;
@@ -34,8 +34,6 @@ struct TreeTask {
   Matrix targets;
   /// By row; null if the counts of the draw are the weights.
   const double* weights = nullptr;
-  /// Null, or receives the node number of each drawn row's leaf.
-  u32* leaf_of_row = nullptr;
   u32 min_split_rows = 0;
   u32 min_leaf_rows = 0;
 

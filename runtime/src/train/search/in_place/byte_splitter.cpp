@@ -79,10 +79,8 @@ void ByteSplitter::load_node(Node& node, bool /*searching*/) {
   search_.sums.rows = node.rows();
 }
 
-/// Adds each row with one of `width` keys to that key's bin.
 template <class WeightOf>
-[[gnu::noinline]] void ByteSplitter::add_rows(u32 feature, u32 first_key, u32 width, Block* bins,
-                                              WeightOf weight_of) const {
+void ByteSplitter::add_rows_with(u32 feature, u32 first_key, u32 width, Block* bins, WeightOf weight_of) const {
   const Column column = column_of(feature);
   const Column label = labels();
   const u8* slots = slot_of_;
@@ -101,6 +99,19 @@ template <class WeightOf>
   } while (next != end);
 }
 
+void ByteSplitter::add_rows(u32 feature, u32 first_key, u32 width, Block* bins) const {
+  add_rows_with(feature, first_key, width, bins, [bits = samples_.row_bits](u32 entry) { return entry >> bits; });
+}
+
+WeightedByteSplitter::WeightedByteSplitter(const Setup& setup, const Arrays& arrays, const Context& context)
+    : ByteSplitter(setup, arrays, context) {}
+
+void WeightedByteSplitter::add_rows(u32 feature, u32 first_key, u32 width, Block* bins) const {
+  if (samples_.weights == nullptr) return ByteSplitter::add_rows(feature, first_key, width, bins);
+  add_rows_with(feature, first_key, width, bins,
+                [weights = samples_.weights, mask = samples_.row_mask](u32 entry) { return weights[entry & mask]; });
+}
+
 /// The bins follow the first of the running sums.
 void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
   Block* bins = own_scan_.scratch.running + search_.sums.blocks;
@@ -109,12 +120,7 @@ void ByteSplitter::count(u32 feature, u32 first_key, u32 width) const {
     (--end)->lanes = BlockLanes{};
     __asm__("");  // as in clear()
   } while (end != bins);
-  if (samples_.weights == nullptr) {
-    add_rows(feature, first_key, width, bins, [bits = samples_.row_bits](u32 entry) { return entry >> bits; });
-  } else {
-    add_rows(feature, first_key, width, bins,
-             [this](u32 entry) { return samples_.weights[entry & samples_.row_mask]; });
-  }
+  add_rows(feature, first_key, width, bins);
 }
 
 /// Turns the bins that have rows into running sums, where they lie, and returns how many there are.

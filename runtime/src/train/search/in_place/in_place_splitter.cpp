@@ -11,6 +11,7 @@ namespace sapwood::detail {
 InPlaceSplitter::InPlaceSplitter(const Setup& setup, const Arrays& arrays, const Context& context)
     : KeyedSplitter(setup, arrays.node, context), own_scan_(search_, arrays.scratch) {
   scan_ = &own_scan_;
+  search_.add_samples = parts_.add_samples;
   if (arrays.has_room_for_vectors) kernel_ = resolve(context.kernel);
   search_.use(kernels_of(kernel_));
 }
@@ -33,7 +34,7 @@ void InPlaceSplitter::load_keys(u32 feature, u32 first, u32 count, u32* keys) co
 float InPlaceSplitter::value_of(u32 /*feature*/, u32 key) const { return value_of_key(data_.features.element, key); }
 
 void InPlaceSplitter::add_rows(u32 first, u32 count, const u32* bin_of, Block* bins) const {
-  add_samples(samples_, search_.sums, first, count, bin_of, bins);
+  search_.add_samples(samples_, search_.sums, first, count, bin_of, bins);
 }
 
 void InPlaceSplitter::load_node(Node& node, bool /*searching*/) {

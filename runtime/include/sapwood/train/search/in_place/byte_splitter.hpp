@@ -6,7 +6,7 @@
 
 namespace sapwood::detail {
 
-class ByteSplitter final : public NodeSplitter {
+class ByteSplitter : public NodeSplitter {
  public:
   struct Arrays {
     NodeArrays node;
@@ -32,6 +32,12 @@ class ByteSplitter final : public NodeSplitter {
   void load_node(Node& node, bool searching) override;
   void partition(Node& node, Cut& cut, Node& left, Node& right, bool deeper) override;
 
+ protected:
+  template <class WeightOf>
+  void add_rows_with(u32 feature, u32 first_key, u32 width, Block* bins, WeightOf weight_of) const;
+  /// Adds each row with one of `width` keys to that key's bin.
+  virtual void add_rows(u32 feature, u32 first_key, u32 width, Block* bins) const;
+
  private:
   struct Column;
 
@@ -40,8 +46,6 @@ class ByteSplitter final : public NodeSplitter {
   [[nodiscard]] Column column_of(u32 feature) const;
   [[nodiscard]] Column labels() const;
   [[nodiscard]] KeyRange range_of(u32 feature) const;
-  template <class WeightOf>
-  void add_rows(u32 feature, u32 first_key, u32 width, Block* bins, WeightOf weight_of) const;
   void count(u32 feature, u32 first_key, u32 width) const;
   u32 accumulate(u32 first_key, u32 width);
   void screen(u32 cuts);
@@ -54,6 +58,15 @@ class ByteSplitter final : public NodeSplitter {
   /// A value's key is its byte with these bits flipped, which puts int8 in order.
   u32 flip_;
   CutScan own_scan_;
+};
+
+/// For a plan whose rows may have weights.
+class WeightedByteSplitter final : public ByteSplitter {
+ public:
+  WeightedByteSplitter(const Setup& setup, const Arrays& arrays, const Context& context);
+
+ private:
+  void add_rows(u32 feature, u32 first_key, u32 width, Block* bins) const override;
 };
 
 }  // namespace sapwood::detail

@@ -85,17 +85,17 @@ class RankedSplitter final : public KeyedSplitter {
     const u64 rows = setup.shape.rows;
     const u64 class_rows = e.of_classes ? rows : 0;
     const bool presorts = e.presorted_above != unlimited;
-    return {arena.take<Searcher>(threads_of(setup)),
-            arena.take<FeaturePlan>(setup.shape.features, cache_line),
-            arena.take<u16>(class_rows, cache_line),
-            arena.take<u32>(class_rows, cache_line),
-            arena.take<u32>(e.of_classes ? e.values + 1 : 0, cache_line),
-            arena.take<ClassRow>(class_rows, cache_line),
-            arena.take<Block>(e.of_classes ? 0 : rows * e.record_blocks, cache_line),
-            arena.take<u32>(rows + max_lanes, cache_line),
-            arena.take<u32>(presorts ? rows : 0, cache_line),
-            arena.take<u32>(presorts ? (rows + max_lanes) * setup.shape.features : 0, cache_line),
-            arena.take<Block>(histogram_blocks(setup), cache_line)};
+    return {arena.take_lines<Searcher>(threads_of(setup)),
+            arena.take_lines<FeaturePlan>(setup.shape.features),
+            arena.take_lines<u16>(class_rows),
+            arena.take_lines<u32>(class_rows),
+            arena.take_lines<u32>(e.of_classes ? e.values + 1 : 0),
+            arena.take_lines<ClassRow>(class_rows),
+            arena.take_lines<Block>(e.of_classes ? 0 : rows * e.record_blocks),
+            arena.take_lines<u32>(rows + max_lanes),
+            arena.take_lines<u32>(presorts ? rows : 0),
+            arena.take_lines<u32>(presorts ? (rows + max_lanes) * setup.shape.features : 0),
+            arena.take_lines<Block>(histogram_blocks(setup))};
   }
 
   Status rank(u32 step);

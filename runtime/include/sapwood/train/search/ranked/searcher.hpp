@@ -35,16 +35,17 @@ class alignas(cache_line) Searcher {
     const u32 bins = maximum(category_bins, static_cast<u32>(batch_blocks / e.record_blocks + 1));
     const u64 most_bins = u64{bins} * e.record_blocks;
     const u64 tiny_cells = u64{max_tiny_rows + 1} * (e.features_drawn + max_lanes);
-    return {Scratch::lay_out(arena, e.record_blocks, 256, bins, max_lanes, cache_line),
-            arena.take<u8>(most_bins + cache_line, cache_line),
-            arena.take<u32>(most_bins + max_lanes, cache_line),
-            arena.take<Pair>(u64{2} * setup.shape.rows, cache_line),
-            arena.take<i32>(most_compared + max_lanes, cache_line),
-            arena.take<u32>(radix_counters, cache_line),
-            arena.take<u32>(maximum<u64>(setup.shape.rows, most_bins) + max_lanes, cache_line),
-            arena.take<i32>(e.of_classes ? tiny_cells : 0, cache_line),
-            arena.take<float>(e.of_classes ? tiny_cells : 0, cache_line),
-            arena.take<double>(e.of_classes ? 0 : 2 * tiny_cells, cache_line)};
+    arena.start_line();
+    return {Scratch::lay_out(arena, e.record_blocks, 256, bins, max_lanes),
+            arena.take_lines<u8>(most_bins + cache_line),
+            arena.take_lines<u32>(most_bins + max_lanes),
+            arena.take_lines<Pair>(u64{2} * setup.shape.rows),
+            arena.take_lines<i32>(most_compared + max_lanes),
+            arena.take_lines<u32>(radix_counters),
+            arena.take_lines<u32>(maximum<u64>(setup.shape.rows, most_bins) + max_lanes),
+            arena.take_lines<i32>(e.of_classes ? tiny_cells : 0),
+            arena.take_lines<float>(e.of_classes ? tiny_cells : 0),
+            arena.take_lines<double>(e.of_classes ? 0 : 2 * tiny_cells)};
   }
   Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const FeaturePlan* features,
            const Kernels& kernels, Strategy strategy);
