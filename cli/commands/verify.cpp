@@ -11,7 +11,7 @@
 namespace sapwood::cli {
 namespace {
 
-std::string text_of(const Verification& result, Cpu cpu) {
+std::string text_of(const Verification& result, const Cpu& cpu) {
   std::string text = summary_line("cpu", fmt::format("{} ({})", name_of(cpu), result.machine));
   text += summary_line("layout", name_of(result.layout));
   text += summary_line("compared", list_text(result.functions));
@@ -25,7 +25,7 @@ std::string text_of(const Verification& result, Cpu cpu) {
                                                   result.cost->instructions_max));
 }
 
-JsonFields fields_of(const Verification& result, Cpu cpu) {
+JsonFields fields_of(const Verification& result, const Cpu& cpu) {
   JsonFields fields = {{"cpu", name_of(cpu)},
                        {"machine", result.machine},
                        {"layout", name_of(result.layout)},
@@ -47,9 +47,7 @@ class Verify final : public Command {
                     "sapwood verify fan.sapwood test.csv --cpu cortex-m4 --input int16");
     syntax.argument("MODEL", "The model file", model_);
     syntax.argument("DATA", "The table; - is standard input", input_.path);
-    std::string cpus;
-    for (const Cpu cpu : all_cpus) cpus += fmt::format("{}{}", cpus.empty() ? "" : ", ", name_of(cpu));
-    syntax.option("--cpu", "CPU", cpus + " (the one budgeted for, or host)",
+    syntax.option("--cpu", "CPU", cpu_names() + " (the one budgeted for, or host)",
                   [this](const std::string& text) { cpu_ = cpu_named(text); });
     predictor_.declare(syntax);
     syntax.flag("--json", "Print JSON", json_);

@@ -72,7 +72,7 @@ std::optional<Task> check_search(const Budget& budget, const SearchOptions& opti
   if (budget.flash_bytes == 0) throw Error("the flash budget must be at least one byte");
   if (budget.input == Element::float64) throw Error("a predictor's input type cannot be double");
   if (budget.layout == Layout::vector) throw Error("a flash budget is for the table or the if-else layout");
-  if (budget.max_instructions != 0 && !is_cortex_m(budget.cpu)) {
+  if (budget.max_instructions != 0 && !budget.cpu.bare_metal) {
     throw Error(fmt::format("instructions are counted on Cortex-M only, not on {}", name_of(budget.cpu)));
   }
   if (budget.max_instructions != 0 && budget.layout == Layout::if_else) {

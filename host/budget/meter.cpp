@@ -10,7 +10,7 @@ namespace sapwood::budget {
 Meter::Meter(const Budget& budget, const Description& description) : budget_(budget), description_(description) {}
 
 double Meter::if_else_split_bytes() const {
-  return (is_cortex_m(budget_.cpu) ? 9 : 16) * (budget_.input == Element::float32 ? 1.6 : 1);
+  return budget_.cpu.if_else_split_bytes * (budget_.input == Element::float32 ? 1.6 : 1);
 }
 
 Size Meter::estimate(const ModelBytes& model) const {

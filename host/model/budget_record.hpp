@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "codegen/generate.hpp"
-#include "host/target/cpu.hpp"
+#include "host/core/cpu.hpp"
 
 namespace sapwood {
 
 struct Budget {
   /// The most that NAME_predict may take, with its tables and library routines: verify's `flash_bytes`.
   std::size_t flash_bytes = 0;
-  Cpu cpu = Cpu::cortex_m4;
+  Cpu cpu = cpu_named("cortex-m4");
   Element input = Element::float32;
   /// Never `vector`. In a BudgetRecord, the layout that was budgeted.
   Layout layout = Layout::automatic;

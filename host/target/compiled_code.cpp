@@ -8,18 +8,20 @@
 #include <cstring>
 #include <sstream>
 
-#include "harness_files.hpp"
 #include "host/core/error.hpp"
 #include "host/target/stack_bound.hpp"
-#include "host/target/toolchain.hpp"
 
 namespace sapwood {
 namespace {
 
+constexpr std::pair<std::string_view, std::string_view> harness_files[] = {
+#include "harness_files.inc"
+};
+
 /// harness.c's exit status when the board's RAM is too small.
 constexpr int exit_no_memory = 3;
 
-/// What harness.c writes last on Cortex-M.
+/// What harness.c writes last on a board.
 struct CostRecord {
   std::uint64_t total_instructions;
   std::uint32_t most_instructions;
@@ -77,10 +79,16 @@ std::string plan_source(const std::vector<Call>& calls, std::size_t row_bytes) {
                      arg("row_bytes", row_bytes), arg("n_calls", calls.size()), arg("measured", calls[0].function));
 }
 
+Command operator+(Command left, const Command& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
 /// Runs one CPU's tools in one directory.
 class Tools {
  public:
-  Tools(Cpu cpu, const ScratchDirectory& directory) : cpu_(cpu), toolchain_(toolchain_of(cpu)), directory_(directory) {}
+  Tools(const Cpu& cpu, const ScratchDirectory& directory)
+      : cpu_(cpu), toolchain_(cpu.toolchain), directory_(directory) {}
 
   void compile(const Command& arguments) const { check(try_compile(arguments), toolchain_.compiler); }
 
@@ -90,16 +98,12 @@ class Tools {
 
   /// Links `function`, with only what it needs, into the file "alone".
   void link_alone(const std::string& function, const Command& options) const {
-    // On Linux the C library is shared, and is no part of a program's size.
-    const Command libraries = is_cortex_m(cpu_)
-                                  ? board_link_options() + Command{"-lm"}
-                                  : Command{"-nostdlib", "-static", "-lgcc", "-Wl,--unresolved-symbols=ignore-all"};
     compile(Command{"predictor.o", "-o", "alone",
                     fmt::format("-Wl,--gc-sections,--build-id=none,--require-defined={0},--entry={0}", function)} +
-            options + libraries);
+            options + toolchain_.footprint_link_options);
   }
 
-  /// On Cortex-M. The default linker script keeps the tables out of the listing.
+  /// The default linker script keeps the tables out of the listing.
   [[nodiscard]] std::uint32_t deepest_stack(const std::string& function) const {
     link_alone(function, {});
     return stack_bound(function, inspect("objdump", {"--disassemble", "--no-show-raw-insn", "alone"}),
@@ -107,41 +111,44 @@ class Tools {
   }
 
   /// Links the harness and runs it. Returns the name of the machine that it ran on.
-  [[nodiscard]] std::string run_harness() const { return is_cortex_m(cpu_) ? run_on_board() : run_on_linux(); }
+  [[nodiscard]] std::string run_harness() const { return cpu_.bare_metal ? run_on_board() : run_as_process(); }
 
  private:
   [[nodiscard]] ProcessResult try_compile(const Command& arguments) const {
     return directory_.run(Command{toolchain_.compiler} + toolchain_.flags + arguments, toolchain_.packages);
   }
 
+  [[nodiscard]] ProcessResult try_link(const Command& options) const {
+    return try_compile(Command{"-O1", "harness.c", "plan.c"} + toolchain_.sources + toolchain_.link_options + options +
+                       Command{"predictor.o", "-lm", "-o", "harness"});
+  }
+
+  [[nodiscard]] ProcessResult emulate(const Command& options) const {
+    return directory_.run(Command{toolchain_.emulator} + options + toolchain_.emulator_options + Command{"./harness"},
+                          toolchain_.emulator_packages);
+  }
+
   std::string check(ProcessResult result, std::string_view program) const {
     if (result.status == 0) return std::move(result.output);
     const std::string needs =
         program == toolchain_.compiler ? fmt::format(" (it needs the packages {})", toolchain_.packages) : "";
-    throw Error(fmt::format("{}{} failed for {}, with status {}:\n{:.2000}", program, needs, name_of(cpu_),
-                            result.status, result.output));
+    throw Error(fmt::format("{}{} failed for {}, with status {}:\n{:.2000}", program, needs, cpu_.name, result.status,
+                            result.output));
   }
 
-  [[nodiscard]] std::string run_on_linux() const {
-    const Command link = {"-O1", "harness.c", "plan.c", "predictor.o", "-lm", "-o", "harness"};
+  [[nodiscard]] std::string run_as_process() const {
+    check(try_link({}), toolchain_.compiler);
     const bool native = toolchain_.emulator.empty();
-    compile(link + Command{native ? "-no-pie" : "-static"});
-    check(directory_.run(native ? Command{"./harness"} : Command{toolchain_.emulator, "-cpu", "max", "./harness"},
-                         native ? "" : "qemu-user"),
-          "the predictor");
+    check(native ? directory_.run({"./harness"}) : emulate({}), "the predictor");
     return native ? "native" : toolchain_.emulator;
   }
 
   [[nodiscard]] std::string run_on_board() const {
-    compile({"-O1", "-c", "harness.c", "plan.c", "startup.c", "board.c"});
-    const Command link = board_link_options() +
-                         Command{"harness.o", "plan.o", "startup.o", "board.o", "predictor.o", "-lm", "-o", "harness"};
     for (const std::string& board : toolchain_.boards) {
-      const ProcessResult linked = try_compile(link + Command{"-T", board + ".ld"});
+      const ProcessResult linked = try_link({"-DON_BOARD", "-T", board + ".ld"});
       if (linked.status != 0 && board != toolchain_.boards.back()) continue;
       check(linked, toolchain_.compiler);
-      const ProcessResult ran = directory_.run(
-          Command{toolchain_.emulator, "-M", board, "-kernel", "harness"} + board_options(), "qemu-system-arm");
+      const ProcessResult ran = emulate({"-M", board});
       if (ran.status == exit_no_memory) continue;
       check(ran, "the predictor");
       return board;
@@ -150,8 +157,8 @@ class Tools {
                             toolchain_.boards.back()));
   }
 
-  Cpu cpu_;
-  Toolchain toolchain_;
+  const Cpu& cpu_;
+  const Toolchain& toolchain_;
   const ScratchDirectory& directory_;
 };
 
@@ -164,12 +171,18 @@ Cost read_cost(std::string_view bytes, std::size_t n_rows) {
 
 }  // namespace
 
+void require_runnable(const Cpu& cpu) {
+  const std::string& obstacle = cpu.toolchain.why_it_cannot_run;
+  if (!obstacle.empty()) throw Error(fmt::format("cannot run {} code: {}", cpu.name, obstacle));
+}
+
 CompiledCode::CompiledCode(Cpu cpu, std::string_view header, std::string_view source, const Command& flags)
-    : cpu_(cpu) {
-  for (const EmbeddedFile& file : harness_files) directory_.write(file.name, file.text);
+    : cpu_(std::move(cpu)) {
+  for (const auto& [name, text] : harness_files) directory_.write(name, text);
+  for (const auto& [name, text] : cpu_.toolchain.files) directory_.write(name, text);
   directory_.write(header_name, header);
   directory_.write("predictor.c", source);
-  const Command options = {is_cortex_m(cpu) ? "-Os" : "-O2", "-ffunction-sections", "-fdata-sections", "-fstack-usage",
+  const Command options = {cpu_.toolchain.optimisation, "-ffunction-sections", "-fdata-sections", "-fstack-usage",
                            "-pipe"};
   Tools(cpu_, directory_).compile(options + flags + Command{"-c", "predictor.c"});
 }
@@ -214,7 +227,7 @@ Execution CompiledCode::run(const std::vector<Call>& calls, ConstBytes rows, std
   };
   const std::size_t n_rows = rows.size / row_bytes;
   for (const Call& call : calls) execution.results.emplace_back(take(n_rows * call.result_bytes));
-  if (is_cortex_m(cpu_)) {
+  if (cpu_.bare_metal) {
     // The run sees only the words that were written, on these rows. The bound sees no alloca in another tool's code.
     Cost cost = read_cost(take(sizeof(CostRecord)), n_rows);
     cost.stack_bytes = std::max(cost.stack_bytes, tools.deepest_stack(calls[0].function));

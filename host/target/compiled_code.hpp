@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "host/core/cpu.hpp"
 #include "host/core/process.hpp"
-#include "host/target/cpu.hpp"
 #include "sapwood/bytes.hpp"
 
 namespace sapwood {
@@ -53,13 +53,16 @@ struct Execution {
   std::string machine;
 };
 
+/// Throws Error unless this machine can run the CPU's code, natively or under an emulator.
+void require_runnable(const Cpu& cpu);
+
 /// All functions throw Error. One object serves one thread at a time.
 class CompiledCode {
  public:
   /// The name under which the source may include the header.
   static constexpr const char* header_name = "predictor.h";
 
-  /// Compiles `source` as C, with -Os on Cortex-M and otherwise -O2, and then `flags`.
+  /// Compiles `source` as C, with the CPU's flags and optimisation, and then `flags`.
   CompiledCode(Cpu cpu, std::string_view header, std::string_view source, const Command& flags = {});
 
   /// Links `function` alone.

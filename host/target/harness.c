@@ -1,5 +1,5 @@
 // The program that runs code under test. It reads rows.bin a block at a time, once for each call, and writes the
-// results to results.bin. On Cortex-M, the first call's total and greatest instructions and its stack follow them.
+// results to results.bin. On a board, the first call's total and greatest instructions and its stack follow them.
 #include "harness.h"
 
 #include <stdint.h>
@@ -8,15 +8,13 @@
 enum { most_rows = 1021 };
 enum { exit_input_output = 2, exit_no_memory = 3 };
 
-#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#ifdef ON_BOARD
 #include "board.h"
-#define ON_BOARD 1
 #define ALLOCATE __builtin_alloca
 #else
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-#define ON_BOARD 0
 #define ALLOCATE malloc
 static int board_open(const char* path) { return open(path, O_RDONLY); }
 static int board_create(const char* path) { return creat(path, 0600); }
@@ -31,14 +29,14 @@ static void put(int file, const void* data, size_t bytes) {
   if (board_write(file, data, bytes) != bytes) board_exit(exit_input_output);
 }
 
-#if ON_BOARD
+#ifdef ON_BOARD
 static struct {
   uint64_t total_instructions;
   uint32_t most_instructions;
   uint32_t stack_bytes;
 } cost;
 
-__attribute__((naked)) static void one_instruction(void) { __asm__("bx lr"); }
+static void one_instruction(void) {}
 
 // The pointer is volatile so that the compiler keeps one copy of this, the same for every function.
 __attribute__((noinline)) static uint32_t count(HarnessFunction volatile function, const void* row, void* results) {
@@ -80,7 +78,7 @@ __attribute__((noinline)) static void run_call(const struct HarnessCall* call, i
     const size_t n_rows = board_read(input, rows, block * harness_plan.row_bytes) / harness_plan.row_bytes;
     if (n_rows == 0) break;
     if (n_rows > block) board_exit(exit_input_output);
-#if ON_BOARD
+#ifdef ON_BOARD
     if (call == harness_plan.calls) {
       gauge_stack(rows, n_rows, results);
       count_instructions(rows, n_rows, results);
@@ -97,7 +95,7 @@ __attribute__((noinline)) static void run_call(const struct HarnessCall* call, i
 int main(void) {
   const int output = board_create("results.bin");
   for (size_t i = 0; i < harness_plan.n_calls; ++i) run_call(&harness_plan.calls[i], output);
-#if ON_BOARD
+#ifdef ON_BOARD
   put(output, &cost, sizeof cost);
 #endif
   board_close(output);

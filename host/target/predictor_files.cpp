@@ -35,7 +35,7 @@ GenerateOptions PredictorChoice::resolve(const ModelFile& file, const std::strin
 
 Cpu default_cpu(const ModelFile& file) {
   const std::optional<BudgetRecord>& record = file.provenance().budget;
-  return record ? record->budget.cpu : Cpu::host;
+  return record ? record->budget.cpu : cpu_named("host");
 }
 
 fs::path header_for(const fs::path& output) {

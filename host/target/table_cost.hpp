@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "codegen/table_inventory.hpp"
-#include "host/target/cpu.hpp"
+#include "host/core/cpu.hpp"
 
 namespace sapwood {
 
@@ -20,6 +20,6 @@ struct TableCost {
 };
 
 /// Of `description`, only the classes matter. docs/generated-code.md says how tight the bounds are.
-TableCost table_cost(const Model& model, const Description& description, Element input, Cpu cpu);
+TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu);
 
 }  // namespace sapwood

@@ -4,11 +4,10 @@
 #include "host/core/error.hpp"
 #include "host/target/input_rows.hpp"
 #include "host/target/reference.hpp"
-#include "host/target/toolchain.hpp"
 
 namespace sapwood {
 
-Verification verify(const Model& model, const Description& description, const GenerateOptions& options, Cpu cpu,
+Verification verify(const Model& model, const Description& description, const GenerateOptions& options, const Cpu& cpu,
                     const Matrix& features) {
   require_runnable(cpu);
   if (features.rows == 0) throw Error("there are no data rows to verify the predictor on");

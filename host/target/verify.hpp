@@ -25,7 +25,7 @@ struct Verification {
 
 /// `features` has a column for each of the model's features. `options.header_name` is ignored.
 /// Throws Error if a tool is missing, or if the input type cannot hold a value of a feature that the model uses.
-Verification verify(const Model& model, const Description& description, const GenerateOptions& options, Cpu cpu,
+Verification verify(const Model& model, const Description& description, const GenerateOptions& options, const Cpu& cpu,
                     const Matrix& features);
 
 }  // namespace sapwood

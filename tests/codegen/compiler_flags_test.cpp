@@ -88,7 +88,7 @@ TEST_CASE("Cortex-M keeps a compensated sum under -ffast-math, with no subtracti
   const std::vector<float> rows = probing_rows(model);
   const Matrix matrix = row_major(rows.data(), static_cast<std::uint32_t>(rows.size() / 5), 5);
   const GeneratedCode code = source_for(model, Layout::if_else);
-  for (const Cpu cpu : {Cpu::cortex_m0, Cpu::cortex_m4}) {
+  for (const Cpu& cpu : {cpu_named("cortex-m0"), cpu_named("cortex-m4")}) {
     CHECK(verify(model, plain_description(model), {}, cpu, matrix).mismatches == 0);
     const auto answers = [&](const CompiledCode& compiled) {
       return compiled.run({{"model_predict"}}, {rows.data(), 4 * rows.size()}, 20).results;

@@ -43,7 +43,7 @@ TEST_CASE("500 stumps take the stack of 10 but for saved registers, no RAM and n
     std::vector<std::uint32_t> stack;
     for (const std::uint32_t n_stages : {10U, 500U}) {
       const GeneratedCode code = source_for(stumps(Link::identity, n_stages), layout);
-      const CompiledCode compiled(Cpu::cortex_m4, code.header, code.source);
+      const CompiledCode compiled(cpu_named("cortex-m4"), code.header, code.source);
       const Footprint footprint = compiled.footprint("model_predict");
       CHECK(footprint.ram_bytes == 0);
       for (const std::string& symbol : footprint.symbols) CHECK(!symbol.starts_with("__aeabi_"));

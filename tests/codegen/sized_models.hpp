@@ -29,11 +29,11 @@ inline SizedModel sized_model(std::uint32_t seed) {
 
 struct TableMeasurement {
   std::size_t flash_bytes = 0;
-  /// The most over rows that take every kind of path. 0 unless it was run.
+  /// The most over rows that take every kind of path. Counted on bare metal only.
   std::uint32_t instructions = 0;
 };
 
-inline TableMeasurement measure_table(const SizedModel& sized, Cpu cpu, bool run) {
+inline TableMeasurement measure_table(const SizedModel& sized, const Cpu& cpu) {
   const Model& model = sized.model;
   const GeneratedCode code = source_for(model, Layout::table, sized.input);
   const CompiledCode compiled(cpu, code.header, code.source);
@@ -44,7 +44,7 @@ inline TableMeasurement measure_table(const SizedModel& sized, Cpu cpu, bool run
     call = {call.function, Call::Form::fills, call.result_bytes * header.n_outputs};
   }
   TableMeasurement result{compiled.footprint(call.function).flash_bytes};
-  if (!run) return result;
+  if (!cpu.bare_metal) return result;
   const std::vector<float> rows = probing_rows(model, 0, static_cast<std::uint32_t>(1 + model.core().size / 2000));
   const std::string bytes = input_bytes(rows, sized.input);
   const std::size_t row_bytes = bytes.size() / (rows.size() / model.n_features());

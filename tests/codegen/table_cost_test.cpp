@@ -15,25 +15,26 @@ using namespace sapwood::testing;
 TEST_CASE("table_cost bounds the flash and the instructions of real compiles") {
   const char* requested = std::getenv("SAPWOOD_COST_MODELS");
   std::uint32_t seed = 5000;
-  for (const Cpu cpu : all_cpus) {
-    if (cpu == Cpu::host) continue;
-    const int count = requested != nullptr                             ? std::stoi(requested)
-                      : cpu == Cpu::cortex_m0 || cpu == Cpu::cortex_m4 ? 6
-                                                                       : 1;
+  for (const Cpu& cpu : all_cpus()) {
+    if (cpu.name == "host") continue;
+    const int usual_count = cpu.name == "cortex-m0" || cpu.name == "cortex-m4" ? 6 : 1;
+    const int count = requested != nullptr ? std::stoi(requested) : usual_count;
     for (int i = 0; i < count; ++i, ++seed) {
       const SizedModel sized = sized_model(seed);
       const TableCost bound = table_cost(sized.model, plain_description(sized.model), sized.input, cpu);
-      const TableMeasurement real = measure_table(sized, cpu, is_cortex_m(cpu) && i % 2 == 0);
+      const TableMeasurement real = measure_table(sized, cpu);
       const std::string line =
-          fmt::format("{} seed {}: {} of {} bytes, {} of {} instructions", name_of(cpu), seed, real.flash_bytes,
+          fmt::format("{} seed {}: {} of {} bytes, {} of {} instructions", cpu.name, seed, real.flash_bytes,
                       bound.flash_bytes, real.instructions, bound.instructions.value_or(0));
       if (requested != nullptr) fmt::print("{}\n", line);
       INFO(line);
       CHECK(real.flash_bytes <= bound.flash_bytes);
-      CHECK(real.instructions <= bound.instructions.value_or(0));
-      CHECK(bound.instructions.has_value() == is_cortex_m(cpu));
+      REQUIRE(bound.instructions.has_value() == cpu.bare_metal);
+      if (!cpu.bare_metal) continue;
+      CHECK(real.instructions > 0);
+      CHECK(real.instructions <= *bound.instructions);
       // A compiler can fold a tiny model away, library routines and all.
-      if (is_cortex_m(cpu) && bound.n_splits > 20) CHECK(bound.flash_bytes < real.flash_bytes + 400);
+      if (bound.n_splits > 20) CHECK(bound.flash_bytes < real.flash_bytes + 400);
     }
   }
 }

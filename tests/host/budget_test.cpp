@@ -65,20 +65,21 @@ struct Job {
 }  // namespace
 
 TEST_CASE("the compiled predictor stays within the budget") {
-  Job({.rows = 120, .classes = 3}, true).check_guarantee({500, Cpu::cortex_m4, Element::uint8});
-  Job({.rows = 120, .classes = 2}, true).check_guarantee({450, Cpu::cortex_m0, Element::int16});
-  Job({.rows = 120, .missing = true, .weighted = true, .categories = true}).check_guarantee({800, Cpu::cortex_m7});
-  Job({.rows = 120, .outputs = 2}).check_guarantee({1200, Cpu::aarch64}, {.kind = Kind::extra_trees});
+  Job({.rows = 120, .classes = 3}, true).check_guarantee({500, cpu_named("cortex-m4"), Element::uint8});
+  Job({.rows = 120, .classes = 2}, true).check_guarantee({450, cpu_named("cortex-m0"), Element::int16});
+  Job({.rows = 120, .missing = true, .weighted = true, .categories = true})
+      .check_guarantee({800, cpu_named("cortex-m7")});
+  Job({.rows = 120, .outputs = 2}).check_guarantee({1200, cpu_named("aarch64")}, {.kind = Kind::extra_trees});
   Job({.rows = 120, .classes = 3, .missing = true})
-      .check_guarantee({700, Cpu::cortex_m4, Element::float32, Layout::if_else}, {.kind = Kind::adaboost});
+      .check_guarantee({700, cpu_named("cortex-m4"), Element::float32, Layout::if_else}, {.kind = Kind::adaboost});
 }
 
 TEST_CASE("a limit on instructions holds, and binds") {
   const Job job({.rows = 120}, true);
   const SearchOptions boost{.kind = Kind::boost, .settings = {{"max_features", "5"}}};
-  job.check_guarantee({1700, Cpu::cortex_m0, Element::uint8, Layout::table, 900}, boost);
-  job.check_guarantee({900, Cpu::cortex_m55, Element::uint8, Layout::table, 300}, boost);
-  CHECK(job.run({1700, Cpu::cortex_m0, Element::uint8}, boost).provenance().budget->instructions > 900);
+  job.check_guarantee({1700, cpu_named("cortex-m0"), Element::uint8, Layout::table, 900}, boost);
+  job.check_guarantee({900, cpu_named("cortex-m55"), Element::uint8, Layout::table, 300}, boost);
+  CHECK(job.run({1700, cpu_named("cortex-m0"), Element::uint8}, boost).provenance().budget->instructions > 900);
 }
 
 TEST_CASE("threads and memory change no byte of a budgeted model") {
@@ -127,7 +128,7 @@ TEST_CASE("an impossible budget names the least that works") {
     CHECK(job.run({bytes}, options).provenance().budget->flash_bytes == bytes);
     CHECK(job.least({bytes - 1}, options) == bytes);
   }
-  Budget budget{600, Cpu::cortex_m4, Element::float32, Layout::table, 3};
+  Budget budget{600, cpu_named("cortex-m4"), Element::float32, Layout::table, 3};
   budget.max_instructions = job.least(budget, {});
   CHECK(job.run(budget).provenance().budget->instructions == budget.max_instructions);
 }
@@ -198,8 +199,12 @@ TEST_CASE("pruning keeps the splits that matter") {
 
 TEST_CASE("the search refuses what it cannot honour, and can be cancelled") {
   const Job job({.rows = 50, .classes = 2});
-  check_refused([&] { return job.run({900, Cpu::cortex_m4, Element::uint8}); }, "cannot hold column 'x0'");
-  check_refused([&] { return job.run({900, Cpu::aarch64, Element::float32, Layout::table, 500}); }, "Cortex-M only");
+  check_refused([&] { return job.run({900, cpu_named("cortex-m4"), Element::uint8}); }, "cannot hold column 'x0'");
+  check_refused(
+      [&] {
+        return job.run({900, cpu_named("aarch64"), Element::float32, Layout::table, 500});
+      },
+      "Cortex-M only");
   check_refused([&] { return job.run({900}, {.kind = Kind::isolation}); }, "no target");
   const auto cancel = [](std::uint32_t done, std::uint32_t /*total*/) {
     if (done > 5) throw Error("enough");

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "host/core/error.hpp"
+#include "sapwood/kernel.hpp"
 
 namespace sapwood {
 namespace {
@@ -62,26 +63,26 @@ TEST_CASE("every CPU runs every form of call, over more rows than a block or a s
   const std::vector<Call> calls = {
       {"half", Call::Form::returns, 8}, {"around", Call::Form::fills, 8}, {"sums", Call::Form::batch, 4}};
 
-  for (const Cpu cpu : all_cpus) {
+  for (const Cpu& cpu : all_cpus()) {
     INFO(std::string(name_of(cpu)));
     const CompiledCode code(cpu, arithmetic_header, arithmetic_source);
     const Footprint footprint = code.footprint("look_up");
     CHECK(footprint.flash_bytes > 5000);
     CHECK(footprint.flash_bytes < 5064);
     CHECK(footprint.ram_bytes == 0);
-    if (!can_run(cpu)) {
-      MESSAGE("skipped: this machine cannot run the code");
+    if (cpu.name == "x86-64-v4" && !is_available(Kernel::avx512)) {
       CHECK_THROWS_WITH_AS((void)run(code, calls, cells, 2), Contains("AVX-512"), Error);
       continue;
     }
     const Execution execution = run(code, calls, cells, 2);
     CHECK(execution.results == std::vector{bytes_of(halves), bytes_of(neighbours), bytes_of(sums)});
-    CHECK(execution.cost.has_value() == is_cortex_m(cpu));
+    CHECK(execution.cost.has_value() == cpu.bare_metal);
   }
 }
 
 TEST_CASE("instructions, stack and flash are exact on every board, also past the counter's range") {
-  for (const Cpu cpu : {Cpu::cortex_m0, Cpu::cortex_m4, Cpu::cortex_m7, Cpu::cortex_m55}) {
+  for (const Cpu& cpu : all_cpus()) {
+    if (!cpu.bare_metal) continue;
     INFO(std::string(name_of(cpu)));
     const CompiledCode code(cpu, spin_header, spin_source);
     const Cost cost = run(code, {{"spin"}}, {1, 5'000'000, 2, 997}).cost.value();
@@ -99,7 +100,7 @@ TEST_CASE("the stack counts frames that no row wrote or reached, and library rou
     double add(const int* x) { return *x == 12345 ? ((const double*)x)[1] + ((const double*)x)[2] : 0; }
     double subtract(const int* x) { return *x == 12345 ? ((const double*)x)[1] - ((const double*)x)[2] : 0; })";
   const char* header = "int f(const int* x); double add(const int* x); double subtract(const int* x);";
-  for (const Cpu cpu : {Cpu::cortex_m0, Cpu::cortex_m4}) {
+  for (const Cpu& cpu : {cpu_named("cortex-m0"), cpu_named("cortex-m4")}) {
     INFO(std::string(name_of(cpu)));
     const CompiledCode code(cpu, header, source);
     const std::uint32_t stack = run(code, {{"f"}}, {1}).cost->stack_bytes;
@@ -115,7 +116,8 @@ TEST_CASE("the stack counts frames that no row wrote or reached, and library rou
 }
 
 TEST_CASE("a footprint counts library routines and variables") {
-  const CompiledCode code(Cpu::cortex_m0, "", "int calls; float twice(const float* x) { ++calls; return *x * 3; }");
+  const CompiledCode code(cpu_named("cortex-m0"), "",
+                          "int calls; float twice(const float* x) { ++calls; return *x * 3; }");
   const Footprint footprint = code.footprint("twice");
   CHECK(std::ranges::count(footprint.symbols, "__aeabi_fmul") == 1);
   CHECK(footprint.flash_bytes > 200);
@@ -126,38 +128,39 @@ TEST_CASE("a footprint counts library routines and variables") {
 
 TEST_CASE("Cortex-M0 code runs on a real ARMv6-M model unless it is too big for that board") {
   const char* header = "int f(const int* x);";
-  const CompiledCode small(Cpu::cortex_m0, header, "int f(const int* x) { return *x; }");
+  const CompiledCode small(cpu_named("cortex-m0"), header, "int f(const int* x) { return *x; }");
   CHECK(run(small, {{"f"}}, {1}).machine == "microbit");
   CHECK(run(small, {{"f"}}, std::vector<std::int32_t>(5000), 5000).machine == "mps2-an385");
 
-  const CompiledCode big(Cpu::cortex_m0, header,
+  const CompiledCode big(cpu_named("cortex-m0"), header,
                          "const int t[99999] = {[99998] = 5}; int f(const int* x) { return t[*x]; }");
   const Execution execution = run(big, {{"f"}}, {99998});
   CHECK(execution.machine == "mps2-an385");
   CHECK(execution.results[0] == bytes_of<std::int32_t>({5}));
 
-  const CompiledCode divides(Cpu::cortex_m0, header, "int f(const int* x) { return x[0] / x[1]; }",
+  const CompiledCode divides(cpu_named("cortex-m0"), header, "int f(const int* x) { return x[0] / x[1]; }",
                              {"-mcpu=cortex-m3"});
   CHECK_THROWS_WITH_AS((void)run(divides, {{"f"}}, {6, 3}, 2), Contains("fault"), Error);
 }
 
 TEST_CASE("failures name their cause") {
-  CHECK_THROWS_WITH_AS(CompiledCode(Cpu::host, "", "#error no good"), Contains("no good"), Error);
-  CHECK_THROWS_WITH_AS(cpu_named("cortex-m3"), Contains("cortex-m4"), Error);
+  CHECK_THROWS_WITH_AS(CompiledCode(cpu_named("host"), "", "#error no good"), Contains("no good"), Error);
+  CHECK_THROWS_WITH_AS(cpu_named("cortex-m"), Contains("cortex-m4"), Error);
 
   const std::string path = std::getenv("PATH");
   const ScratchDirectory empty;
   setenv("PATH", empty.path().c_str(), 1);
-  CHECK_THROWS_WITH_AS(CompiledCode(Cpu::cortex_m4, "", ""), Contains("apt install gcc-arm-none-eabi"), Error);
+  CHECK_THROWS_WITH_AS(CompiledCode(cpu_named("cortex-m4"), "", ""), Contains("apt install gcc-arm-none-eabi"), Error);
   setenv("PATH", path.c_str(), 1);
 }
 
-TEST_CASE("CPUs have the names that users write") {
-  CHECK(cpu_named("host") == Cpu::host);
-  CHECK(cpu_named("x86-64-v3") == Cpu::x86_64_v3);
-  CHECK(cpu_named("armv7") == Cpu::armv7);
-  CHECK(cpu_named("cortex-m0") == Cpu::cortex_m0);
-  CHECK(cpu_named("cortex-m55") == Cpu::cortex_m55);
+TEST_CASE("a CPU has what its family has, unless it says otherwise") {
+  const Cpu& m4 = cpu_named("cortex-m4");
+  const Cpu& m7 = cpu_named("cortex-m7");
+  CHECK(m7.toolchain.compiler == "arm-none-eabi-gcc");
+  CHECK(m7.table_prices.at("walk").bytes == m4.table_prices.at("walk").bytes);
+  CHECK(m7.table_prices.at("double_add").bytes < m4.table_prices.at("double_add").bytes);
+  CHECK_FALSE(cpu_named("x86-64-v3").bare_metal);
 }
 
 TEST_CASE("arguments reach a program as they are, and the scratch directory goes away") {

@@ -42,8 +42,8 @@ OwnedModel stump() { return ModelBuilder(Link::share, 2, 2).add(split(1, 2.5F, l
 
 TEST_CASE("each kind of model verifies, and each CPU takes a turn") {
   for (std::size_t i = 0; i < std::size(all_links); ++i) {
-    const Cpu turn = all_cpus[i % std::size(all_cpus)];
-    const Cpu cpu = can_run(turn) ? turn : Cpu::host;
+    const Cpu& turn = all_cpus()[i % all_cpus().size()];
+    const Cpu& cpu = turn.toolchain.why_it_cannot_run.empty() ? turn : cpu_named("host");
     INFO("link ", i, " on ", std::string(name_of(cpu)));
     const OwnedModel model = random_model({.link = all_links[i], .seed = i, .n_stages = 3, .offsets = i % 2 == 1});
     const std::vector<float> cells = probing_rows(model);
@@ -56,7 +56,7 @@ TEST_CASE("each kind of model verifies, and each CPU takes a turn") {
     CHECK(result.rows == rows);
     CHECK(result.functions == functions_for(all_links[i]));
     CHECK(result.flash_bytes > 50);
-    CHECK(result.cost.has_value() == is_cortex_m(cpu));
+    CHECK(result.cost.has_value() == cpu.bare_metal);
   }
 }
 
@@ -97,10 +97,10 @@ TEST_CASE("an integer input takes only the values that it holds, in the features
 TEST_CASE("data with no rows or the wrong columns is refused") {
   const OwnedModel model = stump();
   const float cells[] = {0, 1, 2};
-  CHECK_THROWS_WITH_AS(verify(model, describe(model), {}, Cpu::host, row_major(cells, 0, 2)), Contains("no data rows"),
-                       Error);
-  CHECK_THROWS_WITH_AS(verify(model, describe(model), {}, Cpu::host, row_major(cells, 1, 3)), Contains("2 features"),
-                       Error);
+  CHECK_THROWS_WITH_AS(verify(model, describe(model), {}, cpu_named("host"), row_major(cells, 0, 2)),
+                       Contains("no data rows"), Error);
+  CHECK_THROWS_WITH_AS(verify(model, describe(model), {}, cpu_named("host"), row_major(cells, 1, 3)),
+                       Contains("2 features"), Error);
 }
 
 }  // namespace

@@ -55,6 +55,7 @@ struct SysTick {
 #define SYSTICK ((volatile struct SysTick*)0xE000E010)
 
 enum { systick_enable = 1, systick_interrupt = 2, systick_core_clock = 4, systick_bits = 24 };
+// qemu's `-icount shift=8` gives each instruction 256 ns of emulated time.
 enum { nanoseconds_per_instruction = 256, handler_instructions = 5 };
 
 /// The linker script gives the clock's rate as this symbol's address.
