@@ -19,12 +19,12 @@ namespace budget {
 namespace {
 
 struct Least {
-  Recipe recipe;
+  Configuration configuration;
   Size size;
 };
 
 [[noreturn]] void refuse(const Problem& problem, const Size& least) {
-  const Budget& budget = problem.meter.budget();
+  const Budget& budget = problem.budget();
   std::string asked;
   std::string needed;
   if (least.flash_bytes > budget.flash_bytes) {
@@ -40,38 +40,38 @@ struct Least {
                           narrowed ? " with these options" : "", asked, name_of(budget.cpu), needed));
 }
 
-/// Makes each recipe's smallest model, and leaves out the kinds that cannot learn from these rows.
+/// Makes each configuration's smallest model, and leaves out the kinds that cannot learn from these rows.
 /// Returns the one that is sure to fit, or throws Error.
-Recipe find_least(Problem& problem, const Sample& all, std::vector<Recipe>& recipes) {
-  std::vector<std::optional<Least>> found(recipes.size());
-  problem.run(recipes.size(), 0.01, [&](std::size_t number, unsigned threads) {
+Configuration find_least(Problem& problem, const Sample& all, std::vector<Configuration>& configurations) {
+  std::vector<std::optional<Least>> found(configurations.size());
+  problem.run(configurations.size(), 0.01, [&](std::size_t number, unsigned threads) {
     try {
-      const Built built = Builder(problem, recipes[number], all, threads).smallest();
-      found[number] = {recipes[number], problem.meter.confirm(built.model)};
+      const Built built = Builder(problem, configurations[number], all, threads).smallest();
+      found[number] = {configurations[number], problem.cost_model.confirm(built.model)};
     } catch (const Error& error) {
-      if (recipes.size() == 1 || error.code() != ErrorCode::cannot_learn) throw;
+      if (configurations.size() == 1 || error.code() != ErrorCode::cannot_learn) throw;
     }
   });
   std::erase(found, std::nullopt);
   if (found.empty()) throw Error("no kind of model can be trained on these rows with these options");
-  recipes.clear();
-  for (const std::optional<Least>& least : found) recipes.push_back(least->recipe);
-  const std::uint64_t limit = problem.meter.budget().max_instructions;
+  configurations.clear();
+  for (const std::optional<Least>& least : found) configurations.push_back(least->configuration);
+  const std::uint64_t limit = problem.budget().max_instructions;
   const Least best = **std::ranges::min_element(found, {}, [&](const std::optional<Least>& least) {
     return std::pair(limit != 0 ? std::max(least->size.instructions, limit) : 0, least->size.flash_bytes);
   });
-  if (problem.meter.load(best.size) > 1) refuse(problem, best.size);
-  return best.recipe;
+  if (problem.cost_model.load(best.size) > 1) refuse(problem, best.size);
+  return best.configuration;
 }
 
 /// Compiles a small if-else predictor, to learn what a split takes with this compiler and data.
-void measure_compiler(Problem& problem, const Recipe& recipe, const Sample& all, unsigned threads) {
-  Builder builder(problem, recipe, all, threads);
+void measure_compiler(Problem& problem, const Configuration& configuration, const Sample& all, unsigned threads) {
+  Builder builder(problem, configuration, all, threads);
   for (unsigned halvings = 0;; ++halvings) {
-    const std::optional<Built> built = Variant{Variant::Way::plain, halvings}.build(builder);
+    const std::optional<Built> built = Variant{Variant::Sizing::plain, halvings}.build(builder);
     if (!built) return;
     if (built->size.splits > 600) continue;
-    problem.meter.correct(built->size, problem.meter.confirm(built->model), 1);
+    problem.cost_model.correct(built->size, problem.cost_model.confirm(built->model), 1);
     return;
   }
 }
@@ -85,14 +85,14 @@ struct Final {
 std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& all, unsigned threads) {
   std::optional<Final> best;
   for (unsigned attempt = 0; attempt < 6; ++attempt) {
-    Builder builder(problem, entry.recipe, all, threads);
+    Builder builder(problem, entry.configuration, all, threads);
     std::optional<Built> built = entry.variant.build(builder);
     if (!built) break;
     const Size guessed = built->size;
-    built->size = problem.meter.confirm(built->model);
-    const bool fits = problem.meter.load(built->size) <= 1;
-    const bool near = problem.meter.load(built->size) >= 0.96 * problem.meter.load(guessed);
-    problem.meter.correct(guessed, built->size, 1.01 + 0.02 * attempt);
+    built->size = problem.cost_model.confirm(built->model);
+    const bool fits = problem.cost_model.load(built->size) <= 1;
+    const bool near = problem.cost_model.load(built->size) >= 0.96 * problem.cost_model.load(guessed);
+    problem.cost_model.correct(guessed, built->size, 1.01 + 0.02 * attempt);
     if (fits) best = {*std::move(built), builder.last_fit()};
     if (best && (attempt > 0 || near)) break;
   }
@@ -111,7 +111,7 @@ ModelBytes calibrate(Problem& problem, const Validation& validation, const Entry
     const Validation::Fold& fold = validation.folds()[number];
     ModelBytes model = final_model;
     if (&fold.training != &validation.all()) {
-      Builder builder(problem, entry.recipe, fold.training, threads);
+      Builder builder(problem, entry.configuration, fold.training, threads);
       std::optional<Built> built = entry.variant.build(builder);
       model = built ? std::move(built->model) : builder.smallest().model;
     }
@@ -136,21 +136,21 @@ BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) 
 }
 
 BudgetedFit solve(Problem& problem) {
-  std::vector<Recipe> kinds;
+  std::vector<Configuration> kinds;
   problem.run(1, 0, [&](std::size_t, unsigned) {
     check_rows(problem);
-    kinds = least_recipes(problem);
+    kinds = least_configurations(problem);
   });
   const Validation validation(problem, parameters_of(problem, kinds[0], 1));
-  const Recipe least = find_least(problem, validation.all(), kinds);
-  if (problem.meter.budget().layout == Layout::if_else) {
+  const Configuration least = find_least(problem, validation.all(), kinds);
+  if (problem.budget().layout == Layout::if_else) {
     problem.run(1, 0, [&](std::size_t, unsigned threads) {
-      measure_compiler(problem, first_recipes(problem, kinds)[0], validation.all(), threads);
+      measure_compiler(problem, first_configurations(problem, kinds)[0], validation.all(), threads);
     });
   }
-  const std::vector<Entry> entries = Search(problem, validation).run(least, first_recipes(problem, kinds));
+  const std::vector<Entry> entries = Search(problem, validation).run(least, first_configurations(problem, kinds));
 
-  BudgetRecord record{problem.meter.budget(), 0, 0, validation.metric(), validation.summary(), {}, 0};
+  BudgetRecord record{problem.budget(), 0, 0, validation.metric(), validation.summary(), {}, 0};
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
   std::vector<std::size_t> order(entries.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -177,7 +177,7 @@ BudgetedFit fit_to_budget(const Dataset& data, const Description& description, c
   check_input_type(description, budget.input);
   Budget settled = budget;
   if (settled.layout == Layout::automatic) settled.layout = Layout::table;
-  budget::Problem problem{data, description, options, budget::Meter(settled, description)};
+  budget::Problem problem{data, description, options, budget::CostModel(settled, description)};
   BudgetedFit result = budget::solve(problem);
   result.fit.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

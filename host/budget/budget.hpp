@@ -6,7 +6,7 @@
 #include <span>
 
 #include "host/fit/fit.hpp"
-#include "host/model/model_file.hpp"
+#include "host/fit/trained_model.hpp"
 
 namespace sapwood {
 

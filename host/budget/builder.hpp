@@ -1,7 +1,7 @@
-// Makes the models of one recipe on one set of rows, each as large as its limit allows.
+// Makes the models of one configuration on one set of rows, each as large as its limit allows.
 #pragma once
 
-#include "host/budget/recipe.hpp"
+#include "host/budget/configuration.hpp"
 #include "host/budget/sample.hpp"
 
 namespace sapwood::budget {
@@ -15,13 +15,13 @@ struct Built {
 
 class Builder {
  public:
-  Builder(const Problem& problem, const Recipe& recipe, const Sample& sample, unsigned threads);
+  Builder(const Problem& problem, const Configuration& configuration, const Sample& sample, unsigned threads);
 
-  /// The largest model that fits, with its knob then halved so many times. Absent if there is none.
+  /// The largest model that fits, with its size parameter then halved so many times. Absent if there is none.
   std::optional<Built> plain(unsigned halvings);
   /// A model that is grown beyond the budget and pruned until it fits. Absent if that fails.
   std::optional<Built> pruned();
-  /// The model with the knob at 1, whether it fits or not.
+  /// The model with the size parameter at 1, whether it fits or not.
   Built smallest();
 
   /// About the nanoseconds spent so far, but counted, so that it is the same in every run.
@@ -38,13 +38,13 @@ class Builder {
   std::uint32_t largest(double flash_scale);
 
   const Problem& problem_;
-  Recipe recipe_;
+  Configuration configuration_;
   const Sample& sample_;
   unsigned threads_;
-  Knob knob_;
+  SizeParameter size_parameter_;
   /// No greater size gives a greater model.
   std::uint32_t most_;
-  std::optional<Draft> grown_;
+  std::optional<Ensemble> grown_;
   std::uint32_t grown_size_ = 0;
   std::optional<std::uint32_t> plain_size_;
   Fit last_fit_;

@@ -1,7 +1,7 @@
 // Fits a classifier's probabilities to held-out rows. format::Calibration says how a model applies the result.
 #pragma once
 
-#include "host/budget/draft.hpp"
+#include "host/budget/ensemble.hpp"
 #include "host/budget/sample.hpp"
 
 namespace sapwood::budget {

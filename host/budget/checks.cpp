@@ -78,7 +78,7 @@ std::optional<Task> check_search(const Budget& budget, const SearchOptions& opti
   if (budget.max_instructions != 0 && budget.layout == Layout::if_else) {
     throw Error("the most instructions of a prediction are known for the table layout only");
   }
-  if (options.kind && !takes_target(*options.kind)) {
+  if (options.kind && !traits_of(*options.kind).takes_target) {
     throw Error(fmt::format("{} has no target by which to choose a model for a budget", name_of(*options.kind)));
   }
   if (options.validation != nullptr && !options.groups.empty()) {

@@ -43,105 +43,110 @@ bool is_reserve(const Problem& problem, Kind kind) {
 }
 
 /// Splits the budget into trees and leaves: both grow with its square root.
-void shape(const Problem& problem, Recipe& recipe) {
+void shape(const Problem& problem, Configuration& configuration) {
   const double rows = problem.data.features.rows;
-  const bool boosts = recipe.kind == Kind::boost;
+  const bool boosts = configuration.kind == Kind::boost;
   const double sums = boosts && problem.data.n_classes > 2 ? problem.data.n_classes : 1;
-  const double splits = room_for(problem, recipe) / sums;
+  const double splits = room_for(problem, configuration) / sums;
   const double root = std::sqrt(splits);
-  const double stages_cap = most_stages(problem, recipe.kind);
-  double stages = std::min(root * (boosts ? 2.3 : recipe.kind == Kind::adaboost ? 0.5 : 0.25), stages_cap);
-  const double most_leaves = boosts ? rows / 150 : recipe.kind == Kind::adaboost ? rows / 36 : rows / 2;
-  recipe.leaves = whole(splits / stages, 4, most_leaves);
-  stages = std::min(splits / recipe.leaves, stages_cap);
-  if (const auto limit = static_cast<double>(problem.meter.budget().max_instructions); limit != 0) {
-    stages = std::min(stages, limit / sums / (20.0 * (std::bit_width(recipe.leaves) + 2)));
-    recipe.leaves = whole(splits / std::max(stages, 1.0), 4, std::min(rows / 8, 4.0 * recipe.leaves));
+  const double stages_cap = most_stages(problem, configuration.kind);
+  double stages = std::min(root * (boosts ? 2.3 : configuration.kind == Kind::adaboost ? 0.5 : 0.25), stages_cap);
+  const double most_leaves = boosts ? rows / 150 : configuration.kind == Kind::adaboost ? rows / 36 : rows / 2;
+  configuration.leaves = whole(splits / stages, 4, most_leaves);
+  stages = std::min(splits / configuration.leaves, stages_cap);
+  if (const auto limit = static_cast<double>(problem.budget().max_instructions); limit != 0) {
+    stages = std::min(stages, limit / sums / (20.0 * (std::bit_width(configuration.leaves) + 2)));
+    configuration.leaves = whole(splits / std::max(stages, 1.0), 4, std::min(rows / 8, 4.0 * configuration.leaves));
   }
-  if (problem.is_fixed("n_estimators")) stages = parameters_of(problem, recipe, 1).n_estimators;
-  if (boosts) recipe.slowness = whole(detail::exponent_of(stages / 12), stages > 4 ? 1 : 0, 5);
+  if (problem.is_fixed("n_estimators")) stages = parameters_of(problem, configuration, 1).n_estimators;
+  if (boosts) configuration.learning_rate_halvings = whole(detail::exponent_of(stages / 12), stages > 4 ? 1 : 0, 5);
   // Few trees must each be good; many gain from differing.
   const double features = problem.data.features.columns;
   const double few = boosts || problem.task() == Task::regress ? features / 2 : 1.5 * std::sqrt(features);
-  if (stages * sums > 8 && recipe.kind != Kind::tree) recipe.features = whole(std::ceil(few), 1, features);
+  if (stages * sums > 8 && configuration.kind != Kind::tree)
+    configuration.features = whole(std::ceil(few), 1, features);
   // Votes gain from pruning for as long as a tree has far fewer leaves than the rows could fill.
   const double tight = boosts ? 0 : rows * std::min(problem.data.n_classes / 5.0, 4.0);
-  recipe.overgrowth = problem.task() == Task::regress || splits < tight ? 2 : 1;
+  configuration.size_before_pruning = problem.task() == Task::regress || splits < tight ? 2 : 1;
 }
 
 template <int Fifths>
-void scale_leaves(const Problem& problem, Recipe& recipe) {
-  recipe.leaves = whole(recipe.leaves * Fifths / 5.0, 2, problem.data.features.rows);
+void scale_leaves(const Problem& problem, Configuration& configuration) {
+  configuration.leaves = whole(configuration.leaves * Fifths / 5.0, 2, problem.data.features.rows);
 }
 
 template <int Quarters>
-void scale_features(const Problem& problem, Recipe& recipe) {
-  recipe.features = whole(recipe.features * Quarters / 4.0, 1, problem.data.features.columns);
+void scale_features(const Problem& problem, Configuration& configuration) {
+  configuration.features = whole(configuration.features * Quarters / 4.0, 1, problem.data.features.columns);
 }
 
-template <std::uint32_t Recipe::*Field, int Step, int Least, int Most>
-void step(const Problem& /*problem*/, Recipe& recipe) {
-  recipe.*Field = whole(static_cast<double>(recipe.*Field) + Step, Least, Most);
+template <std::uint32_t Configuration::*Field, int Step, int Least, int Most>
+void step(const Problem& /*problem*/, Configuration& configuration) {
+  configuration.*Field = whole(static_cast<double>(configuration.*Field) + Step, Least, Most);
 }
 
-template <bool Recipe::*Field>
-void flip(const Problem& /*problem*/, Recipe& recipe) {
-  recipe.*Field = !(recipe.*Field);
+template <bool Configuration::*Field>
+void flip(const Problem& /*problem*/, Configuration& configuration) {
+  configuration.*Field = !(configuration.*Field);
 }
 
 template <int Sixteenths>
-void scale_restraint(const Problem& /*problem*/, Recipe& recipe) {
-  recipe.restraint *= Sixteenths / 16.0;
+void scale_regularisation(const Problem& /*problem*/, Configuration& configuration) {
+  configuration.regularisation *= Sixteenths / 16.0;
 }
 
-/// Pruning is never turned off, since a recipe's plain models are scored in any case.
-void overgrow(const Problem& /*problem*/, Recipe& recipe) { recipe.overgrowth = std::min(2 * recipe.overgrowth, 4U); }
+/// Pruning is never turned off, since a configuration's plain models are scored in any case.
+void prune_from_larger(const Problem& /*problem*/, Configuration& configuration) {
+  configuration.size_before_pruning = std::min(2 * configuration.size_before_pruning, 4U);
+}
 
 constexpr Move moves[] = {scale_leaves<2>,
                           scale_leaves<10>,
-                          overgrow,
+                          prune_from_larger,
                           scale_features<8>,
                           scale_features<2>,
-                          step<&Recipe::extra_depth, -1, 0, 8>,
-                          step<&Recipe::extra_depth, 2, 0, 8>,
-                          step<&Recipe::slowness, 1, 0, 6>,
-                          step<&Recipe::slowness, -1, 0, 6>,
-                          step<&Recipe::width, -1, 2, 16>,
-                          step<&Recipe::width, 2, 2, 16>,
-                          scale_restraint<64>,
-                          scale_restraint<4>,
-                          flip<&Recipe::entropy>,
-                          flip<&Recipe::soft>,
-                          flip<&Recipe::bootstrap>};
+                          step<&Configuration::extra_depth, -1, 0, 8>,
+                          step<&Configuration::extra_depth, 2, 0, 8>,
+                          step<&Configuration::learning_rate_halvings, 1, 0, 6>,
+                          step<&Configuration::learning_rate_halvings, -1, 0, 6>,
+                          step<&Configuration::leaf_width, -1, 2, 16>,
+                          step<&Configuration::leaf_width, 2, 2, 16>,
+                          scale_regularisation<64>,
+                          scale_regularisation<4>,
+                          flip<&Configuration::entropy>,
+                          flip<&Configuration::soft>,
+                          flip<&Configuration::bootstrap>};
 
 }  // namespace
 
-std::vector<Recipe> least_recipes(const Problem& problem) {
+std::vector<Configuration> least_configurations(const Problem& problem) {
   const std::uint32_t width = problem.task() == Task::regress ? regression_width(problem) : 6;
-  std::vector<Recipe> recipes;
-  std::vector<Recipe> reserves;
+  std::vector<Configuration> configurations;
+  std::vector<Configuration> reserves;
   Status refusal;
   for (const Kind kind : allowed_kinds(problem.options, problem.task())) {
-    const Recipe recipe{
-        .kind = kind, .features = problem.data.features.columns, .bootstrap = kind == Kind::forest, .width = width};
-    const Status status = plan(shape_of(problem.data), parameters_of(problem, recipe, 1)).status;
-    if (status.ok()) (is_reserve(problem, kind) ? reserves : recipes).push_back(recipe);
+    const Configuration configuration{.kind = kind,
+                                      .features = problem.data.features.columns,
+                                      .bootstrap = kind == Kind::forest,
+                                      .leaf_width = width};
+    const Status status = plan(shape_of(problem.data), parameters_of(problem, configuration, 1)).status;
+    if (status.ok()) (is_reserve(problem, kind) ? reserves : configurations).push_back(configuration);
     if (!status.ok()) refusal = status;
   }
-  if (recipes.empty() && reserves.empty()) throw Error(describe(refusal.code));
-  return recipes.empty() ? reserves : recipes;
+  if (configurations.empty() && reserves.empty()) throw Error(describe(refusal.code));
+  return configurations.empty() ? reserves : configurations;
 }
 
-std::vector<Recipe> first_recipes(const Problem& problem, const std::vector<Recipe>& least) {
-  std::vector<Recipe> recipes;
-  for (Recipe recipe : least) {
+std::vector<Configuration> first_configurations(const Problem& problem, const std::vector<Configuration>& least) {
+  std::vector<Configuration> configurations;
+  for (Configuration configuration : least) {
     // Averaging rivals boosting only with room for many deep trees.
-    const bool outclassed = is_forest(recipe.kind) && !is_forest(least[0].kind) &&
-                            room_for(problem, recipe) < 5.0 * problem.data.features.rows;
-    shape(problem, recipe);
-    if (!outclassed) recipes.push_back(recipe);
+    const bool outclassed = traits_of(configuration.kind).is_forest && !traits_of(least[0].kind).is_forest &&
+                            room_for(problem, configuration) < 5.0 * problem.data.features.rows;
+    shape(problem, configuration);
+    if (!outclassed) configurations.push_back(configuration);
   }
-  return recipes;
+  return configurations;
 }
 
 std::span<const Move> all_moves() { return moves; }

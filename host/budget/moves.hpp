@@ -1,20 +1,20 @@
-// Where the search starts, and the steps that it can take from one recipe to another.
+// Where the search starts, and the steps that it can take from one configuration to another.
 #pragma once
 
 #include <span>
 
-#include "host/budget/recipe.hpp"
+#include "host/budget/configuration.hpp"
 
 namespace sapwood::budget {
 
-/// For each kind that the user's options allow, a recipe whose smallest model is as small as can be. It does not
+/// For each kind that the user's options allow, a configuration whose smallest model is as small as can be. It does not
 /// depend on the limits. Throws Error if there is no such kind.
-std::vector<Recipe> least_recipes(const Problem& problem);
+std::vector<Configuration> least_configurations(const Problem& problem);
 
-/// For those of `least` that are worth trying, a recipe that suits the budget.
-std::vector<Recipe> first_recipes(const Problem& problem, const std::vector<Recipe>& least);
+/// For those of `least` that are worth trying, a configuration that suits the budget.
+std::vector<Configuration> first_configurations(const Problem& problem, const std::vector<Configuration>& least);
 
-using Move = void (*)(const Problem& problem, Recipe& recipe);
+using Move = void (*)(const Problem& problem, Configuration& configuration);
 /// Those that help most often come first.
 std::span<const Move> all_moves();
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "host/budget/draft.hpp"
+#include "host/budget/ensemble.hpp"
 #include "sapwood/data.hpp"
 
 namespace sapwood::budget {
@@ -13,7 +13,7 @@ namespace sapwood::budget {
 using RowLeaves = std::span<const std::uint16_t>;
 
 /// The best leaf for a node's rows while all other trees stay as they are, and by how much it lowers the loss.
-struct Choice {
+struct BestLeaf {
   std::uint32_t word = 0;
   double worth = 0;
 };
@@ -24,11 +24,11 @@ class Objective {
   virtual ~Objective() = default;
 
   /// Counts the tree in, or out.
-  virtual void count(const DraftTree& tree, RowLeaves leaves, bool in) = 0;
+  virtual void count(const EditableTree& tree, RowLeaves leaves, bool in) = 0;
   /// Gives the leaves of a tree that is counted the words that `choices` has for their nodes.
-  virtual void change(const DraftTree& tree, RowLeaves leaves, std::span<const Choice> choices) = 0;
+  virtual void change(const EditableTree& tree, RowLeaves leaves, std::span<const BestLeaf> choices) = 0;
   /// A choice for each node of a tree that is counted.
-  virtual std::vector<Choice> assess(const DraftTree& tree, RowLeaves leaves) = 0;
+  virtual std::vector<BestLeaf> assess(const EditableTree& tree, RowLeaves leaves) = 0;
 };
 
 struct Targets {
@@ -39,21 +39,22 @@ struct Targets {
 };
 
 /// For trees whose leaves each name one class: the log loss of a softmax of the votes.
-/// A `restraint` above 1 makes the softmax flatter, so that the hardest rows count for less.
-std::unique_ptr<Objective> vote_objective(const Draft& draft, const Targets& targets, double restraint);
+/// A `regularisation` above 1 makes the softmax flatter, so that the hardest rows count for less.
+std::unique_ptr<Objective> vote_objective(const Ensemble& ensemble, const Targets& targets, double regularisation);
 
-/// For boosting: squared error or log loss, and a ridge penalty on the leaves in proportion to `restraint`.
-/// Leaves stay on the draft's grid, and within `width` bits unless that is 0.
-std::unique_ptr<Objective> score_objective(const Draft& draft, const Targets& targets, double restraint,
+/// For boosting: squared error or log loss, and a ridge penalty on the leaves in proportion to `regularisation`.
+/// Leaves stay on the ensemble's grid, and within `width` bits unless that is 0.
+std::unique_ptr<Objective> score_objective(const Ensemble& ensemble, const Targets& targets, double regularisation,
                                            unsigned width);
 
 /// `sums` has `width` numbers for each node. Those of each split become the totals of its children's.
 template <class Number>
-void sum_upwards(const DraftTree& tree, std::vector<Number>& sums, std::size_t width) {
+void sum_upwards(const EditableTree& tree, std::vector<Number>& sums, std::size_t width) {
   for (std::size_t at = tree.nodes.size(); at-- > 0;) {
-    const std::size_t left = tree.nodes[at].left;
-    for (std::size_t k = 0; left != 0 && k < width; ++k) {
-      sums[at * width + k] = sums[left * width + k] + sums[(left + 1) * width + k];
+    if (tree.nodes[at].is_leaf()) continue;
+    const auto [left, right] = tree.nodes[at].child;
+    for (std::size_t k = 0; k < width; ++k) {
+      sums[at * width + k] = sums[left * width + k] + sums[right * width + k];
     }
   }
 }

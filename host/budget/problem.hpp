@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/budget/budget.hpp"
-#include "host/budget/meter.hpp"
+#include "host/budget/cost_model.hpp"
 
 namespace sapwood::budget {
 
@@ -10,12 +10,13 @@ struct Problem {
   const Dataset& data;
   const Description& description;
   const SearchOptions& options;
-  Meter meter;
+  CostModel cost_model;
   /// That of the last run().
   std::optional<Executor> executor{};
   /// How much of the search is done, from 0 to 1.
   double done = 0;
 
+  [[nodiscard]] const Budget& budget() const { return cost_model.budget(); }
   [[nodiscard]] Task task() const { return data.n_classes != 0 ? Task::classify : Task::regress; }
   [[nodiscard]] bool is_fixed(const char* setting) const { return options.settings.contains(setting); }
 

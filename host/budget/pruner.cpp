@@ -7,21 +7,21 @@
 
 namespace sapwood::budget {
 
-bool Pruner::can_hold(const Draft& draft, std::uint32_t rows) {
-  const std::uint64_t cells = std::uint64_t{rows} * (draft.trees.size() + std::size_t{4} * draft.header().n_sums());
+bool Pruner::can_hold(const Ensemble& ensemble, std::uint32_t rows) {
+  const std::uint64_t cells =
+      std::uint64_t{rows} * (ensemble.trees.size() + std::size_t{4} * ensemble.header().n_sums());
   return cells <= 1U << 27 &&
-         std::ranges::all_of(draft.trees, [](const DraftTree& tree) { return tree.nodes.size() <= UINT16_MAX; });
+         std::ranges::all_of(ensemble.trees, [](const EditableTree& tree) { return tree.nodes.size() <= UINT16_MAX; });
 }
 
-Pruner::Pruner(Draft& draft, const Matrix& features, Objective& objective, bool drops_trees)
-    : draft_(draft),
+Pruner::Pruner(Ensemble& ensemble, const Matrix& features, Objective& objective, bool drops_trees)
+    : ensemble_(ensemble),
       objective_(objective),
       drops_trees_(drops_trees),
-      members_(draft.trees.size(), {std::vector<std::uint16_t>(features.rows), {}}) {
-  const ModelBytes bytes = draft.write();
-  // Writing numbers the nodes afresh.
-  draft = Draft(bytes);
-  const Model model = open_model(bytes);
+      members_(ensemble.trees.size(), {std::vector<std::uint16_t>(features.rows), {}}) {
+  // The node numbers that prediction gives must be those of the trees here.
+  ensemble = Ensemble(ensemble.write());
+  const Model& model = ensemble.original();
   const std::size_t trees = members_.size();
   const auto chunk = static_cast<std::uint32_t>((1U << 19) / (trees + 1) + 64);
   std::vector<std::uint32_t> leaves(chunk * trees);
@@ -35,30 +35,30 @@ Pruner::Pruner(Draft& draft, const Matrix& features, Objective& objective, bool 
       for (std::size_t i = 0; i < count; ++i) column[i] = static_cast<std::uint16_t>(leaves[i * trees + t]);
     }
   }
-  for (std::size_t t = 0; t < trees; ++t) objective_.count(draft_.trees[t], members_[t].leaves, true);
+  for (std::size_t t = 0; t < trees; ++t) objective_.count(ensemble_.trees[t], members_[t].leaves, true);
 }
 
-void Pruner::adopt(std::size_t tree, std::span<const Choice> choices) {
-  std::vector<DraftNode>& nodes = draft_.trees[tree].nodes;
-  objective_.change(draft_.trees[tree], members_[tree].leaves, choices);
-  for (std::size_t at = 0; at < nodes.size(); ++at) nodes[at].word = choices[at].word;
+void Pruner::adopt(std::size_t tree, std::span<const BestLeaf> choices) {
+  std::vector<EditableTree::Node>& nodes = ensemble_.trees[tree].nodes;
+  objective_.change(ensemble_.trees[tree], members_[tree].leaves, choices);
+  for (std::size_t at = 0; at < nodes.size(); ++at) nodes[at].leaf = choices[at].word;
 }
 
 void Pruner::refit() {
   for (std::size_t t = 0; t < members_.size(); ++t) {
-    members_[t].choices = objective_.assess(draft_.trees[t], members_[t].leaves);
+    members_[t].choices = objective_.assess(ensemble_.trees[t], members_[t].leaves);
     adopt(t, members_[t].choices);
   }
 }
 
 void Pruner::weigh(std::size_t tree, double price, std::vector<Subtree>& subtrees) const {
-  const std::vector<DraftNode>& nodes = draft_.trees[tree].nodes;
+  const std::vector<EditableTree::Node>& nodes = ensemble_.trees[tree].nodes;
   subtrees.resize(nodes.size());
   for (std::size_t at = nodes.size(); at-- > 0;) {
     subtrees[at] = {members_[tree].choices[at].worth, 0};
     if (nodes[at].is_leaf()) continue;
-    const Subtree& left = subtrees[nodes[at].left];
-    const Subtree& right = subtrees[nodes[at].left + 1];
+    const Subtree& left = subtrees[nodes[at].child[0]];
+    const Subtree& right = subtrees[nodes[at].child[1]];
     // A tree's entries in the tables of roots and weights take about as much as one more split.
     const double worth = left.worth + right.worth - (at == 0 && drops_trees_ ? 2 : 1) * price;
     if (worth > subtrees[at].worth) subtrees[at] = {worth, left.splits + right.splits + 1};
@@ -76,21 +76,21 @@ std::size_t Pruner::splits_at(double price) const {
 }
 
 void Pruner::cut(std::size_t tree, const std::vector<Subtree>& subtrees) {
-  std::vector<DraftNode>& nodes = draft_.trees[tree].nodes;
-  std::vector<DraftNode> kept = {nodes[0]};
+  std::vector<EditableTree::Node>& nodes = ensemble_.trees[tree].nodes;
+  std::vector<EditableTree::Node> kept = {nodes[0]};
   // For each old node, the new node that takes its rows.
   std::vector<std::uint16_t> heirs(nodes.size());
-  std::vector<Choice> choices(nodes.size());
+  std::vector<BestLeaf> choices(nodes.size());
   for (std::size_t at = 0; at < nodes.size(); ++at) {
-    const std::uint32_t left = nodes[at].left;
     const std::uint16_t heir = heirs[at];
-    choices[at].word = kept[heir].word;
-    if (left == 0) continue;
-    heirs[left] = heirs[left + 1] = heir;
-    if (subtrees[at].splits == 0) kept[heir].left = 0;
+    choices[at].word = kept[heir].leaf;
+    if (nodes[at].is_leaf()) continue;
+    for (const std::uint32_t child : nodes[at].child) heirs[child] = heir;
+    if (subtrees[at].splits == 0) kept[heir].child = {};
     if (kept[heir].is_leaf()) continue;
-    kept[heir].left = static_cast<std::uint32_t>(kept.size());
-    for (const std::uint32_t child : {left, left + 1}) {
+    const auto left = static_cast<std::uint32_t>(kept.size());
+    kept[heir].child = {left, left + 1};
+    for (const std::uint32_t child : nodes[at].child) {
       heirs[child] = static_cast<std::uint16_t>(kept.size());
       kept.push_back(nodes[child]);
     }
@@ -101,22 +101,22 @@ void Pruner::cut(std::size_t tree, const std::vector<Subtree>& subtrees) {
 }
 
 void Pruner::drop_bare_stages() {
-  const std::ptrdiff_t size = draft_.trees_per_stage();
-  for (std::ptrdiff_t first = std::ssize(members_) - size; first >= 0 && draft_.n_stages() > 1; first -= size) {
-    const auto trees = draft_.trees.begin() + first;
+  const std::ptrdiff_t size = ensemble_.trees_per_stage();
+  for (std::ptrdiff_t first = std::ssize(members_) - size; first >= 0 && ensemble_.n_stages() > 1; first -= size) {
+    const auto trees = ensemble_.trees.begin() + first;
     const auto members = members_.begin() + first;
-    if (std::any_of(trees, trees + size, [](const DraftTree& tree) { return tree.n_splits() != 0; })) continue;
+    if (std::any_of(trees, trees + size, [](const EditableTree& tree) { return tree.n_splits() != 0; })) continue;
     for (std::ptrdiff_t i = 0; i < size; ++i) objective_.count(trees[i], members[i].leaves, false);
-    draft_.trees.erase(trees, trees + size);
+    ensemble_.trees.erase(trees, trees + size);
     members_.erase(members, members + size);
   }
 }
 
-bool Pruner::prune(double part) {
+bool Pruner::prune(double fraction) {
   std::size_t splits = 0;
-  for (const DraftTree& tree : draft_.trees) splits += tree.n_splits();
+  for (const EditableTree& tree : ensemble_.trees) splits += tree.n_splits();
   if (splits == 0) return false;
-  const std::size_t wanted = splits - static_cast<std::size_t>(std::ceil(part * static_cast<double>(splits)));
+  const std::size_t wanted = splits - static_cast<std::size_t>(std::ceil(fraction * static_cast<double>(splits)));
   // The least price that leaves few enough. Positive doubles are ordered as their bits are, of which 24 matter here.
   const auto price_of = [](std::uint64_t bits) { return bit_cast<double>(bits << 40); };
   std::uint64_t low = 0;
@@ -132,7 +132,7 @@ bool Pruner::prune(double part) {
   std::vector<Subtree> subtrees;
   for (std::size_t t = 0; t < members_.size(); ++t) {
     weigh(t, price_of(high), subtrees);
-    if (subtrees[0].splits != draft_.trees[t].n_splits()) cut(t, subtrees);
+    if (subtrees[0].splits != ensemble_.trees[t].n_splits()) cut(t, subtrees);
   }
   if (drops_trees_) drop_bare_stages();
   return true;

@@ -9,20 +9,20 @@ namespace sapwood::budget {
 class Pruner {
  public:
   /// Whether node numbers fit RowLeaves, and those of all trees take a modest amount of memory.
-  static bool can_hold(const Draft& draft, std::uint32_t rows);
+  static bool can_hold(const Ensemble& ensemble, std::uint32_t rows);
 
-  /// `draft` is as Draft's constructor left it, and `features` are the objective's rows.
-  Pruner(Draft& draft, const Matrix& features, Objective& objective, bool drops_trees);
+  /// `features` are the objective's rows.
+  Pruner(Ensemble& ensemble, const Matrix& features, Objective& objective, bool drops_trees);
 
   /// Gives the leaves of each tree in turn their best values.
   void refit();
-  /// After refit(), removes at least `part` of all splits. Returns false if none is left to remove.
-  bool prune(double part);
+  /// After refit(), removes at least `fraction` of all splits. Returns false if none is left to remove.
+  bool prune(double fraction);
 
  private:
   struct Member {
     std::vector<std::uint16_t> leaves;
-    std::vector<Choice> choices;
+    std::vector<BestLeaf> choices;
   };
 
   /// The best subtree below a node, at some price for a split.
@@ -34,10 +34,10 @@ class Pruner {
   void weigh(std::size_t tree, double price, std::vector<Subtree>& subtrees) const;
   [[nodiscard]] std::size_t splits_at(double price) const;
   void cut(std::size_t tree, const std::vector<Subtree>& subtrees);
-  void adopt(std::size_t tree, std::span<const Choice> choices);
+  void adopt(std::size_t tree, std::span<const BestLeaf> choices);
   void drop_bare_stages();
 
-  Draft& draft_;
+  Ensemble& ensemble_;
   Objective& objective_;
   bool drops_trees_;
   /// One for each tree.

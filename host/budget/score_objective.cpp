@@ -15,7 +15,7 @@ constexpr double value_ridge = 50;
 constexpr double class_ridge = 1;
 
 /// The greatest power of two of which the base and all leaves of a regression model are multiples.
-double grid_of(const Draft& draft) {
+double grid_of(const Ensemble& ensemble) {
   double grid = 0;
   const auto include = [&](std::uint32_t word) {
     const double value = bit_cast<float>(word);
@@ -23,26 +23,26 @@ double grid_of(const Draft& draft) {
     const double lowest_bit = std::ldexp(1.0, detail::exponent_of(value) - 52 + zeros);
     if (value != 0 && (grid == 0 || lowest_bit < grid)) grid = lowest_bit;
   };
-  include(draft.empty_model().base()[0]);
-  for (const DraftTree& tree : draft.trees) {
-    for (const DraftNode& node : tree.nodes) include(node.word);
+  include(ensemble.original().base()[0]);
+  for (const EditableTree& tree : ensemble.trees) {
+    for (const EditableTree::Node& node : tree.nodes) include(node.leaf);
   }
   return grid > 0 ? grid : 1;
 }
 
 class ScoreObjective final : public Objective {
  public:
-  ScoreObjective(const Draft& draft, const Targets& targets, double restraint, unsigned width)
+  ScoreObjective(const Ensemble& ensemble, const Targets& targets, double regularisation, unsigned width)
       : targets_(targets),
-        link_(draft.header().link),
-        ridge_(restraint * (regresses() ? value_ridge : class_ridge)),
-        step_(regresses() ? grid_of(draft) : std::ldexp(1.0, -draft.header().leaf_bits)),
+        link_(ensemble.header().link),
+        ridge_(regularisation * (regresses() ? value_ridge : class_ridge)),
+        step_(regresses() ? grid_of(ensemble) : std::ldexp(1.0, -ensemble.header().leaf_bits)),
         most_steps_(width != 0    ? std::ldexp(1.0, static_cast<int>(width) - 1)
                     : regresses() ? 0x1p50
                                   : 0x1p30),
-        states_(draft.header().n_sums(), targets.values),
+        states_(ensemble.header().n_sums(), targets.values),
         totals_(regresses() ? 0 : targets.values.size(), link_ == Link::sigmoid ? 1 : 0) {
-    const Model model = draft.empty_model();
+    const Model model = ensemble.original();
     for (std::size_t k = 0; k < states_.size(); ++k) {
       const double base = value_of(model.base()[k]);
       const double offset = model.offset(0);
@@ -51,21 +51,21 @@ class ScoreObjective final : public Objective {
     }
   }
 
-  void count(const DraftTree& tree, RowLeaves leaves, bool in) override {
-    shift(tree, leaves, [&](std::size_t at) { return (in ? 1 : -1) * value_of(tree.nodes[at].word); });
+  void count(const EditableTree& tree, RowLeaves leaves, bool in) override {
+    shift(tree, leaves, [&](std::size_t at) { return (in ? 1 : -1) * value_of(tree.nodes[at].leaf); });
   }
 
-  void change(const DraftTree& tree, RowLeaves leaves, std::span<const Choice> choices) override {
-    shift(tree, leaves, [&](std::size_t at) { return value_of(choices[at].word) - value_of(tree.nodes[at].word); });
+  void change(const EditableTree& tree, RowLeaves leaves, std::span<const BestLeaf> choices) override {
+    shift(tree, leaves, [&](std::size_t at) { return value_of(choices[at].word) - value_of(tree.nodes[at].leaf); });
   }
 
-  std::vector<Choice> assess(const DraftTree& tree, RowLeaves leaves) override {
+  std::vector<BestLeaf> assess(const EditableTree& tree, RowLeaves leaves) override {
     std::vector<double> sums = slopes(tree, leaves);
     for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
-      sums[2 * at] += sums[2 * at + 1] * value_of(tree.nodes[at].word);
+      sums[2 * at] += sums[2 * at + 1] * value_of(tree.nodes[at].leaf);
     }
     sum_upwards(tree, sums, 2);
-    std::vector<Choice> choices(tree.nodes.size());
+    std::vector<BestLeaf> choices(tree.nodes.size());
     for (std::size_t at = 0; at < choices.size(); ++at) {
       const double pull = sums[2 * at];
       const double curvature = sums[2 * at + 1] + ridge_;
@@ -88,9 +88,9 @@ class ScoreObjective final : public Objective {
   }
 
   /// For each leaf, the negative gradient of its rows' loss and then the curvature.
-  [[nodiscard]] std::vector<double> slopes(const DraftTree& tree, RowLeaves leaves) const {
+  [[nodiscard]] std::vector<double> slopes(const EditableTree& tree, RowLeaves leaves) const {
     std::vector<double> sums(2 * tree.nodes.size());
-    const std::vector<double>& states = states_[tree.header.output];
+    const std::vector<double>& states = states_[tree.output];
     const auto add = [&](std::size_t row, double gradient, double curvature) {
       const double weight = targets_.weights[row];
       double* sum = &sums[std::size_t{2} * leaves[row]];
@@ -101,7 +101,7 @@ class ScoreObjective final : public Objective {
       for (std::size_t row = 0; row < leaves.size(); ++row) add(row, states[row], 1);
       return sums;
     }
-    const double label = link_ == Link::sigmoid ? 1 : tree.header.output;
+    const double label = link_ == Link::sigmoid ? 1 : tree.output;
     for (std::size_t row = 0; row < leaves.size(); ++row) {
       const double p = std::clamp(states[row] / totals_[row], 0.0, 1.0);
       add(row, (targets_.values[row] == label ? 1 : 0) - p, p * (1 - p));
@@ -111,12 +111,12 @@ class ScoreObjective final : public Objective {
 
   /// Adds `rise_of(node)` to the score of each row that reaches the node.
   template <class Rise>
-  void shift(const DraftTree& tree, RowLeaves leaves, const Rise& rise_of) {
+  void shift(const EditableTree& tree, RowLeaves leaves, const Rise& rise_of) {
     std::vector<double> effects(tree.nodes.size());
     for (std::size_t at = 0; at < effects.size(); ++at) {
       effects[at] = regresses() ? rise_of(at) : detail::exp(rise_of(at)) - 1;
     }
-    std::vector<double>& states = states_[tree.header.output];
+    std::vector<double>& states = states_[tree.output];
     if (regresses()) {
       for (std::size_t row = 0; row < leaves.size(); ++row) states[row] -= effects[leaves[row]];
       return;
@@ -141,9 +141,9 @@ class ScoreObjective final : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> score_objective(const Draft& draft, const Targets& targets, double restraint,
+std::unique_ptr<Objective> score_objective(const Ensemble& ensemble, const Targets& targets, double regularisation,
                                            unsigned width) {
-  return std::make_unique<ScoreObjective>(draft, targets, restraint, width);
+  return std::make_unique<ScoreObjective>(ensemble, targets, regularisation, width);
 }
 
 }  // namespace sapwood::budget

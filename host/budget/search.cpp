@@ -11,19 +11,20 @@
 namespace sapwood::budget {
 namespace {
 
-using Way = Variant::Way;
+using Sizing = Variant::Sizing;
 
-/// Once each kind has had its turn, no recipe is tried that would pass either limit.
+/// Once each kind has had its turn, no configuration is tried that would pass either limit.
 constexpr double most_work = 8e9;
-constexpr double most_recipes = 36;
-/// The recipes that are scored together. It is fixed, so that the path of the search does not depend on the threads.
+constexpr double most_configurations = 36;
+/// The configurations that are scored together. It is fixed, so that the path of the search does not depend on the
+/// threads.
 constexpr std::size_t batch_size = 4;
 
 /// Pruning comes first, since its larger run of the trainer serves the others too. The halvings stop boosting early
 /// where the budget is more than the data can use, and show what a smaller budget would cost.
 const std::vector<Variant>& all_variants() {
-  static const std::vector<Variant> variants = {{Way::pruned},   {Way::plain},    {Way::plain, 1},
-                                                {Way::plain, 2}, {Way::plain, 3}, {Way::plain, 5}};
+  static const std::vector<Variant> variants = {{Sizing::pruned},   {Sizing::plain},    {Sizing::plain, 1},
+                                                {Sizing::plain, 2}, {Sizing::plain, 3}, {Sizing::plain, 5}};
   return variants;
 }
 
@@ -40,12 +41,12 @@ struct FoldResult {
   double work = 0;
 };
 
-std::string method_of(const Problem& problem, Recipe recipe, Variant variant) {
-  if (variant.way != Way::pruned) recipe.overgrowth = 1;
-  const std::string method = method_of(problem, recipe);
-  const std::string size = variant.way == Way::smallest ? "the smallest"
-                           : variant.halvings != 0      ? fmt::format("1/{} of the size", 1U << variant.halvings)
-                                                        : "";
+std::string method_of(const Problem& problem, Configuration configuration, Variant variant) {
+  if (variant.sizing != Sizing::pruned) configuration.size_before_pruning = 1;
+  const std::string method = method_of(problem, configuration);
+  const std::string size = variant.sizing == Sizing::smallest ? "the smallest"
+                           : variant.halvings != 0            ? fmt::format("1/{} of the size", 1U << variant.halvings)
+                                                              : "";
   return method + (method.empty() || size.empty() ? "" : ", ") + size;
 }
 
@@ -69,9 +70,9 @@ std::optional<Candidate> mean_of(std::span<const FoldResult> folds, std::size_t 
 }  // namespace
 
 std::optional<Built> Variant::build(Builder& builder) const {
-  if (way == Way::smallest) return builder.smallest();
+  if (sizing == Sizing::smallest) return builder.smallest();
   try {
-    return way == Way::pruned ? builder.pruned() : builder.plain(halvings);
+    return sizing == Sizing::pruned ? builder.pruned() : builder.plain(halvings);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::cannot_learn) return std::nullopt;
     throw;
@@ -83,18 +84,18 @@ bool is_better(const Entry& a, const Entry& b) {
 }
 
 double Search::spent() const {
-  return std::min(std::max(work_ / most_work, static_cast<double>(tried_.size()) / most_recipes), 1.0);
+  return std::min(std::max(work_ / most_work, static_cast<double>(tried_.size()) / most_configurations), 1.0);
 }
 
-std::vector<std::optional<Entry>> Search::score(const std::vector<Recipe>& recipes,
+std::vector<std::optional<Entry>> Search::score(const std::vector<Configuration>& configurations,
                                                 const std::vector<Variant>& variants) {
   const std::vector<Validation::Fold>& folds = validation_.folds();
-  std::vector<FoldResult> results(recipes.size() * folds.size());
+  std::vector<FoldResult> results(configurations.size() * folds.size());
   // A batch is taken to be a fifth of the search. The last tenth of the progress is for the final model.
   problem_.run(results.size(), entries_.empty() ? 0 : 0.9 * std::min(spent() + 0.2, 1.0),
                [&](std::size_t job, unsigned threads) {
                  const Validation::Fold& fold = folds[job % folds.size()];
-                 Builder builder(problem_, recipes[job / folds.size()], fold.training, threads);
+                 Builder builder(problem_, configurations[job / folds.size()], fold.training, threads);
                  for (const Variant& variant : variants) {
                    std::optional<Outcome>& outcome = results[job].outcomes.emplace_back();
                    const std::optional<Built> built = variant.build(builder);
@@ -106,8 +107,8 @@ std::vector<std::optional<Entry>> Search::score(const std::vector<Recipe>& recip
                  results[job].work = builder.work();
                });
 
-  std::vector<std::optional<Entry>> best(recipes.size());
-  for (std::size_t r = 0; r < recipes.size(); ++r) {
+  std::vector<std::optional<Entry>> best(configurations.size());
+  for (std::size_t r = 0; r < configurations.size(); ++r) {
     const std::span<const FoldResult> own = std::span(results).subspan(r * folds.size(), folds.size());
     double work = 0;
     for (const FoldResult& result : own) work += result.work;
@@ -115,9 +116,9 @@ std::vector<std::optional<Entry>> Search::score(const std::vector<Recipe>& recip
     for (std::size_t v = 0; v < variants.size(); ++v) {
       const std::optional<Candidate> mean = mean_of(own, v);
       if (!mean) continue;
-      Entry entry{recipes[r], variants[v], *mean, work};
-      entry.candidate.kind = recipes[r].kind;
-      entry.candidate.method = method_of(problem_, recipes[r], variants[v]);
+      Entry entry{configurations[r], variants[v], *mean, work};
+      entry.candidate.kind = configurations[r].kind;
+      entry.candidate.method = method_of(problem_, configurations[r], variants[v]);
       if (!best[r] || is_better(entry, *best[r])) best[r] = entry;
       remember(std::move(entry));
     }
@@ -126,7 +127,7 @@ std::vector<std::optional<Entry>> Search::score(const std::vector<Recipe>& recip
 }
 
 void Search::remember(Entry entry) {
-  // Recipes that differ only in their pruning have the same plain models.
+  // Configurations that differ only in their pruning have the same plain models.
   const auto is_same = [&](const Entry& other) {
     return other.candidate.kind == entry.candidate.kind && other.candidate.method == entry.candidate.method;
   };
@@ -139,15 +140,15 @@ void Search::climb(Entry best) {
     const auto affordable =
         static_cast<std::size_t>(std::clamp<double>((most_work - work_) / best.work, 1, batch_size));
     std::vector<Move> moves;
-    std::vector<Recipe> recipes;
-    for (; !queue.empty() && recipes.size() < affordable; queue.pop_front()) {
-      Recipe recipe = best.recipe;
-      queue.front()(problem_, recipe);
-      if (!tried_.emplace(recipe.kind, method_of(problem_, recipe)).second) continue;
+    std::vector<Configuration> configurations;
+    for (; !queue.empty() && configurations.size() < affordable; queue.pop_front()) {
+      Configuration configuration = best.configuration;
+      queue.front()(problem_, configuration);
+      if (!tried_.emplace(configuration.kind, method_of(problem_, configuration)).second) continue;
       moves.push_back(queue.front());
-      recipes.push_back(recipe);
+      configurations.push_back(configuration);
     }
-    const std::vector<std::optional<Entry>> scored = score(recipes, all_variants());
+    const std::vector<std::optional<Entry>> scored = score(configurations, all_variants());
     const double before = best.candidate.score;
     for (std::size_t i = 0; i < scored.size(); ++i) {
       if (!scored[i] || scored[i]->candidate.score <= before) continue;
@@ -158,9 +159,10 @@ void Search::climb(Entry best) {
   }
 }
 
-std::vector<Entry> Search::run(const Recipe& least, const std::vector<Recipe>& starts) {
-  score({least}, {{Way::smallest}});
-  for (const Recipe& recipe : starts) tried_.emplace(recipe.kind, method_of(problem_, recipe));
+std::vector<Entry> Search::run(const Configuration& least, const std::vector<Configuration>& starts) {
+  score({least}, {{Sizing::smallest}});
+  for (const Configuration& configuration : starts)
+    tried_.emplace(configuration.kind, method_of(problem_, configuration));
   std::vector<Entry> leaders;
   for (std::optional<Entry>& entry : score(starts, all_variants())) {
     if (entry) leaders.push_back(*std::move(entry));

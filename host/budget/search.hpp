@@ -1,4 +1,4 @@
-// Scores one recipe of each kind, and then changes the best ones a field at a time for as long as that helps.
+// Scores one configuration of each kind, and then changes the best ones a field at a time for as long as that helps.
 #pragma once
 
 #include <set>
@@ -8,21 +8,21 @@
 
 namespace sapwood::budget {
 
-/// One of a recipe's models.
+/// One of a configuration's models.
 struct Variant {
-  enum class Way { pruned, plain, smallest };
+  enum class Sizing { pruned, plain, smallest };
 
-  Way way = Way::plain;
+  Sizing sizing = Sizing::plain;
   unsigned halvings = 0;
 
   [[nodiscard]] std::optional<Built> build(Builder& builder) const;
 };
 
 struct Entry {
-  Recipe recipe;
+  Configuration configuration;
   Variant variant;
   Candidate candidate;
-  /// That of scoring the whole recipe; see Builder::work().
+  /// That of scoring the whole configuration; see Builder::work().
   double work = 0;
 };
 
@@ -33,12 +33,13 @@ class Search {
  public:
   Search(Problem& problem, const Validation& validation) : problem_(problem), validation_(validation) {}
 
-  /// `least` is a recipe whose smallest model is known to fit. Returns all that was scored, in order.
-  std::vector<Entry> run(const Recipe& least, const std::vector<Recipe>& starts);
+  /// `least` is a configuration whose smallest model is known to fit. Returns all that was scored, in order.
+  std::vector<Entry> run(const Configuration& least, const std::vector<Configuration>& starts);
 
  private:
-  /// For each recipe, its best entry, if it has any.
-  std::vector<std::optional<Entry>> score(const std::vector<Recipe>& recipes, const std::vector<Variant>& variants);
+  /// For each configuration, its best entry, if it has any.
+  std::vector<std::optional<Entry>> score(const std::vector<Configuration>& configurations,
+                                          const std::vector<Variant>& variants);
   void remember(Entry entry);
   void climb(Entry best);
   /// From 0 to 1, by counted work and not by the clock.

@@ -14,8 +14,8 @@
 namespace sapwood::budget {
 namespace {
 
-constexpr std::uint32_t most_parts = 5;
-/// Parts are held out in turn for as long as the folds together have at most this many rows.
+constexpr std::uint32_t most_folds = 5;
+/// Folds are held out in turn for as long as the folds together have at most this many rows.
 constexpr std::uint32_t rows_of_all_folds = 26000;
 
 /// Empty without class weights.
@@ -65,14 +65,14 @@ double pinball_score(const Targets& targets, const std::vector<double>& predicte
 
 }  // namespace
 
-std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::uint32_t> groups, std::uint32_t parts,
+std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::uint32_t> groups, std::uint32_t folds,
                                      std::uint64_t seed) {
   // A group, or one row. Those with more rows are dealt first, and then those of one class after another.
   struct Unit {
     std::int64_t minus_rows = 0;
     double label = 0;
     std::uint64_t draw = 0;
-    std::uint32_t part = 0;
+    std::uint32_t fold = 0;
   };
   const auto name_of = [&](std::uint32_t row) { return groups.empty() ? row : groups[row]; };
   std::map<std::uint32_t, Unit> units;
@@ -87,14 +87,14 @@ std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::
   order.reserve(units.size());
   for (auto& [name, unit] : units) order.push_back(&unit);
   std::ranges::sort(order, {}, [](const Unit* unit) { return std::tie(unit->minus_rows, unit->label, unit->draw); });
-  std::vector<std::int64_t> sizes(parts);
+  std::vector<std::int64_t> sizes(folds);
   for (Unit* unit : order) {
-    unit->part = static_cast<std::uint32_t>(std::ranges::min_element(sizes) - sizes.begin());
-    sizes[unit->part] -= unit->minus_rows;
-    if (unit->minus_rows == 0) unit->part = 0;
+    unit->fold = static_cast<std::uint32_t>(std::ranges::min_element(sizes) - sizes.begin());
+    sizes[unit->fold] -= unit->minus_rows;
+    if (unit->minus_rows == 0) unit->fold = 0;
   }
   std::vector<std::uint32_t> result(sample.rows());
-  for (std::uint32_t row = 0; row < sample.rows(); ++row) result[row] = units.at(name_of(row)).part;
+  for (std::uint32_t row = 0; row < sample.rows(); ++row) result[row] = units.at(name_of(row)).fold;
   return result;
 }
 
@@ -113,23 +113,23 @@ Validation::Validation(const Problem& problem, const OwnedParameters& parameters
 
 void Validation::make_folds() {
   const std::span<const std::uint32_t> groups = problem_.options.groups;
-  const std::vector<std::uint32_t> part_of = deal_rows(all(), groups, most_parts, parameters_.seed);
-  const std::uint32_t parts = std::ranges::max(part_of) + 1;
-  if (parts < 2) {
+  const std::vector<std::uint32_t> fold_of = deal_rows(all(), groups, most_folds, parameters_.seed);
+  const std::uint32_t filled = std::ranges::max(fold_of) + 1;
+  if (filled < 2) {
     throw Error(groups.empty() ? "a search needs at least two rows, to hold one out"
                                : "all rows are in one group, so none can be held out; give separate validation rows");
   }
-  // Groups differ more than rows do, so that one part says too little.
-  const std::uint32_t used = std::min(std::max(rows_of_all_folds / all().rows(), groups.empty() ? 1U : 3U), parts);
+  // Groups differ more than rows do, so that one fold says too little.
+  const std::uint32_t used = std::min(std::max(rows_of_all_folds / all().rows(), groups.empty() ? 1U : 3U), filled);
   std::size_t held_rows = 0;
-  for (std::uint32_t part = 0; part < used; ++part) {
+  for (std::uint32_t fold = 0; fold < used; ++fold) {
     std::vector<std::uint32_t> training;
     std::vector<std::uint32_t> held_out;
-    for (std::uint32_t row = 0; row < all().rows(); ++row) (part_of[row] == part ? held_out : training).push_back(row);
+    for (std::uint32_t row = 0; row < all().rows(); ++row) (fold_of[row] == fold ? held_out : training).push_back(row);
     folds_.push_back({samples_.emplace_back(all(), training), samples_.emplace_back(all(), held_out)});
     held_rows += held_out.size();
   }
-  summary_ = fmt::format("{} held-out rows, in {} of {} folds{}", held_rows, used, parts,
+  summary_ = fmt::format("{} held-out rows, in {} of {} folds{}", held_rows, used, filled,
                          groups.empty() ? "" : " of whole groups");
 }
 

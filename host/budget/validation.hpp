@@ -7,9 +7,9 @@
 
 namespace sapwood::budget {
 
-/// For each row, the part that it is held out with, from 0 to at most `parts` - 1. All parts get about the same number
-/// of rows and, without `groups`, of each class. The parts that get rows come first.
-std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::uint32_t> groups, std::uint32_t parts,
+/// For each row, the fold that it is held out with, from 0 to at most `folds` - 1. All folds get about the same number
+/// of rows and, without `groups`, of each class. The folds that get rows come first.
+std::vector<std::uint32_t> deal_rows(const Sample& sample, std::span<const std::uint32_t> groups, std::uint32_t folds,
                                      std::uint64_t seed);
 
 class Validation {

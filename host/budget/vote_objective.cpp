@@ -11,33 +11,33 @@ namespace sapwood::budget {
 namespace {
 
 /// The log odds that a vote of weight 1 stands for. The more trees, the less each knows that the others do not.
-double log_odds_of_vote(const Draft& draft, double restraint) {
+double log_odds_of_vote(const Ensemble& ensemble, double regularisation) {
   double votes = 0;
-  for (const DraftTree& tree : draft.trees) votes += tree.header.weight;
-  const double unanimous = 1.2 * std::sqrt(static_cast<double>(draft.trees.size()) / restraint) *
-                           detail::log(std::max<double>(draft.header().n_outputs, 2));
+  for (const EditableTree& tree : ensemble.trees) votes += tree.weight;
+  const double unanimous = 1.2 * std::sqrt(static_cast<double>(ensemble.trees.size()) / regularisation) *
+                           detail::log(std::max<double>(ensemble.header().n_outputs, 2));
   // Beyond this, the odds could pass float32's range.
   return std::min(unanimous, 60.0) / votes;
 }
 
 class VoteObjective final : public Objective {
  public:
-  VoteObjective(const Draft& draft, const Targets& targets, double restraint)
+  VoteObjective(const Ensemble& ensemble, const Targets& targets, double regularisation)
       : targets_(targets),
-        classes_(draft.header().n_outputs),
-        log_odds_(log_odds_of_vote(draft, restraint)),
+        classes_(ensemble.header().n_outputs),
+        log_odds_(log_odds_of_vote(ensemble, regularisation)),
         odds_(targets.values.size() * classes_, 1),
         totals_(targets.values.size(), static_cast<double>(classes_)) {}
 
-  void count(const DraftTree& tree, RowLeaves leaves, bool in) override {
+  void count(const EditableTree& tree, RowLeaves leaves, bool in) override {
     const float factor = in ? factor_of(tree) : 1 / factor_of(tree);
-    for (std::size_t row = 0; row < leaves.size(); ++row) scale(row, tree.nodes[leaves[row]].word, factor);
+    for (std::size_t row = 0; row < leaves.size(); ++row) scale(row, tree.nodes[leaves[row]].leaf, factor);
   }
 
-  void change(const DraftTree& tree, RowLeaves leaves, std::span<const Choice> choices) override {
+  void change(const EditableTree& tree, RowLeaves leaves, std::span<const BestLeaf> choices) override {
     const float factor = factor_of(tree);
     for (std::size_t row = 0; row < leaves.size(); ++row) {
-      const std::uint32_t from = tree.nodes[leaves[row]].word;
+      const std::uint32_t from = tree.nodes[leaves[row]].leaf;
       const std::uint32_t to = choices[leaves[row]].word;
       if (from == to) continue;
       scale(row, from, 1 / factor);
@@ -45,15 +45,15 @@ class VoteObjective final : public Objective {
     }
   }
 
-  std::vector<Choice> assess(const DraftTree& tree, RowLeaves leaves) override {
+  std::vector<BestLeaf> assess(const EditableTree& tree, RowLeaves leaves) override {
     const float factor = factor_of(tree);
     // The rise in loss for each node and class, over c - 1.
     std::vector<float> rises(tree.nodes.size() * classes_);
     for (std::size_t row = 0; row < leaves.size(); ++row) {
-      add_row(row, tree.nodes[leaves[row]].word, 1 / factor, &rises[leaves[row] * classes_]);
+      add_row(row, tree.nodes[leaves[row]].leaf, 1 / factor, &rises[leaves[row] * classes_]);
     }
     sum_upwards(tree, rises, classes_);
-    std::vector<Choice> choices(tree.nodes.size());
+    std::vector<BestLeaf> choices(tree.nodes.size());
     for (std::size_t at = 0; at < choices.size(); ++at) {
       const float* first = &rises[at * classes_];
       const float* best = std::min_element(first, first + classes_);
@@ -63,8 +63,8 @@ class VoteObjective final : public Objective {
   }
 
  private:
-  [[nodiscard]] float factor_of(const DraftTree& tree) const {
-    return static_cast<float>(detail::exp(log_odds_ * tree.header.weight));
+  [[nodiscard]] float factor_of(const EditableTree& tree) const {
+    return static_cast<float>(detail::exp(log_odds_ * tree.weight));
   }
 
   void scale(std::size_t row, std::uint32_t label, float factor) {
@@ -97,8 +97,8 @@ class VoteObjective final : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> vote_objective(const Draft& draft, const Targets& targets, double restraint) {
-  return std::make_unique<VoteObjective>(draft, targets, restraint);
+std::unique_ptr<Objective> vote_objective(const Ensemble& ensemble, const Targets& targets, double regularisation) {
+  return std::make_unique<VoteObjective>(ensemble, targets, regularisation);
 }
 
 }  // namespace sapwood::budget

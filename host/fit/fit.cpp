@@ -9,6 +9,7 @@
 #include "host/fit/out_of_bag.hpp"
 #include "host/fit/size_forecast.hpp"
 #include "host/fit/tree_collection.hpp"
+#include "host/model/model_file.hpp"
 #include "sapwood/ranks.hpp"
 
 namespace sapwood {
@@ -143,7 +144,7 @@ class Training {
 }  // namespace
 
 Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& options) {
-  const bool bagged = parameters.kind == Kind::forest || parameters.kind == Kind::extra_trees;
+  const bool bagged = traits_of(parameters.kind).is_forest && traits_of(parameters.kind).takes_target;
   if (options.oob_score && !(bagged && parameters.bootstrap))
     throw Error("an out-of-bag score needs a forest with bootstrap");
   if (options.oob_score && options.resume != nullptr) {
@@ -153,11 +154,7 @@ Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& opt
   Training training(data, parameters, options);
   Fit result = training.run();
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  if (options.oob_score) {
-    Model model;
-    require(model.open({result.model.data(), result.model.size()}));
-    result.out_of_bag = training.out_of_bag(model);
-  }
+  if (options.oob_score) result.out_of_bag = training.out_of_bag(open_model(result.model));
   return result;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "host/core/error.hpp"
-#include "host/settings/settings.hpp"
 
 namespace sapwood {
 namespace {
@@ -22,7 +21,7 @@ constexpr std::uint64_t trees_to_judge_by = 100;
 
 SizeForecast::SizeForecast(const Plan& plan, bool with_statistics)
     : planned_trees_(std::uint64_t{plan.parameters.n_estimators} * plan.extent.trees_per_stage),
-      trees_are_alike_(is_forest(plan.parameters.kind)) {
+      trees_are_alike_(traits_of(plan.parameters.kind).is_forest) {
   const bool may_stop_early = plan.parameters.n_iter_no_change != 0;
   const std::uint64_t leaf_bytes = sizeof(format::TreeHeader) + (with_statistics ? statistics_bytes(1) : 0);
   const auto least = static_cast<double>(planned_trees_ * leaf_bytes);

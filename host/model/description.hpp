@@ -1,6 +1,7 @@
 // What people call a model's inputs and answers, and what its training data looked like. No prediction depends on it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,5 +37,8 @@ struct Description {
   /// Whether the labels were text although they all read as numbers or truths, as "1" and "2" from Python do.
   bool classes_are_text = false;
 };
+
+/// Training parameters as text, by name, such as {"max_features", "sqrt"}.
+using Settings = std::map<std::string, std::string>;
 
 }  // namespace sapwood

@@ -35,17 +35,6 @@ Texts feature_names(const Description& description) {
   return names;
 }
 
-std::string difference(const Description& a, const Description& b) {
-  std::string found = list_difference(feature_names(a), feature_names(b), "features");
-  if (found.empty()) found = list_difference(a.targets, b.targets, "targets");
-  if (found.empty()) found = list_difference(a.classes, b.classes, "classes");
-  for (std::size_t f = 0; found.empty() && f < a.features.size(); ++f) {
-    found = list_difference(a.features[f].categories, b.features[f].categories,
-                            fmt::format("categories of '{}'", a.features[f].name));
-  }
-  return found;
-}
-
 std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
   const format::Header& first = a.model().header();
   format::Header second = b.model().header();
@@ -60,15 +49,6 @@ std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
     return "their leaves are measured from different offsets or thresholds, which come from the training rows";
   }
   return {};
-}
-
-/// A stripped file has no record of its budget, but still has its calibration.
-void refuse_budgeted(const ModelFile& file, const char* action) {
-  if (!file.provenance().budget && file.model().calibration() == nullptr) return;
-  throw Error(
-      fmt::format("{} cannot be {}: it was trained to a flash budget, and more trees would break that{}; "
-                  "train it again with a larger budget",
-                  file.name(), action, file.model().calibration() != nullptr ? " and its calibration" : ""));
 }
 
 void check_mergeable(const ModelFile& first, const ModelFile& part) {
@@ -135,15 +115,6 @@ Provenance joint_provenance(std::span<const ModelFile> parts, const std::vector<
   return provenance;
 }
 
-void require_continuable(const ModelFile& model) {
-  const Kind kind = model.model().header().kind;
-  if (kind != Kind::forest && kind != Kind::extra_trees && kind != Kind::boost) {
-    throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
-                            model.name(), name_of(kind)));
-  }
-  refuse_budgeted(model, "continued");
-}
-
 }  // namespace
 
 ModelFile merge(std::span<const ModelFile> parts) {
@@ -162,34 +133,24 @@ ModelFile merge(std::span<const ModelFile> parts) {
   return {joined.model(), description, joint_provenance(parts, members, seeded)};
 }
 
-Settings continued_settings(const ModelFile& model, const Settings& given) {
-  require_continuable(model);
-  Settings settings = model.provenance().parameters;
-  settings.erase("n_estimators");
-  settings.erase("first_tree");
-  for (const auto& [name, value] : given) settings[name] = value;
-  return settings;
+std::string difference(const Description& a, const Description& b) {
+  std::string found = list_difference(feature_names(a), feature_names(b), "features");
+  if (found.empty()) found = list_difference(a.targets, b.targets, "targets");
+  if (found.empty()) found = list_difference(a.classes, b.classes, "classes");
+  for (std::size_t f = 0; found.empty() && f < a.features.size(); ++f) {
+    found = list_difference(a.features[f].categories, b.features[f].categories,
+                            fmt::format("categories of '{}'", a.features[f].name));
+  }
+  return found;
 }
 
-void check_continuation(const ModelFile& model, const Description& description, const Parameters& parameters) {
-  require_continuable(model);
-  const format::Header& header = model.model().header();
-  std::string found;
-  if (header.kind != parameters.kind || header.task != parameters.task) {
-    found = fmt::format("it is of the kind {}, with the task {}", name_of(header.kind), name_of(header.task));
-  } else if (model.is_described()) {
-    found = difference(model.description(), description);
-  } else if (description.features.size() != header.n_features || description.classes != model.description().classes) {
-    found = "it has no names, so the data needs as many features, and classes numbered from 0";
-  }
-  const Settings& before = model.provenance().parameters;
-  const Settings now = settings_of(parameters, description);
-  for (const char* fixed : {"voting", "leaf_bits", "loss"}) {
-    if (!found.empty() || !before.contains(fixed) || !now.contains(fixed) || before.at(fixed) == now.at(fixed))
-      continue;
-    found = fmt::format("its {} is {}, which cannot change", fixed, before.at(fixed));
-  }
-  if (!found.empty()) throw Error(fmt::format("{} and this training do not go together: {}", model.name(), found));
+/// A stripped file has no record of its budget, but still has its calibration.
+void refuse_budgeted(const ModelFile& file, const char* action) {
+  if (!file.provenance().budget && file.model().calibration() == nullptr) return;
+  throw Error(
+      fmt::format("{} cannot be {}: it was trained to a flash budget, and more trees would break that{}; "
+                  "train it again with a larger budget",
+                  file.name(), action, file.model().calibration() != nullptr ? " and its calibration" : ""));
 }
 
 }  // namespace sapwood

@@ -1,4 +1,4 @@
-// Puts trees that were trained apart into one model: by merging forests, or by continuing to train.
+// Puts trees that were trained apart into one model.
 #pragma once
 
 #include <span>
@@ -11,9 +11,9 @@ namespace sapwood {
 /// Throws Error if the parts are not forests alike in features, classes, categories and leaves, or share a tree.
 ModelFile merge(std::span<const ModelFile> parts);
 
-/// The settings with which to add trees to `model`: its own, changed by `given`. Throws Error if its kind takes none.
-Settings continued_settings(const ModelFile& model, const Settings& given);
-/// Throws Error, naming the difference, unless data with this description can add trees to `model`.
-void check_continuation(const ModelFile& model, const Description& description, const Parameters& parameters);
+/// What keeps trees from being put together, for people. Empty if nothing does.
+std::string difference(const Description& a, const Description& b);
+/// Throws Error, saying that the model cannot be `action`, if it was trained to a flash budget.
+void refuse_budgeted(const ModelFile& file, const char* action);
 
 }  // namespace sapwood

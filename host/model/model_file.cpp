@@ -10,20 +10,11 @@
 
 #include "host/core/error.hpp"
 #include "host/core/require.hpp"
-#include "host/model/describe.hpp"
 #include "host/model/description_json.hpp"
 #include "sapwood/model_writer.hpp"
-#include "sapwood/predict.hpp"
 
 namespace sapwood {
 namespace {
-
-Model open(const std::vector<unsigned char>& bytes, const std::string& name) {
-  Model model;
-  const Status status = model.open({bytes.data(), bytes.size()});
-  if (!status.ok()) throw Error(fmt::format("{}: {}", name, describe(status.code)));
-  return model;
-}
 
 bool has_duplicates(std::vector<std::string> names) {
   std::ranges::sort(names);
@@ -75,6 +66,13 @@ std::vector<unsigned char> with_description(const Model& model, const std::strin
 
 }  // namespace
 
+Model open_model(const ModelBytes& bytes, const std::string& name) {
+  Model model;
+  const Status status = model.open({bytes.data(), bytes.size()});
+  if (!status.ok()) throw Error(fmt::format("{}: {}", name, describe(status.code)));
+  return model;
+}
+
 void Provenance::add_trees(std::uint64_t seed, std::uint32_t trees) {
   if (trees == 0) return;
   if (seeds.empty() || seeds.back().seed != seed) seeds.push_back({seed, 0});
@@ -84,7 +82,7 @@ void Provenance::add_trees(std::uint64_t seed, std::uint32_t trees) {
 ModelFile::ModelFile(std::vector<unsigned char> bytes, std::string name)
     : bytes_(std::make_shared<const std::vector<unsigned char>>(std::move(bytes))),
       name_(std::move(name)),
-      model_(open(*bytes_, name_)) {
+      model_(open_model(*bytes_, name_)) {
   const ConstBytes json = model_.section(format::description_section);
   if (json.data == nullptr) {
     description_ = default_description(model_.n_features(), model_.header().task, model_.n_outputs());
@@ -131,24 +129,6 @@ Description default_description(std::uint32_t features, Task task, std::uint32_t
     if (task == Task::regress && outputs > 1) description.targets.push_back(fmt::format("y{}", k));
   }
   return description;
-}
-
-ModelFile trained_model(const std::vector<unsigned char>& fitted, Description description, const Parameters& parameters,
-                        const ModelFile* continued) {
-  const Model model = open(fitted, "the trained model");
-  Parameters whole = parameters;
-  Provenance provenance;
-  std::uint32_t old_trees = 0;
-  if (continued != nullptr && continued->model().n_trees() != 0) {
-    old_trees = continued->model().n_trees();
-    whole.n_estimators += n_stages(continued->model());
-    whole.first_tree = (*model.trees()).header().number;
-    provenance.seeds = continued->provenance().seeds;
-    widen_ranges(description, continued->description());
-  }
-  provenance.parameters = settings_of(whole, description);
-  if (old_trees == 0 || !provenance.seeds.empty()) provenance.add_trees(parameters.seed, model.n_trees() - old_trees);
-  return {model, description, provenance};
 }
 
 }  // namespace sapwood

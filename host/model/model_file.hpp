@@ -8,10 +8,15 @@
 
 #include "host/model/budget_record.hpp"
 #include "host/model/description.hpp"
-#include "host/settings/settings.hpp"
+#include "host/model/kinds.hpp"
 #include "sapwood/model.hpp"
 
 namespace sapwood {
+
+using ModelBytes = std::vector<unsigned char>;
+
+/// A view of `bytes`. `name` is for messages. Throws Error.
+Model open_model(const ModelBytes& bytes, const std::string& name = "the model");
 
 /// So many trees in a row, grown under one seed.
 struct SeedRun {
@@ -59,9 +64,5 @@ class ModelFile {
 
 /// Features x0, x1 and so on; the target y, or y0, y1 and so on; classes 0, 1 and so on.
 Description default_description(std::uint32_t features, Task task, std::uint32_t outputs);
-
-/// The file for what fit() returned. `continued` is the model that FitOptions::resume named, if any.
-ModelFile trained_model(const std::vector<unsigned char>& fitted, Description description, const Parameters& parameters,
-                        const ModelFile* continued = nullptr);
 
 }  // namespace sapwood

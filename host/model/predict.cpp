@@ -22,10 +22,11 @@ BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, st
   const auto skip = [row](auto*& results, std::size_t width) {
     if (results != nullptr) results += row * width;
   };
-  skip(output.labels, 1);
-  skip(output.probabilities, model.n_outputs());
-  skip(output.scores, std::max(n_scores(model.header()), 1U));
-  skip(output.values, model.n_outputs());
+  const Outputs outputs = outputs_of(model.header());
+  skip(output.labels, outputs.labels);
+  skip(output.probabilities, outputs.probabilities);
+  skip(output.scores, outputs.scores + outputs.anomaly_scores);
+  skip(output.values, outputs.values);
   skip(output.leaves, trees_in(model, stages));
   skip(output.columns, trees_in(model, stages));
   return output;

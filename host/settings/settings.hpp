@@ -1,7 +1,6 @@
 // Training parameters as text, under scikit-learn's names: the one table of them, and of the kinds that they apply to.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,27 +9,12 @@
 #include <vector>
 
 #include "host/model/description.hpp"
+#include "host/model/kinds.hpp"
 #include "sapwood/parameters.hpp"
 
 namespace sapwood {
 
 struct Plan;
-
-/// Values by name, such as {"max_features", "sqrt"}.
-using Settings = std::map<std::string, std::string>;
-
-inline constexpr Kind all_kinds[] = {Kind::tree,     Kind::forest,    Kind::extra_trees, Kind::boost,
-                                     Kind::adaboost, Kind::embedding, Kind::isolation};
-
-/// The names that users write, such as "extra-trees" and "classify".
-const char* name_of(Kind kind);
-const char* name_of(Task task);
-/// The inverse of name_of(). Throws Error, with the list of names, for any other text.
-Kind kind_named(std::string_view name);
-
-constexpr bool takes_target(Kind kind) { return traits_of(kind).takes_target; }
-/// Whether its trees are independent, so that it can be trained in parts and merged.
-constexpr bool is_forest(Kind kind) { return traits_of(kind).is_forest; }
 
 /// Parameters that own the arrays that they point to. Copies share them.
 struct OwnedParameters : Parameters {

@@ -5,43 +5,15 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "host/core/choice.hpp"
 #include "host/settings/named_numbers.hpp"
 
 namespace sapwood {
 namespace {
 
-template <class Value>
-struct Choice {
-  Value value;
-  const char* name;
-};
-
-constexpr Choice<Task> tasks[] = {{Task::classify, "classify"}, {Task::regress, "regress"}, {Task::none, "none"}};
 constexpr Choice<Splitter> splitters[] = {{Splitter::best, "best"}, {Splitter::random, "random"}};
 constexpr Choice<Voting> votings[] = {{Voting::soft, "soft"}, {Voting::hard, "hard"}};
 constexpr Choice<bool> truths[] = {{false, "false"}, {true, "true"}};
-
-std::string underscored(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace(result, '-', '_');
-  return result;
-}
-
-template <class Entry, std::size_t Count>
-const Entry& choose(std::string_view text, const Entry (&entries)[Count]) {
-  std::vector<const char*> names;
-  for (const Entry& entry : entries) {
-    if (underscored(entry.name) == underscored(text)) return entry;
-    names.push_back(entry.name);
-  }
-  throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
-}
-
-template <class Value, std::size_t Count>
-const char* name_in(const Choice<Value> (&choices)[Count], Value value) {
-  return std::ranges::find(choices, value, &Choice<Value>::value)->name;
-}
 
 template <class T>
 T require(std::string_view text, std::string_view expected) {
@@ -55,10 +27,6 @@ std::int8_t direction(double value) {
 }
 
 }  // namespace
-
-const char* name_of(Kind kind) { return traits_of(kind).name; }
-const char* name_of(Task task) { return name_in(tasks, task); }
-Kind kind_named(std::string_view name) { return choose(name, kind_traits).kind; }
 
 namespace values {
 

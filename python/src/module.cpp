@@ -7,17 +7,18 @@
 namespace sapwood::python {
 
 Matrix matrix_of(const Table& table) {
-  // In the order of Element.
-  const nb::dlpack::dtype types[] = {nb::dtype<std::uint8_t>(), nb::dtype<std::int8_t>(),  nb::dtype<std::uint16_t>(),
-                                     nb::dtype<std::int16_t>(), nb::dtype<std::int32_t>(), nb::dtype<float>(),
-                                     nb::dtype<double>()};
-  const auto* type = std::ranges::find(types, table.dtype());
+  using Type = std::pair<nb::dlpack::dtype, Element>;
+  const Type types[] = {{nb::dtype<std::uint8_t>(), Element::uint8},   {nb::dtype<std::int8_t>(), Element::int8},
+                        {nb::dtype<std::uint16_t>(), Element::uint16}, {nb::dtype<std::int16_t>(), Element::int16},
+                        {nb::dtype<std::int32_t>(), Element::int32},   {nb::dtype<float>(), Element::float32},
+                        {nb::dtype<double>(), Element::float64}};
+  const auto* type = std::ranges::find(types, table.dtype(), &Type::first);
   if (type == std::end(types) || table.stride(0) < 0 || table.stride(1) < 0) {
     throw Error("the array's element type or strides are not supported");
   }
   if (table.shape(0) > UINT32_MAX || table.shape(1) > UINT32_MAX) throw Error(describe(Code::too_large));
   return {table.data(),
-          static_cast<Element>(type - types),
+          type->second,
           static_cast<std::uint32_t>(table.shape(0)),
           static_cast<std::uint32_t>(table.shape(1)),
           static_cast<std::size_t>(table.stride(0)),

@@ -1,5 +1,6 @@
 // Prediction for a table of rows: from the whole model, or stage by stage.
 #include "bindings.hpp"
+#include "host/core/require.hpp"
 #include "host/model/predict.hpp"
 #include "host/settings/option_values.hpp"
 
@@ -11,15 +12,14 @@ enum class Answer { labels, probabilities, scores, values, leaves, columns };
 
 /// The numbers that a row gets. 0 if the model has no such answer.
 std::size_t width_of(const ModelFile& file, Answer answer) {
-  const format::Header& header = file.model().header();
-  const bool isolates = header.kind == Kind::isolation;
+  const Outputs outputs = outputs_of(file.model().header());
   switch (answer) {
-    case Answer::labels: return header.task == Task::classify || isolates ? 1 : 0;
-    case Answer::probabilities: return header.task == Task::classify ? header.n_outputs : 0;
-    case Answer::scores: return isolates ? 1 : n_scores(header);
-    case Answer::values: return header.task == Task::regress ? header.n_outputs : 0;
-    case Answer::leaves: return header.n_trees;
-    default: return header.kind == Kind::embedding ? header.n_trees : 0;
+    case Answer::labels: return outputs.labels;
+    case Answer::probabilities: return outputs.probabilities;
+    case Answer::scores: return outputs.scores + outputs.anomaly_scores;
+    case Answer::values: return outputs.values;
+    case Answer::leaves: return file.model().n_trees();
+    default: return outputs.columns;
   }
 }
 
@@ -62,12 +62,13 @@ class Stages {
  public:
   Stages(const ModelFile& file, const Table& table, Answer answer)
       : file_(file), table_(table), rows_(rows_for(file, table)), answer_(answer), predictors_(rows_.rows) {
-    if (file.model().header().task == Task::none || answer >= Answer::leaves) throw Error("that answer has no stages");
+    if (file.model().header().task == Task::none || answer == Answer::leaves || answer == Answer::columns) {
+      throw Error("that answer has no stages");
+    }
     const std::size_t bytes = predictor_bytes(file.model().header());
     sums_.resize(bytes / 8 * rows_.rows);
     for (std::size_t row = 0; row < rows_.rows; ++row) {
-      const Status status = predictors_[row].start(file_.model(), {&sums_[bytes / 8 * row], bytes});
-      if (!status.ok()) throw Error(describe(status.code));
+      require(predictors_[row].start(file_.model(), {&sums_[bytes / 8 * row], bytes}));
     }
   }
 
@@ -79,16 +80,10 @@ class Stages {
 
  private:
   void advance(const BatchOutput& output) {
-    const std::size_t width = width_of(file_, answer_);
+    const Outputs outputs = outputs_of(file_.model().header());
     for (std::uint32_t row = 0; row < rows_.rows; ++row) {
       predictors_[row].add_stage(MatrixRow{&rows_, row});
-      const Prediction& prediction = predictors_[row].prediction();
-      if (output.labels != nullptr) output.labels[row] = static_cast<std::int32_t>(prediction.label());
-      if (output.probabilities != nullptr) prediction.probabilities(output.probabilities + row * width);
-      if (output.scores != nullptr) prediction.scores(output.scores + row * width);
-      for (std::uint32_t k = 0; output.values != nullptr && k < width; ++k) {
-        output.values[row * width + k] = prediction.value(k);
-      }
+      write_outputs(outputs, predictors_[row].prediction(), output, row);
     }
   }
 

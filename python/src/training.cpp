@@ -3,7 +3,6 @@
 
 #include "bindings.hpp"
 #include "host/budget/budget.hpp"
-#include "host/model/merge.hpp"
 #include "host/settings/option_values.hpp"
 
 namespace sapwood::python {

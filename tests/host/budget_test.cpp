@@ -181,20 +181,20 @@ TEST_CASE("pruning keeps the splits that matter") {
   }
   Parameters parameters = defaults(Kind::boost, Task::regress);
   parameters.n_estimators = 12;
-  budget::Draft draft(fit(table.view(), parameters).model);
+  budget::Ensemble ensemble(fit(table.view(), parameters).model);
   const budget::Targets targets{table.targets, std::vector<double>(400, 1)};
-  const auto objective = budget::score_objective(draft, targets, 0.02, 0);
-  budget::Pruner pruner(draft, table.view().features, *objective, true);
+  const auto objective = budget::score_objective(ensemble, targets, 0.02, 0);
+  budget::Pruner pruner(ensemble, table.view().features, *objective, true);
   const auto splits = [&] {
     std::uint32_t total = 0;
-    for (const budget::DraftTree& tree : draft.trees) total += tree.n_splits();
+    for (const EditableTree& tree : ensemble.trees) total += tree.n_splits();
     return total;
   };
   REQUIRE(splits() > 60);
   for (pruner.refit(); splits() > 3; pruner.refit()) REQUIRE(pruner.prune(0.01));
-  const budget::ModelBytes pruned = draft.write();
-  CHECK(draft.trees.size() <= 3);
-  CHECK(evaluate(budget::open_model(pruned), table.view()).r2 > 0.99);
+  const ModelBytes pruned = ensemble.write();
+  CHECK(ensemble.trees.size() <= 3);
+  CHECK(evaluate(open_model(pruned), table.view()).r2 > 0.99);
 }
 
 TEST_CASE("the search refuses what it cannot honour, and can be cancelled") {

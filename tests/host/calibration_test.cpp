@@ -17,12 +17,12 @@ std::vector<float> calibrated_stump(std::uint32_t rows_each, std::uint32_t wrong
     table.targets.insert(table.targets.end(), {row < wrong_zeros ? 1.0 : 0.0, row < wrong_ones ? 0.0 : 1.0});
   }
   const Table clean = counting_table(2, {0, 1});
-  const budget::ModelBytes stump = fit(clean.view(), defaults_for(clean, Kind::tree)).model;
+  const ModelBytes stump = fit(clean.view(), defaults_for(clean, Kind::tree)).model;
   const budget::Sample held_out(table.view(), std::vector<double>(table.rows(), 1));
-  const budget::ModelBytes calibrated =
-      budget::with_calibration(stump, budget::predict_held_out(budget::open_model(stump), held_out, all_stages));
+  const ModelBytes calibrated =
+      budget::with_calibration(stump, budget::predict_held_out(open_model(stump), held_out, all_stages));
   std::vector<float> probabilities(4);
-  predict(budget::open_model(calibrated), clean.view().features, {.probabilities = probabilities.data()});
+  predict(open_model(calibrated), clean.view().features, {.probabilities = probabilities.data()});
   return probabilities;
 }
 

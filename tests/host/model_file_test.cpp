@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "host/fit/trained_model.hpp"
 #include "host/model/describe.hpp"
 #include "host/model/merge.hpp"
 #include "support/model_builder.hpp"

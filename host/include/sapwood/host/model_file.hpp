@@ -1,2 +1,3 @@
 #pragma once
+#include "host/fit/trained_model.hpp"
 #include "host/model/model_file.hpp"

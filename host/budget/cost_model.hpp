@@ -1,7 +1,7 @@
 // What a model's predictor costs on the budget's CPU.
 #pragma once
 
-#include "host/budget/draft.hpp"
+#include "host/budget/ensemble.hpp"
 #include "host/model/budget_record.hpp"
 
 namespace sapwood::budget {
@@ -12,10 +12,10 @@ struct Size {
   std::size_t splits = 0;
 };
 
-class Meter {
+class CostModel {
  public:
   /// `budget` names a layout.
-  Meter(const Budget& budget, const Description& description);
+  CostModel(const Budget& budget, const Description& description);
 
   [[nodiscard]] const Budget& budget() const { return budget_; }
   /// Quick. An upper bound for the table layout, and a guess for if-else.

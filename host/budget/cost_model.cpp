@@ -1,4 +1,4 @@
-#include "host/budget/meter.hpp"
+#include "host/budget/cost_model.hpp"
 
 #include <algorithm>
 
@@ -7,13 +7,14 @@
 
 namespace sapwood::budget {
 
-Meter::Meter(const Budget& budget, const Description& description) : budget_(budget), description_(description) {}
+CostModel::CostModel(const Budget& budget, const Description& description)
+    : budget_(budget), description_(description) {}
 
-double Meter::if_else_split_bytes() const {
+double CostModel::if_else_split_bytes() const {
   return budget_.cpu.if_else_split_bytes * (budget_.input == Element::float32 ? 1.6 : 1);
 }
 
-Size Meter::estimate(const ModelBytes& model) const {
+Size CostModel::estimate(const ModelBytes& model) const {
   const TableCost cost = table_cost(open_model(model), description_, budget_.input, budget_.cpu);
   if (budget_.layout == Layout::table) return {cost.flash_bytes, cost.instructions.value_or(0), cost.n_splits};
   const double bytes = static_cast<double>(cost.flash_bytes - cost.data_bytes) / 2 +
@@ -21,7 +22,7 @@ Size Meter::estimate(const ModelBytes& model) const {
   return {static_cast<std::size_t>(correction_ * bytes) + 1, 0, cost.n_splits};
 }
 
-Size Meter::confirm(const ModelBytes& model) const {
+Size CostModel::confirm(const ModelBytes& model) const {
   Size size = estimate(model);
   if (budget_.layout == Layout::table) return size;
   const GenerateOptions options{"model", budget_.layout, budget_.input, CompiledCode::header_name};
@@ -30,17 +31,17 @@ Size Meter::confirm(const ModelBytes& model) const {
   return size;
 }
 
-void Meter::correct(const Size& guessed, const Size& confirmed, double margin) {
+void CostModel::correct(const Size& guessed, const Size& confirmed, double margin) {
   correction_ *= margin * static_cast<double>(confirmed.flash_bytes) / static_cast<double>(guessed.flash_bytes);
 }
 
-double Meter::load(const Size& size, double flash_scale) const {
+double CostModel::load(const Size& size, double flash_scale) const {
   const double flash = static_cast<double>(size.flash_bytes) / (flash_scale * static_cast<double>(budget_.flash_bytes));
   if (budget_.max_instructions == 0) return flash;
   return std::max(flash, static_cast<double>(size.instructions) / static_cast<double>(budget_.max_instructions));
 }
 
-double Meter::room(unsigned test_bits, unsigned leaf_bits) const {
+double CostModel::room(unsigned test_bits, unsigned leaf_bits) const {
   const auto bytes = [&](unsigned payload_bits) { return (test_bits + 2 + payload_bits + 7) / 8; };
   // About a third of all splits have no leaf, a third have one, and a third have two.
   const double table = (bytes(4) + bytes(leaf_bits) + bytes(2 * leaf_bits)) / 3.0;
