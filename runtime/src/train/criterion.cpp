@@ -21,6 +21,8 @@ CriterionState::CriterionState(const Setup& of, const Arrays& memory, const Data
   search.sums = sums_in(arrays.total, e.of_classes, e.values);
   search.add_samples = e.of_classes ? add_classes : add_values;
   search.node = &node;
+  if (arrays.order != nullptr)
+    arrays.samples.order = new (arrays.order) OrderStatistics(setup, arrays.order_arrays, arrays.samples);
 }
 
 namespace {
@@ -82,6 +84,11 @@ void subtract(Block* difference, const Block* whole, const Block* part, u32 bloc
   for (u32 q = 0; q < blocks; ++q) difference[q].lanes = whole[q].lanes - part[q].lanes;
 }
 
+/// With order statistics, of the cut that has this many kept rows on its left.
+double swept_score(const CriterionState& s, u32 left_rows) {
+  return static_cast<double>(s.arrays.order_arrays.gains[left_rows - 1]) * s.step;
+}
+
 /// Of the kept rows from `first` up to `end`, whose sums are `record`.
 double impurity_of(const CriterionState& s, u32 first, u32 end, Block* record) {
   if (first == end) return 0;
@@ -138,6 +145,12 @@ Status Criterion::init(const std::uint32_t* rows, std::uint32_t count) {
   copy(sums.total, add_up(s, 0, s.node.end), sums.blocks);
   sums.rows = s.node.end;
   sums.weight = weight_of(sums, sums.total);
+  if (OrderStatistics* order = samples.order) {
+    order->rank(s.node);
+    for (u32 i = 0; i < s.node.end; ++i) order->arrays.pairs[i] = make_pair(i + 1, i);
+    sweep_cuts(*s.criterion.scores, *order, order->arrays.pairs);
+    s.step = order->step();
+  }
   reset();
   return Code::ok;
 }
@@ -176,7 +189,11 @@ bool Criterion::move_to_best() {
   const u32 cuts = s.node.end - 1;
   s.scan.start_node();
   s.scan.start_pass(0, 0, Missing::none);
-  if (s.arrays.records != nullptr) {
+  if (s.arrays.order != nullptr) {
+    for (u32 key = 1; key <= cuts; ++key) {
+      if (s.scan.would_win(swept_score(s, key), key)) s.scan.take(swept_score(s, key), key);
+    }
+  } else if (s.arrays.records != nullptr) {
     s.scan.feed(s.arrays.records, s.arrays.counting, cuts, keys);
   } else {
     for (u32 first = 0; first < cuts; first += scratch.chunk) {
@@ -220,7 +237,9 @@ double Criterion::proxy_improvement() const {
   const CriterionState& s = *state_;
   const NodeSums& sums = s.search.sums;
   const u32 left = weight_of(sums, s.arrays.left);
-  return left == 0 || left == sums.weight ? -infinity : s.search.criterion->score(sums, s.arrays.left, left);
+  if (left == 0 || left == sums.weight) return -infinity;
+  if (s.arrays.order != nullptr) return swept_score(s, s.arrays.kept_before[s.position]);
+  return s.search.criterion->score(sums, s.arrays.left, left);
 }
 
 double Criterion::improvement() const {

@@ -28,6 +28,9 @@ struct CriterionState {
     Block* total;
     Block* left;
     Block* right;
+    /// Room for the samples' order statistics, if the criterion is made of those.
+    OrderStatistics* order;
+    OrderStatistics::Arrays order_arrays;
   };
 
   static constexpr Setup setup_for(const Shape& shape, Impurity impurity) {
@@ -38,6 +41,7 @@ struct CriterionState {
     e.of_classes = traits_of(impurity).basis == Basis::class_weights;
     e.of_counts = e.uncentred = traits_of(impurity).basis == Basis::sums_of_counts;
     e.weighted = shape.weighted;
+    e.rows = shape.rows;
     e.values = shape.outputs;
     e.record_blocks = record_blocks(e.of_classes, e.values);
     setup.parameters.task = e.of_classes ? Task::classify : Task::regress;
@@ -47,6 +51,7 @@ struct CriterionState {
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const Extent& e = setup.extent;
     const u64 rows = setup.shape.rows;
+    const bool in_order = traits_of(setup.parameters.criterion).basis == Basis::order_statistics;
     const bool has_records = !e.of_classes || e.record_blocks <= 3;
     const u32 chunk = minimum<u32>(setup.shape.rows, has_records ? 256 : 32);
     return {e.weighted ? RowWeights::lay_out(arena, setup) : RowWeights::Arrays{},
@@ -59,7 +64,9 @@ struct CriterionState {
             arena.take<Block>(has_records ? rows * e.record_blocks : 0),
             arena.take<Block>(e.record_blocks),
             arena.take<Block>(e.record_blocks),
-            arena.take<Block>(e.record_blocks)};
+            arena.take<Block>(e.record_blocks),
+            arena.take<OrderStatistics>(in_order ? 1 : 0),
+            in_order ? OrderStatistics::lay_out(arena, setup) : OrderStatistics::Arrays{}};
   }
 
   CriterionState(const Setup& of, const Arrays& memory, const Dataset& dataset);
@@ -74,6 +81,8 @@ struct CriterionState {
   CutScan scan;
   /// Of all the data, over the weights' scale.
   double total_weight = 0;
+  /// With order statistics, the unit of the node's gains.
+  double step = 0;
   u32 listed = 0;
   u32 position = 0;
 };

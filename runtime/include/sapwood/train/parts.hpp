@@ -74,7 +74,14 @@ constexpr Parts choose_parts(const Setup& setup) {
     parts.check_targets = check_targets;
     search.add_samples = add_values;
     CriterionPart criterion{&squared_error_scores, &squared_error_impurity};
-    if constexpr (To == Fitted::values) criterion = part_of<false>(p.criterion);
+    if constexpr (To == Fitted::values) {
+      criterion = part_of<false>(p.criterion);
+      if (traits_of(p.criterion).basis == Basis::order_statistics) {
+        parts.tree.order = create<OrderStatistics>;
+        search.numbers = search_numbers_in_order;
+        if (setup.shape.categorical) search.categories = search_categories_in_order;
+      }
+    }
     search.criterion = criterion.scores;
     parts.tree.impurity = criterion.impurity;
     if constexpr (To == Fitted::gradients) parts.loss = functions_of(p.loss);

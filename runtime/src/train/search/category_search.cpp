@@ -15,10 +15,6 @@ struct PlaceKeys {
   [[nodiscard]] static bool all_tied(u32 /*first*/, u32 /*last*/) { return false; }
 };
 
-/// Each order costs as much as a numeric feature's whole search, so with more classes or outputs than this, only the
-/// most promising get one.
-constexpr u32 max_orders = 8;
-
 class Categories {
  public:
   /// The bins hold the sums for each key.
@@ -40,7 +36,7 @@ class Categories {
 
   void search_best() {
     if (count_ + (has_missing() ? 1 : 0) < 2) return;
-    u32 values[max_orders];
+    u32 values[max_category_orders];
     const u32 chosen = choose_values(values);
     // Two classes give one order and its reverse.
     u32 orders = sums_.of_classes && chosen == 2 ? 1 : chosen;
@@ -91,12 +87,12 @@ class Categories {
 
   /// Lists the classes or outputs to order the categories by, in rising order, and returns how many there are.
   u32 choose_values(u32* values) const {
-    double promises[max_orders];
+    double promises[max_category_orders];
     u32 chosen = 0;
     for (u32 value = 0; value < sums_.values; ++value) {
       if (!is_present(value)) continue;
-      const double promise = sums_.values > max_orders ? promise_of(value) : 0;
-      if (chosen == max_orders) {
+      const double promise = sums_.values > max_category_orders ? promise_of(value) : 0;
+      if (chosen == max_category_orders) {
         u32 least = 0;
         for (u32 i = 1; i < chosen; ++i) least = promises[i] <= promises[least] ? i : least;
         if (promise <= promises[least]) continue;

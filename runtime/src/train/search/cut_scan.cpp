@@ -66,24 +66,11 @@ void CutScan::trim(u32& first, u32& last) const {
 bool CutScan::consider(const Block* left, u32 key) {
   const NodeSums& sums = search.sums;
   const u32 weight = weight_of(sums, left);
-  if (minimum(weight, sums.weight - weight) < search.min_leaf_weight) return false;
-  if (search.min_leaf_rows > 1) {
-    const u32 rows = words(left)[sums.rows_word];
-    if (minimum(rows, sums.rows - rows) < search.min_leaf_rows) return false;
-  }
+  if (!leaves_enough(weight, words(left)[sums.rows_word])) return false;
   const double score = search.criterion->score(sums, left, weight);
-  if (score == -infinity || !best.loses_to(score, order_, side_, key)) return false;
-  const bool constrained = search.constraint != nullptr && search.monotonic[feature_] != 0;
-  if (constrained && !search.constraint->admits(search, feature_, left, weight, best.middle)) return false;
-
-  best.score = score;
-  best.feature = feature_;
-  best.order = order_;
-  best.key = key;
-  best.next_key = 0;
-  best.missing = side_;
-  best.has_threshold = false;
-  best.categorical = false;
+  if (score == -infinity || !would_win(score, key)) return false;
+  if (is_constrained() && !search.constraint->admits(search, feature_, left, weight, best.middle)) return false;
+  take(score, key);
   least_bound_ = search.criterion->least_bound(sums, score);
   return true;
 }

@@ -14,6 +14,14 @@ Code check(const Setup& setup, const Dataset& data) {
   return Code::ok;
 }
 
+bool admits_values(const NodeSearch& search, u32 feature, double on_left, double on_right, double& middle) {
+  if ((on_right - on_left) * search.monotonic[feature] < 0) return false;
+  if (minimum(on_left, on_right) < search.node->least || maximum(on_left, on_right) > search.node->greatest)
+    return false;
+  middle = (on_left + on_right) * 0.5;
+  return true;
+}
+
 bool admits(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle) {
   const NodeSums& sums = search.sums;
   // A classifier's value is the share of the second of its two classes; a node that is searched has both.
@@ -22,12 +30,9 @@ bool admits(const NodeSearch& search, u32 feature, const Block* left, u32 left_w
     const double mean = static_cast<double>(sum) / weight;
     return sums.of_classes ? mean : search.centre + mean * search.node->target_unit;
   };
-  const double low = value(amount(left), left_weight);
-  const double high = value(amount(sums.total) - amount(left), sums.weight - left_weight);
-  if ((high - low) * search.monotonic[feature] < 0) return false;
-  if (minimum(low, high) < search.node->least || maximum(low, high) > search.node->greatest) return false;
-  middle = (low + high) * 0.5;
-  return true;
+  const double on_left = value(amount(left), left_weight);
+  const double on_right = value(amount(sums.total) - amount(left), sums.weight - left_weight);
+  return admits_values(search, feature, on_left, on_right, middle);
 }
 
 void bound_children(const Setup& setup, const Cut& cut, Node& left, Node& right) {
@@ -39,6 +44,6 @@ void bound_children(const Setup& setup, const Cut& cut, Node& left, Node& right)
 
 }  // namespace
 
-const ConstraintFunctions monotonic_constraint{check, admits, bound_children};
+const ConstraintFunctions monotonic_constraint{check, admits, admits_values, bound_children};
 
 }  // namespace sapwood::detail

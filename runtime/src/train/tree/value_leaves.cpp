@@ -8,6 +8,7 @@ namespace {
 bool load_node(NodeSplitter& splitter, const Setup& setup, Node& node, bool may_split, CutRules& rules) {
   if (!quantise_targets(splitter.samples(), node) || !may_split) return false;
   splitter.load_node(node, true);
+  if (OrderStatistics* order = splitter.samples().order) order->rank(node);
   if (setup.parameters.monotonic_cst != nullptr) {
     const Moments moments = moments_of(splitter.samples(), node, 0);
     rules.centre = moments.mean - moments.quantised_mean * node.target_unit;

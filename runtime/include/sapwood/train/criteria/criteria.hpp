@@ -1,7 +1,7 @@
 // The criterion's role: to score a cut, and to say what a node is worth. It knows nothing of trees or of row order.
 #pragma once
 
-#include "sapwood/train/data/samples.hpp"
+#include "sapwood/train/data/order_statistics.hpp"
 
 namespace sapwood::detail {
 
@@ -32,6 +32,11 @@ struct ScoreFunctions {
   float (*least_bound)(const NodeSums& node, double score);
   /// Whether the kernels for tiny nodes compute its scores.
   bool scored_in_lanes;
+
+  /// A criterion of order statistics has these two in place of all the above: weight x impurity of one side of a cut,
+  /// in steps, and what a leaf of that side would predict.
+  i64 (*side_loss)(const OrderStatistics& order) = nullptr;
+  double (*side_value)(const OrderStatistics& order) = nullptr;
 };
 
 /// How it measures nodes. A tree of classes that needs no gains links none of this.
@@ -86,5 +91,11 @@ inline double share_of_class(const NodeView& view, u32 k) {
 }
 
 inline double mean_of_output(const NodeView& view, u32 k) { return mean_of(view.samples, view.node, k); }
+
+/// For a ranked node whose positions are in `pairs`, in order of a feature's keys: fills in the order's `gains`, in
+/// steps, and any `side_values`, for each cut between two keys.
+void sweep_cuts(const ScoreFunctions& criterion, OrderStatistics& order, const Pair* pairs);
+NodeSummary summarise_in_order(const ScoreFunctions& criterion, const NodeView& view, bool with_impurity);
+double value_in_order(const ScoreFunctions& criterion, const NodeView& view, u32 output);
 
 }  // namespace sapwood::detail

@@ -7,6 +7,8 @@
 
 namespace sapwood::detail {
 
+class OrderStatistics;
+
 struct Samples {
   /// A row's number in the low bits, and how often it was drawn in the rest. Each node owns a run of them.
   u32* entries = nullptr;
@@ -15,6 +17,8 @@ struct Samples {
   const double* real_weights = nullptr;
   /// For values, by row and output: (target - a centre) / Node::target_unit, rounded, and at most 2^30 in size.
   i32* quantised = nullptr;
+  /// Null unless the criterion is made of order statistics.
+  OrderStatistics* order = nullptr;
   /// Labels, or the values to fit.
   Matrix targets;
   u32 row_bits = 0;

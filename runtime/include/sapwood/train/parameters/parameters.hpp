@@ -22,6 +22,7 @@ enum class Basis : std::uint8_t {
   class_weights,
   sums,            // of the targets and their weights
   sums_of_counts,  // the same, of targets that are at least 0 and are measured from 0
+  order_statistics,
 };
 
 struct CriterionTraits {

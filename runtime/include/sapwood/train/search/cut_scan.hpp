@@ -22,6 +22,8 @@ struct ConstraintFunctions {
   Code (*check)(const Setup& setup, const Dataset& data);
   /// Whether a cut of a constrained feature keeps the children's values in order and in bounds. If so, sets `middle`.
   bool (*admits)(const NodeSearch& search, u32 feature, const Block* left, u32 left_weight, double& middle);
+  /// The same, given those values.
+  bool (*admits_values)(const NodeSearch& search, u32 feature, double on_left, double on_right, double& middle);
   void (*bound_children)(const Setup& setup, const Cut& cut, Node& left, Node& right);
 };
 
@@ -135,6 +137,24 @@ class CutScan {
 
   /// Scores one cut of the current pass exactly. Returns whether it is the new best.
   bool consider(const Block* left, u32 key);
+
+  // Its steps, for a search that scores cuts itself.
+  [[nodiscard]] bool leaves_enough(u32 left_weight, u32 left_rows) const {
+    return minimum(left_weight, search.sums.weight - left_weight) >= search.min_leaf_weight &&
+           (search.min_leaf_rows == 1 || minimum(left_rows, search.sums.rows - left_rows) >= search.min_leaf_rows);
+  }
+  [[nodiscard]] bool would_win(double score, u32 key) const { return best.loses_to(score, order_, side_, key); }
+  [[nodiscard]] bool is_constrained() const { return search.constraint != nullptr && search.monotonic[feature_] != 0; }
+  void take(double score, u32 key) {
+    best.score = score;
+    best.feature = feature_;
+    best.order = order_;
+    best.key = key;
+    best.next_key = 0;
+    best.missing = side_;
+    best.has_threshold = false;
+    best.categorical = false;
+  }
 
   /// No cut whose bound is below this can be the new best.
   [[nodiscard]] float least_bound() const { return least_bound_; }

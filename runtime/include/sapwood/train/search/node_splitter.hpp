@@ -12,10 +12,17 @@ namespace sapwood::detail {
 class FeatureDraw;
 class KeyedSplitter;
 
+/// Each order of categories costs as much as a numeric feature's whole search, so with more classes or outputs than
+/// this, only the most promising get one.
+inline constexpr u32 max_category_orders = 8;
+
 /// Searches one feature of the loaded node. `order` is the feature's place in the node's draw.
 using FeatureSearch = void (*)(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
 void search_categories(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
 void search_at_random(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
+/// For the criteria of order statistics.
+void search_numbers_in_order(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
+void search_categories_in_order(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
 
 /// All but the criterion are null where they are not needed.
 struct SearchParts {

@@ -25,6 +25,7 @@ struct TreeParts {
   SearchParts search;
   Factory<Builder> builder = nullptr;
   const LeafFunctions* leaves = nullptr;
+  Factory<OrderStatistics> order = create_none<OrderStatistics>;
   Factory<Gains> gains = create_none<Gains>;
   // These two are null where they are not needed.
   const ImpurityFunctions* impurity = nullptr;
@@ -46,6 +47,7 @@ class Grower {
   static constexpr void reserve(Arena& arena, const Setup& setup, const TreeParts& parts,
                                 Factory<NodeSplitter> splitter) {
     Samples::lay_out(arena, setup);
+    parts.order(arena, setup, nullptr);
     splitter(arena, setup, nullptr);
     parts.gains(arena, setup, nullptr);
     parts.builder(arena, setup, nullptr);

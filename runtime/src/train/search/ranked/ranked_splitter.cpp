@@ -21,7 +21,7 @@ RankedSplitter::RankedSplitter(const Setup& setup, const Arrays& arrays, const C
       kernels_(kernels_of(context.kernel)),
       arrays_(arrays),
       ranks_(setup.resources.shared_ranks ? *context.ranks : own_ranks_),
-      workers_(threads_of(setup) > 1 ? context.workers : nullptr),
+      workers_(threads_of(setup) > 1 && samples_.order == nullptr ? context.workers : nullptr),
       threads_(threads_of(setup)),
       n_rows_(data_.features.rows),
       counts_rows_(search_.min_leaf_rows > 1 || data_.categorical != nullptr) {
@@ -193,9 +193,9 @@ void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) 
   const FeaturePlan& feature_plan = shared_.features[feature];
   if (counts_rows_ && ranks_.column(feature).categorical) {
     parts_.categories(*this, searcher.scan, feature, order);
-  } else if (search_.random && feature_plan.key_of_first != missing_key) {
+  } else if (search_.random && feature_plan.key_of_first != missing_key && samples_.order == nullptr) {
     searcher.search_random(feature, order, ranks_.column(feature));
-  } else if (search_.random) {
+  } else if (search_.random || samples_.order != nullptr) {
     parts_.numbers(*this, searcher.scan, feature, order);
   } else if (node.histogram >= 0 && feature_plan.histogram != FeaturePlan::none) {
     searcher.scan_bins(feature, order, histogram(node) + feature_plan.histogram);

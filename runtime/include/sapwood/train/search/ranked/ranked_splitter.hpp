@@ -19,7 +19,7 @@ class RankedSplitter final : public KeyedSplitter {
   static constexpr void plan_extras(Setup& setup) {
     const Parameters& p = setup.parameters;
     Extent& e = setup.extent;
-    if (p.splitter != Splitter::best) return;
+    if (p.splitter != Splitter::best || traits_of(p.criterion).basis == Basis::order_statistics) return;
     e.keeps_histograms = !e.of_classes && e.values == 1 && e.features_drawn == setup.shape.features;
     const bool most_features = u64{4} * e.features_drawn >= setup.shape.features && p.max_bins == 0;
     if (setup.resources.strategy == Strategy::presorted) e.presorted_above = 0;
