@@ -97,6 +97,9 @@ inline constexpr Pin small_models[] = {
     {0x1176F87A, 0x738DE732, Kind::embedding, F::categories, T::none, true},
     {0x69E81167, 0x3E5785E3, Kind::isolation, F::shorts, T::none, false},
     {0x1F358A1C, 0x661CC4DD, Kind::isolation, F::missing, T::none, true, [](Parameters& p) { p.contamination = 0.1; }},
+    {0x25E315FB, 0x174D85D5, Kind::tree, F::categories, T::three_values, true, [](Parameters& p) { p.criterion = Impurity::absolute_error; }},
+    {0xFBF096FE, 0x3F54856C, Kind::forest, F::floats, T::value, false, [](Parameters& p) { p.criterion = Impurity::absolute_error; }},
+    {0xDBD9BE4A, 0x0360938E, Kind::extra_trees, F::categories, T::far_value, false, [](Parameters& p) { p.criterion = Impurity::absolute_error; }},
 };
 
 inline constexpr Pin large_models[] = {

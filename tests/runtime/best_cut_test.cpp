@@ -100,11 +100,11 @@ class BruteForce {
 };
 
 TEST_CASE("every cut is as good as a brute-force search's") {
-  for (std::uint32_t seed = 0; seed < 32; ++seed) {
+  for (std::uint32_t seed = 0; seed < 8 * n_criteria; ++seed) {
     CAPTURE(seed);
-    const auto criterion = static_cast<Impurity>(seed % 4);
-    const bool classify = criterion <= Impurity::entropy;
-    const std::uint32_t variant = seed / 4;
+    const auto criterion = criterion_traits[seed % n_criteria].value;
+    const bool classify = is_for_classes(criterion);
+    const std::uint32_t variant = seed / n_criteria;
     const Table table = random_table({60, 5, classify ? 2 + variant : 0, !classify && variant % 4 == 3 ? 2U : 1U,
                                       variant % 2 == 1, variant % 3 == 2},
                                      seed);

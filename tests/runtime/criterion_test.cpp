@@ -39,13 +39,14 @@ void check_cut(const Driven& criterion, const Table& table, Impurity impurity, c
 }
 
 TEST_CASE("a criterion's figures follow the definitions, wherever its cut is moved from and on every kernel") {
-  for (std::uint32_t seed = 0; seed < 16; ++seed) {
+  for (std::uint32_t seed = 0; seed < 4 * n_criteria; ++seed) {
     CAPTURE(seed);
-    const auto impurity = static_cast<Impurity>(seed % 4);
-    const bool classify = impurity <= Impurity::entropy;
+    const auto impurity = criterion_traits[seed % n_criteria].value;
+    const bool classify = is_for_classes(impurity);
     const std::uint32_t classes[] = {2, 4, 7, 13};
     const Table table = random_table(
-        {90, 3, classify ? classes[seed / 4] : 0, classify ? 1 : 1 + seed / 4, false, seed % 3 != 0}, seed);
+        {90, 3, classify ? classes[seed / n_criteria] : 0, classify ? 1 : 1 + seed / n_criteria, false, seed % 3 != 0},
+        seed);
     std::mt19937 random(seed);
     Rows rows(70);
     for (std::uint32_t& row : rows) row = static_cast<std::uint32_t>(random() % 90);
@@ -56,11 +57,17 @@ TEST_CASE("a criterion's figures follow the definitions, wherever its cut is mov
       CHECK(criterion.node_impurity() == near(loss_of(table, rows, impurity) / weight_of(table, rows)));
       std::vector<double> value(std::max(table.classes, table.outputs()));
       criterion.node_value(value.data());
-      for (std::uint32_t k = 0; k < value.size(); ++k) CHECK(value[k] == near(mean_of(table, rows, k)));
+      for (std::uint32_t k = 0; k < value.size(); ++k) CHECK(value[k] == near(value_of(table, rows, k, impurity)));
       for (const std::uint32_t position : {0U, 1U, 34U, 66U, 41U, 3U, 69U, 70U}) {
         criterion.update(position);
         REQUIRE(criterion.position() == position);
         check_cut(criterion, table, impurity, rows);
+      }
+      REQUIRE(criterion.move_to_best());
+      const double best = criterion.proxy_improvement();
+      for (std::uint32_t position = 0; position <= rows.size(); ++position) {
+        criterion.update(position);
+        REQUIRE(criterion.proxy_improvement() <= best);
       }
     }
   }
@@ -82,7 +89,7 @@ TEST_CASE("a criterion's resets put all rows on one side") {
 
 TEST_CASE("the cut with the best proxy improves most, and is the one that a stump takes") {
   for (const Impurity impurity : {Impurity::gini, Impurity::entropy, Impurity::squared_error, Impurity::poisson}) {
-    const bool classify = impurity <= Impurity::entropy;
+    const bool classify = is_for_classes(impurity);
     const Table table = random_table({80, 1, classify ? 3U : 0U}, 3);
     Rows rows = all_rows(table);
     std::ranges::sort(rows, {}, [&](std::uint32_t row) { return table.features[row]; });

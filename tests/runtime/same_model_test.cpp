@@ -37,6 +37,8 @@ Parameters varied(Kind kind, Task task, std::uint32_t seed) {
   p.n_estimators = kind == Kind::tree ? 1 : 3;
   if (kind != Kind::boost && p.task != Task::none && sometimes()) {
     p.criterion = task == Task::classify ? Impurity::entropy : Impurity::poisson;
+  } else if (kind != Kind::boost && p.task == Task::regress && sometimes()) {
+    p.criterion = Impurity::absolute_error;
   }
   if (sometimes()) p.max_leaf_nodes = 20;
   if (sometimes()) p.min_samples_leaf = Amount::count(3);

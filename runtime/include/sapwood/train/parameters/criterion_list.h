@@ -7,5 +7,6 @@
   X(gini, GINI, class_weights) \
   X(entropy, ENTROPY, class_weights) \
   X(squared_error, SQUARED_ERROR, sums) \
-  X(poisson, POISSON, sums_of_counts)
+  X(poisson, POISSON, sums_of_counts) \
+  X(absolute_error, ABSOLUTE_ERROR, order_statistics)
 // clang-format on
