@@ -4,6 +4,7 @@
 
 #include "host/core/console.hpp"
 #include "host/model/tree_arrays.hpp"
+#include "host/settings/settings.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood::cli {
