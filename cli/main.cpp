@@ -2,7 +2,7 @@
 #include <new>
 
 #include "cli/commands/commands.hpp"
-#include "host/core/console.hpp"
+#include "cli/console/console.hpp"
 #include "host/core/signals.hpp"
 
 int main(int count, char** words) {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/console/console.hpp"
 #include "cli/options/generate_options.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
-#include "host/core/console.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -29,7 +29,7 @@ class Generate final : public Command {
     if (with_source) check_output(header, {model_, vectors_.path});
     const ModelFile file = ModelFile::load(model_);
 
-    const Rows rows = vectors_.path.empty() ? Rows() : vectors_.read(file, Targets::unused);
+    const tables::Rows rows = vectors_.path.empty() ? tables::Rows() : vectors_.read(file, tables::Targets::unused);
     if (!vectors_.path.empty() && rows.count == 0)
       throw Error(vectors_.path + " has no rows to take test vectors from");
     const Layout layout =

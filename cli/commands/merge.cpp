@@ -1,8 +1,7 @@
 #include "host/model/merge.hpp"
 
 #include "cli/commands/commands.hpp"
-#include "host/core/console.hpp"
-#include "host/report/training_summary.hpp"
+#include "cli/console/console.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -22,8 +21,7 @@ class Merge final : public Command {
     for (const std::string& path : paths_) parts.push_back(ModelFile::load(path));
     const ModelFile merged = merge(parts);
     write_file(output_, merged.bytes());
-    if (output_ == "-") return;
-    print(summary_line("model", model_text(merged.model())) + summary_line("file", size_text(merged.bytes().size())));
+    if (output_ != "-") print(report::merge_summary(merged));
   }
 
  private:

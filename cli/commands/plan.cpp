@@ -1,8 +1,7 @@
 #include "cli/commands/commands.hpp"
+#include "cli/console/console.hpp"
 #include "cli/options/model_options.hpp"
 #include "cli/options/values.hpp"
-#include "host/core/console.hpp"
-#include "host/report/json.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -32,15 +31,7 @@ class PlanMemory final : public Command {
     if (task != Task::regress && shape_.outputs != 1) throw UsageError("--outputs is for a regressor");
     if (classes_ != 0) shape_.outputs = classes_;
     const Description names = default_description(shape_.features, task, shape_.outputs);
-    const Plan result = checked_plan(shape_, model_.parameters(task, names));
-    if (json_) {
-      return print(json_text({{"min_workspace_bytes", std::uint64_t{result.min_workspace_bytes}},
-                              {"fast_workspace_bytes", std::uint64_t{result.fast_workspace_bytes}},
-                              {"max_model_bytes", std::uint64_t{result.max_model_bytes}}}));
-    }
-    print(summary_line("workspace", size_text(result.min_workspace_bytes) + " at least") +
-          summary_line("", size_text(result.fast_workspace_bytes) + " for full speed") +
-          summary_line("model", size_text(result.max_model_bytes) + " at most"));
+    print(report::plan_summary(checked_plan(shape_, model_.parameters(task, names))), json_);
   }
 
  private:

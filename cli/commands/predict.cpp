@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/console/console.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
 #include "host/table/predictions_csv.hpp"
@@ -28,17 +29,17 @@ class Predict final : public Command {
   void run() override {
     if (int{probabilities_} + int{scores_} + int{leaves_} > 1)
       throw UsageError("choose one of --proba, --scores and --leaves");
-    if (probabilities_) request_.answer = Answer::probabilities;
-    if (scores_) request_.answer = Answer::scores;
-    if (leaves_) request_.answer = Answer::leaves;
+    if (probabilities_) request_.answer = tables::Answer::probabilities;
+    if (scores_) request_.answer = tables::Answer::scores;
+    if (leaves_) request_.answer = tables::Answer::leaves;
     request_.options.kernel = kernel_from_environment();
     input_.options.threads = request_.options.threads;
     check_output(output_, {model_, input_.path});
     const ModelFile file = ModelFile::load(model_);
     check_request(file);
-    const Rows rows = input_.read(file, Targets::unused);
+    const tables::Rows rows = input_.read(file, tables::Targets::unused);
     OutputFile out(output_);
-    write_predictions(file, rows.dataset().features, request_, out);
+    notice(tables::write_predictions(file, rows.dataset().features, request_, out));
     out.commit();
   }
 
@@ -65,7 +66,7 @@ class Predict final : public Command {
   bool scores_ = false;
   bool leaves_ = false;
   ModelInput input_;
-  CsvRequest request_;
+  tables::CsvRequest request_;
 };
 
 }  // namespace

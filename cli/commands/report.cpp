@@ -1,11 +1,8 @@
-#include <fmt/format.h>
-
 #include "cli/commands/commands.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
-#include "host/core/console.hpp"
 #include "host/core/output_file.hpp"
-#include "host/report/sections.hpp"
+#include "host/report/html_report.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -29,20 +26,16 @@ class Report final : public Command {
     check_output(output_, {model_, input_.path});
     const ModelFile file = ModelFile::load(model_);
     const bool has_target = file.model().header().task != Task::none;
-    if (tree_ != 0 && tree_ >= file.model().n_trees()) {
-      throw UsageError(
-          fmt::format("--tree: {} has {}, counted from 0", file.name(), count_text(file.model().n_trees(), "tree")));
-    }
+    if (tree_ != 0) check_tree_number("--tree", tree_, file);
     if (!input_.roles.weight.empty() && (input_.path.empty() || !has_target)) {
       throw UsageError("--weight needs DATA, and a model that has a target");
     }
-    if (input_.path.empty()) return write_file(output_, report::page(file, nullptr, tree_));
+    if (input_.path.empty()) return write_file(output_, report::html_report(file, nullptr, tree_));
 
-    const Rows rows = input_.read(file, has_target ? Targets::scored : Targets::unused);
-    const report::Trial trial{input_.path == "-" ? "standard input" : input_.path, rows.dataset(), options_,
-                              rows.notes};
-    if (rows.count == 0) throw Error(trial.name + " has no rows");
-    write_file(output_, report::page(file, &trial, tree_));
+    const tables::Rows rows = input_.read(file, has_target ? tables::Targets::scored : tables::Targets::unused);
+    const report::TestSet test_set{input_.path == "-" ? "standard input" : input_.path, rows.dataset(), options_,
+                                   rows.notes};
+    write_file(output_, report::html_report(file, &test_set, tree_));
   }
 
  private:

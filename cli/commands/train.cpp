@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/console/console.hpp"
 #include "cli/options/budget_options.hpp"
 #include "cli/options/model_options.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
 #include "host/budget/budget.hpp"
-#include "host/core/console.hpp"
 #include "host/model/merge.hpp"
-#include "host/report/training_summary.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -53,7 +52,7 @@ class Train final : public Command {
     const std::optional<Task> task = checked_task();
     check_output(output_, {data_, validation_});
 
-    const TrainingTable table = read_table(task);
+    const tables::TrainingTable table = read_table(task);
     const OwnedParameters parameters = model_.parameters(table.task, table.description);
     checked_plan(shape_of(table.rows.dataset()), parameters);
     if (fit_.oob_score && !parameters.bootstrap) {
@@ -78,8 +77,8 @@ class Train final : public Command {
     const std::optional<Task> task = for_targets(model_.task ? model_.task : implied);
     check_output(output_, {data_, validation_});
 
-    const TrainingTable table = read_table(task);
-    const Rows validation_rows = validation_.empty() ? Rows() : read_validation(table.description);
+    const tables::TrainingTable table = read_table(task);
+    const tables::Rows validation_rows = validation_.empty() ? tables::Rows() : read_validation(table.description);
     if (!validation_.empty()) options.validation = &(validation = validation_rows.dataset());
     options.groups = table.groups;
     const BudgetedFit result = [&] {
@@ -90,7 +89,7 @@ class Train final : public Command {
       return fit_to_budget(table.rows.dataset(), table.description, budget_, options);
     }();
     write_file(output_, result.file.bytes());
-    report(summarise_training(table, result.fit, result.file));
+    print_summary(table, result.fit, result.file);
   }
 
   void take_over(const ModelFile& earlier) {
@@ -136,23 +135,24 @@ class Train final : public Command {
     return Task::regress;
   }
 
-  [[nodiscard]] TrainingTable read_table(std::optional<Task> task) const {
+  [[nodiscard]] tables::TrainingTable read_table(std::optional<Task> task) const {
     Progress progress;
     progress.show("reading");
-    TableReader reader(open_file(data_), table_options_);
-    return read_training_table(reader, roles_, task, earlier_ ? &earlier_->description() : nullptr);
+    tables::TableReader reader(tables::open_file(data_), table_options_);
+    return tables::read_training_table(reader, roles_, task, earlier_ ? &earlier_->description() : nullptr);
   }
 
   /// Its weights count if it has that column.
-  [[nodiscard]] Rows read_validation(const Description& description) const {
-    TableReader reader(open_file(validation_), table_options_);
-    const ColumnRoles roles{.weight = reader.find(roles_.weight) ? roles_.weight : ""};
-    Rows rows = read_model_table(reader, description, true, roles, Targets::known);
-    for (const std::string& note : rows.notes) notice(note);
+  [[nodiscard]] tables::Rows read_validation(const Description& description) const {
+    tables::TableReader reader(tables::open_file(validation_), table_options_);
+    const tables::ColumnRoles roles{.weight = reader.find(roles_.weight) ? roles_.weight : ""};
+    tables::Rows rows = tables::read_model_table(reader, description, true, roles, tables::Targets::known);
+    notice(rows.notes);
     return rows;
   }
 
-  [[nodiscard]] Fit train(const TrainingTable& table, const Parameters& parameters, const Dataset& validation) const {
+  [[nodiscard]] Fit train(const tables::TrainingTable& table, const Parameters& parameters,
+                          const Dataset& validation) const {
     FitOptions options = fit_;
     if (!validation_.empty()) options.validation = &validation;
     Progress progress;
@@ -162,14 +162,14 @@ class Train final : public Command {
     return fit(table.rows.dataset(), parameters, options);
   }
 
-  void train_and_save(const TrainingTable& table, const Parameters& parameters) const {
-    const Rows validation = validation_.empty() ? Rows() : read_validation(table.description);
+  void train_and_save(const tables::TrainingTable& table, const Parameters& parameters) const {
+    const tables::Rows validation = validation_.empty() ? tables::Rows() : read_validation(table.description);
     try {
       const Fit result = train(table, parameters, validation.dataset());
       const ModelFile file =
           trained_model(result.model, table.description, parameters, earlier_ ? &*earlier_ : nullptr);
       write_file(output_, file.bytes());
-      report(summarise_training(table, result, file));
+      print_summary(table, result, file);
     } catch (const std::bad_alloc&) {
       throw Error(
           "there is not enough memory for the model; --n-estimators, --max-depth and --max-leaf-nodes make it smaller, "
@@ -177,8 +177,9 @@ class Train final : public Command {
     }
   }
 
-  void report(const TrainingSummary& summary) const {
-    const std::string text = json_ ? json_text(summary.fields) : summary.text;
+  void print_summary(const tables::TrainingTable& table, const Fit& fit, const ModelFile& file) const {
+    const report::Summary summary = report::training_summary(file, fit, table.rows.count, table.rows.notes);
+    const std::string& text = json_ ? summary.json : summary.text;
     if (output_ != "-") return print(text);
     notice("the model is on standard output\n" + text.substr(0, text.size() - 1));
   }
@@ -188,8 +189,8 @@ class Train final : public Command {
   std::string validation_;
   std::string continued_;
   bool json_ = false;
-  ColumnRoles roles_;
-  TableOptions table_options_;
+  tables::ColumnRoles roles_;
+  tables::TableOptions table_options_;
   ModelOptions model_;
   BudgetOptions budget_;
   FitOptions fit_;

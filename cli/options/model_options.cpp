@@ -7,14 +7,30 @@
 #include "cli/options/values.hpp"
 
 namespace sapwood::cli {
+namespace {
+
+/// Like "tree, forest, boost", from one of the runtime's lists.
+std::string names_in(const auto& list) {
+  std::string names;
+  for (const auto& entry : list) names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.name);
+  return names;
+}
+
+std::string help_for(const Setting& setting) {
+  const std::string_view name = setting.name;
+  if (name != "criterion" && name != "loss") return setting.help;
+  return fmt::format("{}: {}", setting.help, name == "loss" ? names_in(loss_traits) : names_in(criterion_traits));
+}
+
+}  // namespace
 
 void ModelOptions::declare(Syntax& syntax) {
   syntax.heading("The model (parameters have scikit-learn's meanings and defaults)");
-  syntax.option("--model", "KIND", "tree, forest (the default), extra-trees, boost, adaboost, embedding or isolation",
+  syntax.option("--model", "KIND", names_in(kind_traits) + " (forest)",
                 [this](const std::string& text) { kind = kind_named(text); });
   syntax.option("--task", "classify|regress", "Found from the loss, the criterion or the target, where that is clear",
                 [this](const std::string& text) {
-                  task = static_cast<Task>(parse_choice(text, {"classify", "regress"}));
+                  task = parse_choice(text, {"classify", "regress"}) == 0 ? Task::classify : Task::regress;
                 });
   for (const Setting& setting : all_settings()) {
     std::string name = setting.name;
@@ -29,7 +45,7 @@ void ModelOptions::declare(Syntax& syntax) {
       std::string& value = settings[setting.name];
       value += (value.empty() ? "" : ",") + text;
     };
-    syntax.option("--" + name, setting.form, setting.help, take,
+    syntax.option("--" + name, setting.form, help_for(setting), take,
                   is_list ? Syntax::Times::repeated : Syntax::Times::optional);
   }
 }

@@ -1,7 +1,7 @@
 #include "cli/options/table_options.hpp"
 
+#include "cli/console/console.hpp"
 #include "cli/options/values.hpp"
-#include "host/core/console.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -15,7 +15,7 @@ char parse_separator(const std::string& text) {
 
 }  // namespace
 
-void declare_table_options(Syntax& syntax, TableOptions& options) {
+void declare_table_options(Syntax& syntax, tables::TableOptions& options) {
   syntax.heading("How the table is saved");
   syntax.toggle("header", "The first row names the columns, although it looks like data",
                 "The first row is data, and the columns are 1, 2, 3 and so on",
@@ -41,10 +41,10 @@ void ModelInput::declare_options(Syntax& syntax) {
   syntax.option("--ignore", "COL", "A column that is no feature, where columns are taken in order", roles.ignored);
 }
 
-Rows ModelInput::read(const ModelFile& file, Targets targets) const {
-  TableReader reader(open_file(path), options);
-  Rows rows = read_model_table(reader, file.description(), file.is_described(), roles, targets);
-  for (const std::string& note : rows.notes) notice(note);
+tables::Rows ModelInput::read(const ModelFile& file, tables::Targets targets) const {
+  tables::TableReader reader(tables::open_file(path), options);
+  tables::Rows rows = tables::read_model_table(reader, file.description(), file.is_described(), roles, targets);
+  notice(rows.notes);
   return rows;
 }
 

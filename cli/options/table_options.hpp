@@ -7,17 +7,17 @@
 
 namespace sapwood::cli {
 
-void declare_table_options(Syntax& syntax, TableOptions& options);
+void declare_table_options(Syntax& syntax, tables::TableOptions& options);
 
 /// A table that is read for a model.
 struct ModelInput {
   std::string path;
-  TableOptions options;
-  ColumnRoles roles;
+  tables::TableOptions options;
+  tables::ColumnRoles roles;
 
   void declare_options(Syntax& syntax);
   /// Prints any notes on the table as notices.
-  [[nodiscard]] Rows read(const ModelFile& file, Targets targets) const;
+  [[nodiscard]] tables::Rows read(const ModelFile& file, tables::Targets targets) const;
 };
 
 }  // namespace sapwood::cli

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "host/core/output_file.hpp"
+#include "host/core/text.hpp"
 
 namespace sapwood::cli {
 
@@ -22,6 +23,12 @@ Syntax::Take count_into(std::uint32_t& into, std::uint32_t least, std::uint32_t 
 
 void declare_threads(Syntax& syntax, unsigned& threads) {
   syntax.option("--threads", "N", "Threads to use (all cores); no result depends on it", count_into(threads, 1, 1024));
+}
+
+void check_tree_number(std::string_view option, std::uint32_t tree, const ModelFile& file) {
+  const std::uint32_t trees = file.model().n_trees();
+  if (tree < trees) return;
+  throw UsageError(fmt::format("{}: {} has {}, counted from 0", option, file.name(), count_text(trees, "tree")));
 }
 
 void check_output(const std::string& output, std::initializer_list<std::string> inputs) {

@@ -5,10 +5,11 @@
 
 #include <cmath>
 
-#include "host/core/console.hpp"
+#include "host/core/text.hpp"
 #include "host/model/node_values.hpp"
+#include "host/report/text/phrases.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::report {
 namespace {
 
 /// Graphviz reads backslash escapes and HTML entities in a label.
@@ -27,11 +28,7 @@ std::string question(const Description& description, const TreeArrays& arrays, s
   const char* missing = arrays.missing_go_to_left[node] != 0 ? ", or missing" : "";
   if (threshold == INFINITY && *missing == 0) return feature.name + " is not missing";
   if (!std::isnan(threshold)) return fmt::format("{} <= {}{}", feature.name, static_cast<float>(threshold), missing);
-  std::vector<std::string> names;
-  for (const std::uint8_t category : arrays.categories_left[node]) {
-    if (category < feature.categories.size()) names.push_back(feature.categories[category]);
-    if (feature.categories.empty()) names.push_back(std::to_string(category));
-  }
+  const std::vector<std::string> names = category_names(feature, arrays.categories_left[node]);
   return fmt::format("{} in {{{}}}{}", feature.name, fmt::join(names, ", "), missing);
 }
 
@@ -47,7 +44,7 @@ std::string answer(const ModelFile& file, NodeValues& values, std::size_t node) 
 }  // namespace
 
 std::string tree_dot(const ModelFile& file, std::uint32_t index) {
-  const AnnotatedTree annotated = annotated_trees(file.model())[index];
+  const AnnotatedTree annotated = annotated_trees(file.model()).at(index);
   const TreeArrays arrays = tree_arrays_without_values(annotated);
   NodeValues values(file.model(), annotated);
   std::string dot = "digraph tree {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n";
@@ -67,4 +64,4 @@ std::string tree_dot(const ModelFile& file, std::uint32_t index) {
   return dot + "}\n";
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::report

@@ -5,9 +5,9 @@
 
 #include "host/model/model_file.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::report {
 
 /// `index` is below the model's number of trees.
 std::string tree_dot(const ModelFile& file, std::uint32_t index);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::report

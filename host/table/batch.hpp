@@ -7,7 +7,7 @@
 
 #include "host/table/records.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct Batch {
   /// A copy of the text from the first cell to the last. The spans still count from where it was.
@@ -25,4 +25,4 @@ struct Batch {
   }
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

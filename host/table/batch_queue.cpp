@@ -2,7 +2,7 @@
 
 #include <system_error>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 BatchQueue::BatchQueue(std::function<void(const Batch&)> take, std::size_t capacity)
     : take_(std::move(take)), slots_(capacity) {
@@ -56,4 +56,4 @@ void BatchQueue::finish() {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

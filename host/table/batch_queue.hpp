@@ -9,7 +9,7 @@
 
 #include "host/table/batch.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 class BatchQueue {
  public:
@@ -39,4 +39,4 @@ class BatchQueue {
   std::thread worker_;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

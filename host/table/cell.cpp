@@ -9,7 +9,7 @@
 
 #include "host/table/unicode.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 using namespace std::string_view_literals;
@@ -139,4 +139,4 @@ std::string quote(std::string_view text) {
   return shown + (length < text.size() ? "...'" : "'");
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct NumberFormat {
   char decimal = '.';
@@ -33,4 +33,4 @@ std::string number_advice(std::string_view cell, NumberFormat format);
 /// In quotes, cut short if long, and safe to print on a terminal.
 std::string quote(std::string_view text);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

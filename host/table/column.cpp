@@ -10,7 +10,7 @@
 #include "host/table/options.hpp"
 #include "host/table/unicode.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 /// Float32 keeps numbers of up to 7 characters apart.
@@ -199,4 +199,4 @@ void Column::refuse_word(std::string_view word, std::size_t line) const {
   throw Error(fmt::format("{}: {} is not a number. {}", place(line), quote(word), advice));
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -11,7 +11,7 @@
 #include "host/table/cell.hpp"
 #include "host/table/float_buffer.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 enum class Reading : std::uint8_t {
   skip,
@@ -86,4 +86,4 @@ class Column {
   std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> codes_;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

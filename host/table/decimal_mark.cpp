@@ -5,7 +5,7 @@
 #include "host/core/error.hpp"
 #include "host/table/cell.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 /// What the cells say for one mark.
@@ -64,4 +64,4 @@ char find_decimal_mark(const Batch& batch, const std::vector<std::size_t>& colum
                   file, only.line, only.mark, quote(only.doubtful)));
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -6,10 +6,10 @@
 
 #include "host/table/batch.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// The mark that the numbers in `columns` show, or 0 if none has a mark. Throws if it may as well group thousands.
 char find_decimal_mark(const Batch& batch, const std::vector<std::size_t>& columns, char separator,
                        const std::string& file);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -6,7 +6,7 @@
 #include <new>
 #include <span>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 class FloatBuffer {
  public:
@@ -43,4 +43,4 @@ class FloatBuffer {
   std::size_t capacity_ = 0;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

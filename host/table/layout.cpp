@@ -9,7 +9,7 @@
 #include "host/table/cell.hpp"
 #include "host/table/unicode.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 using SampleRows = std::vector<SampleRow>;
@@ -235,4 +235,4 @@ TableLayout read_layout(Lines& lines, const TableOptions& options) {
   return layout;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -7,7 +7,7 @@
 #include "host/table/options.hpp"
 #include "host/table/records.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct SampleRow {
   std::size_t line = 0;
@@ -29,4 +29,4 @@ TableLayout read_layout(Lines& lines, const TableOptions& options);
 /// Throws unless `text`, which was found at `place`, is UTF-8.
 void require_utf8(std::string_view text, const std::string& place);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/core/console.hpp"
 #include "host/core/error.hpp"
+#include "host/core/text.hpp"
 #include "host/table/vocabulary.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 using Columns = std::vector<std::size_t>;
@@ -143,4 +143,4 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   return rows;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -3,7 +3,7 @@
 
 #include "host/table/training_table.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 enum class Targets : std::uint8_t {
   unused,
@@ -18,4 +18,4 @@ enum class Targets : std::uint8_t {
 Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
                       const ColumnRoles& roles, Targets targets);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -5,7 +5,7 @@
 
 #include "host/table/unicode.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 std::array<std::string, 3> keys_of(std::string_view name) {
@@ -71,4 +71,4 @@ std::string NameIndex::nearest(std::string_view name) const {
   return best;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

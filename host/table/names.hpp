@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 class NameIndex {
  public:
@@ -28,4 +28,4 @@ class NameIndex {
   std::optional<std::pair<std::size_t, std::size_t>> look_alikes_;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct TableOptions {
   /// Unset: the first row is the header, and it is an error if that looks like data.
@@ -23,11 +23,9 @@ struct TableOptions {
   unsigned threads = 0;
 };
 
-/// As many as can be trained on.
-inline constexpr std::size_t max_rows = std::size_t{1} << 27;
 inline constexpr std::size_t max_columns = 1'000'000;
 inline constexpr std::size_t max_row_bytes = std::size_t{64} << 20;
 /// The different texts of one column.
 inline constexpr std::size_t max_texts = 65535;
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

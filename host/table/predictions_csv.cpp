@@ -7,10 +7,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "host/core/console.hpp"
 #include "host/table/cell.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 using Texts = std::vector<std::string>;
@@ -23,9 +22,10 @@ bool is_formula(std::string_view text) {
   return text[0] == '=' || (text.find_first_of("+-@") == 0 && text.find_first_of("(|!") != std::string_view::npos);
 }
 
-std::string csv_cell(std::string text, bool verbatim) {
+std::string csv_cell(std::string text, bool verbatim, Texts& notes) {
   if (!verbatim && is_formula(text)) {
-    notice(fmt::format("{} gets an apostrophe, lest a spreadsheet run it; --verbatim leaves it as it is", quote(text)));
+    notes.push_back(
+        fmt::format("{} gets an apostrophe, lest a spreadsheet run it; --verbatim leaves it as it is", quote(text)));
     text.insert(text.begin(), '\'');
   }
   if (!text.empty() && text.find_first_of(",;\"\t\r\n") == std::string::npos && trim(text) == text) return text;
@@ -90,16 +90,8 @@ class Writer {
   OutputFile& out_;
 };
 
-}  // namespace
-
-void write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request, OutputFile& out) {
-  const Texts names = column_names(file, request);
-  std::string line;
-  for (const std::string& name : names) line += (line.empty() ? "" : ",") + csv_cell(name, request.verbatim);
-  out.write(line + "\n");
-
+void write_rows(const ModelFile& file, const CsvRequest& request, const Writer& writer, Texts& notes) {
   const format::Header& header = file.model().header();
-  const Writer writer(file.model(), rows, request.options, names.size(), out);
   if (request.answer == Answer::leaves) return writer.write(&BatchOutput::leaves);
   if (request.answer == Answer::scores) return writer.write(&BatchOutput::scores);
   if (request.answer == Answer::probabilities) return writer.write(&BatchOutput::probabilities);
@@ -111,9 +103,21 @@ void write_predictions(const ModelFile& file, const Matrix& rows, const CsvReque
                         [](std::string& text, double x) { append_number(text, static_cast<float>(x)); });
   }
   Texts labels = file.description().classes;
-  for (std::string& label : labels) label = csv_cell(label, request.verbatim);
+  for (std::string& label : labels) label = csv_cell(label, request.verbatim, notes);
   writer.write(&BatchOutput::labels,
                [&](std::string& text, std::int32_t k) { text += labels[static_cast<std::size_t>(k)]; });
 }
 
-}  // namespace sapwood::cli
+}  // namespace
+
+Texts write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request, OutputFile& out) {
+  const Texts names = column_names(file, request);
+  Texts notes;
+  std::string line;
+  for (const std::string& name : names) line += (line.empty() ? "" : ",") + csv_cell(name, request.verbatim, notes);
+  out.write(line + "\n");
+  write_rows(file, request, Writer(file.model(), rows, request.options, names.size(), out), notes);
+  return notes;
+}
+
+}  // namespace sapwood::tables

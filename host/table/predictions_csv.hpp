@@ -5,7 +5,7 @@
 #include "host/model/model_file.hpp"
 #include "host/model/predict.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 enum class Answer : std::uint8_t { prediction, probabilities, scores, leaves };
 
@@ -17,6 +17,8 @@ struct CsvRequest {
   bool verbatim = false;
 };
 
-void write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request, OutputFile& out);
+/// Returns a note on each name that was changed.
+std::vector<std::string> write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request,
+                                           OutputFile& out);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -9,7 +9,7 @@
 #include "host/table/batch_queue.hpp"
 #include "host/table/decimal_mark.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 constexpr std::size_t batch_rows = 256;
@@ -158,4 +158,4 @@ Table TableReader::read(const std::vector<Reading>& readings) {
   return table;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -10,7 +10,7 @@
 #include "host/table/names.hpp"
 #include "host/table/options.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// The line of the file on which each row starts.
 class RowLines {
@@ -66,4 +66,4 @@ class TableReader {
   std::size_t total_row_ = 0;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

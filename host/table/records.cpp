@@ -9,7 +9,7 @@
 #include "host/core/error.hpp"
 #include "host/table/options.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{1} << 18;
@@ -170,4 +170,4 @@ void Records::split_quoted(Span line, std::vector<Span>& cells) {
   throw Error(fmt::format("{}, line {}: a quote is opened and not closed", lines_.name(), number));
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

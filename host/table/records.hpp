@@ -11,7 +11,7 @@
 
 struct csv_parser;
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// A piece of the text that Lines holds. Unlike a pointer, it outlasts the reading of more.
 struct Span {
@@ -82,4 +82,4 @@ class Records {
   std::shared_ptr<csv_parser> parser_;
 };
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

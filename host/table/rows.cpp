@@ -6,8 +6,9 @@
 #include <cmath>
 
 #include "host/core/error.hpp"
+#include "host/core/text.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 void Rows::add_feature(FloatBuffer& values, bool is_categorical) {
   if (categorical.empty()) {
@@ -49,8 +50,8 @@ std::vector<bool> rows_with_targets(Table& table, const std::vector<std::size_t>
   }
   if (const auto dropped = std::count(keep.begin(), keep.end(), false); dropped != 0) {
     const auto first = static_cast<std::size_t>(std::find(keep.begin(), keep.end(), false) - keep.begin());
-    notes.push_back(fmt::format("left out {} row{} with no target, the first on line {}", dropped,
-                                dropped == 1 ? "" : "s", table.lines.line_of(first)));
+    notes.push_back(fmt::format("left out {} with no target, the first on line {}",
+                                count_text(static_cast<std::size_t>(dropped), "row"), table.lines.line_of(first)));
   }
   return keep;
 }
@@ -67,4 +68,4 @@ std::vector<double> take_weights(Column& column, const RowLines& lines, const st
   return std::move(column.doubles());
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -8,7 +8,7 @@
 #include "host/table/reader.hpp"
 #include "sapwood/data.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct Rows {
   std::uint32_t count = 0;
@@ -40,4 +40,4 @@ std::vector<bool> rows_with_targets(Table& table, const std::vector<std::size_t>
 /// The weights of the rows that `keep` marks. Throws for one that is missing, negative or infinite.
 std::vector<double> take_weights(Column& column, const RowLines& lines, const std::vector<bool>& keep);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -12,7 +12,7 @@
 
 #include "host/core/error.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 class Decoder {
@@ -89,4 +89,4 @@ Source decode(Source source, const std::string& encoding) {
   return {std::move(name), [decoder](char* into, std::size_t size) { return decoder->read(into, size); }};
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 struct Source {
   /// For messages.
@@ -22,4 +22,4 @@ Source open_bytes(std::string_view bytes, std::string name = "table");
 /// The same text in UTF-8.
 Source decode(Source source, const std::string& encoding);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

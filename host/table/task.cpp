@@ -8,7 +8,7 @@
 #include "host/core/error.hpp"
 #include "host/table/vocabulary.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 constexpr std::size_t few_classes = 20;
@@ -40,4 +40,4 @@ Task infer_task(const Column& column, const std::string& file) {
                   file, quote(column.name()), count, values.cells));
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

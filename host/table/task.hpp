@@ -4,9 +4,9 @@
 #include "host/table/column.hpp"
 #include "sapwood/format.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// `column` was read as Reading::target. Throws, asking for --task, where either could be meant.
 Task infer_task(const Column& column, const std::string& file);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

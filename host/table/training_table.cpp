@@ -10,7 +10,7 @@
 #include "host/table/task.hpp"
 #include "host/table/vocabulary.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 /// What each column of the file is read as, and for.
@@ -228,4 +228,4 @@ TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles,
   return result;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

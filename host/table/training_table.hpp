@@ -7,7 +7,7 @@
 #include "host/table/rows.hpp"
 #include "sapwood/format.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// Columns, as the user named them.
 struct ColumnRoles {
@@ -31,4 +31,4 @@ struct TrainingTable {
 TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
                                   const Description* earlier = nullptr);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -8,7 +8,7 @@
 #include <new>
 #include <optional>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 bool is_ascii(std::string_view text) {
@@ -42,4 +42,4 @@ std::string folded(std::string_view text) {
   return normalise(text, options).value_or(std::string(text));
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

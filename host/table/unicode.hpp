@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 bool is_utf8(std::string_view text);
 
@@ -13,4 +13,4 @@ std::string composed(std::string_view text);
 /// NFKC with case folding, which also makes full-width letters ordinary ones.
 std::string folded(std::string_view text);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

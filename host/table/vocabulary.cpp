@@ -8,7 +8,7 @@
 
 #include "host/table/names.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 namespace {
 
 /// Texts like "36 months" are categories as long as there are no more than this many.
@@ -110,4 +110,4 @@ Unknown recode(Column& column, const std::vector<std::string>& names, float othe
   return unknown;
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -6,7 +6,7 @@
 
 #include "host/table/column.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::tables {
 
 /// The different values of a text column. If all are numbers, 1 and 1.0 are one value, and NA is none.
 struct Vocabulary {
@@ -32,4 +32,4 @@ struct Unknown {
 /// Replaces each cell by the position of its value in `names`, and by `otherwise` if it is not there. Missing is NaN.
 Unknown recode(Column& column, const std::vector<std::string>& names, float otherwise);
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::tables

@@ -10,19 +10,19 @@
 
 namespace sapwood::testing {
 
-inline cli::TrainingTable read_text(std::string_view text, const cli::ColumnRoles& roles = {{"y"}},
-                                    const cli::TableOptions& options = {}, std::optional<Task> task = {}) {
-  cli::TableReader reader(cli::open_bytes(text, "t.csv"), options);
-  return cli::read_training_table(reader, roles, task);
+inline tables::TrainingTable read_text(std::string_view text, const tables::ColumnRoles& roles = {{"y"}},
+                                       const tables::TableOptions& options = {}, std::optional<Task> task = {}) {
+  tables::TableReader reader(tables::open_bytes(text, "t.csv"), options);
+  return tables::read_training_table(reader, roles, task);
 }
 
 /// Like "1 2 nan | 0 1": the features column by column, then the targets.
-inline std::string values_of(const cli::Rows& rows) {
+inline std::string values_of(const tables::Rows& rows) {
   return fmt::format("{} | {}", fmt::join(rows.features.span(), " "), fmt::join(rows.targets, " "));
 }
 
 /// Like "a b{off on} -> y{no yes}: " and then values_of().
-inline std::string contents_of(const cli::TrainingTable& table) {
+inline std::string contents_of(const tables::TrainingTable& table) {
   const auto set = [](const auto& names) { return names.empty() ? "" : fmt::format("{{{}}}", fmt::join(names, " ")); };
   std::string text;
   for (const FeatureDescription& feature : table.description.features)

@@ -6,7 +6,7 @@
 using namespace sapwood;
 using namespace sapwood::testing;
 using namespace std::string_view_literals;
-using cli::TableOptions;
+using tables::TableOptions;
 
 namespace {
 
@@ -134,8 +134,8 @@ TEST_CASE("faults are named, with their line") {
   refuses("a,,y\n1,2,p\n", "column 2 has values but no name");
   refuses("a,y\n1,p\n2,\"two\nlines\"\n1e39,q\n", "line 5, column 'a': the number is infinite");
   refuses("a,y\n1,p\n2,p\na,y\n3,q\n", "header is repeated");
-  refuses(std::string(cli::max_columns, ',') + "y\n", "more columns than the limit");
-  refuses("a,y\n1," + std::string(cli::max_row_bytes, 'p'), "line 2: the line is longer than the limit");
+  refuses(std::string(tables::max_columns, ',') + "y\n", "more columns than the limit");
+  refuses("a,y\n1," + std::string(tables::max_row_bytes, 'p'), "line 2: the line is longer than the limit");
 }
 
 TEST_CASE("numbers of every length read as strtod reads them") {
@@ -159,9 +159,9 @@ TEST_CASE("how the bytes arrive makes no difference") {
   const std::string text = "a,b,y\r\n" + repeated("{0}.5,\"x\r\n{1}\",c{1}\r", 30000);
   const std::string whole = contents_of(read_text(text));
   std::mt19937 random(1);
-  const cli::Source all = cli::open_bytes(text);
-  cli::TableReader reader({"pipe", [&](char* into, std::size_t) { return all.read(into, 1 + random() % 16); }}, {});
-  const cli::TrainingTable table = cli::read_training_table(reader, {{"y"}}, {});
+  const tables::Source all = tables::open_bytes(text);
+  tables::TableReader reader({"pipe", [&](char* into, std::size_t) { return all.read(into, 1 + random() % 16); }}, {});
+  const tables::TrainingTable table = tables::read_training_table(reader, {{"y"}}, {});
   CHECK(table.rows.count == 30000);
   CHECK(table.rows.features.span()[29999] == 29999.5F);
   CHECK((contents_of(table) == whole));
@@ -186,7 +186,7 @@ TEST_CASE("a damaged table is read or refused") {
     std::string text = "a,b,y\n1.5,on,yes\n-2,\"off\",no\n12,on,yes\n";
     for (int edit = 0; edit <= trial % 5; ++edit) text[random() % text.size()] = bytes[random() % bytes.size()];
     try {
-      const cli::TrainingTable table = read_text(text);
+      const tables::TrainingTable table = read_text(text);
       REQUIRE(table.rows.features.size() == table.rows.count * table.description.features.size());
       ++read;
     } catch (const Error& error) {

@@ -3,8 +3,8 @@
 
 using namespace sapwood;
 using namespace sapwood::testing;
-using cli::ColumnRoles;
-using cli::Targets;
+using tables::ColumnRoles;
+using tables::Targets;
 
 namespace {
 
@@ -12,13 +12,13 @@ void refuses_to_use(const std::string& text, const std::string& cause, const Col
   check_refused([&] { read_text(text, roles); }, cause);
 }
 
-std::string notes_of(const cli::Rows& rows) { return fmt::format("{}", fmt::join(rows.notes, "; ")); }
+std::string notes_of(const tables::Rows& rows) { return fmt::format("{}", fmt::join(rows.notes, "; ")); }
 
-cli::Rows read_for_model(std::string_view text, Targets targets = Targets::unused, const ColumnRoles& roles = {},
-                         const cli::TableOptions& options = {}) {
+tables::Rows read_for_model(std::string_view text, Targets targets = Targets::unused, const ColumnRoles& roles = {},
+                            const tables::TableOptions& options = {}) {
   const Description description{{{"größe", {}, {}}, {"fan_mode", {"off", "on"}, {}}}, {"y"}, {"1", "2"}};
-  cli::TableReader reader(cli::open_bytes(text, "t.csv"), options);
-  return cli::read_model_table(reader, description, true, roles, targets);
+  tables::TableReader reader(tables::open_bytes(text, "t.csv"), options);
+  return tables::read_model_table(reader, description, true, roles, targets);
 }
 
 }  // namespace
@@ -124,13 +124,13 @@ TEST_CASE("a model finds its columns by name") {
   CHECK(values_of(read_for_model("note,Fan Mode,GRÖßE\nx,ON,1\ny,off,2\n")) == "1 2 1 0 | ");
   check_refused([] { read_for_model("größe,mode\n1,on\n"); }, "no column 'fan_mode'");
   check_refused([] { read_for_model("größe,fan_mode\nbig,on\n"); }, "'big' is not a number");
-  const cli::Rows rows = read_for_model("größe,fan_mode\ninf,auto\n,\n3,on\n,\n");
+  const tables::Rows rows = read_for_model("größe,fan_mode\ninf,auto\n,\n3,on\n,\n");
   CHECK(values_of(rows) == "inf nan 3 nan nan 1 | ");
   check_holds(notes_of(rows), "line 2, column 'fan_mode': the category 'auto' was not seen");
 }
 
 TEST_CASE("a model takes columns in order where there is no header") {
-  cli::TableOptions options;
+  tables::TableOptions options;
   options.header = false;
   CHECK(values_of(read_for_model("5,on\n", Targets::unused, {}, options)) == "5 1 | ");
   CHECK(values_of(read_for_model("2,5,on\n", Targets::scored, {{"1"}}, options)) == "5 1 | 1");
@@ -139,7 +139,7 @@ TEST_CASE("a model takes columns in order where there is no header") {
 
 TEST_CASE("labels are matched to a model's classes") {
   const std::string text = "größe,fan_mode,y\n1,on,2.0\n2,on,\n3,on,9\n";
-  const cli::Rows rows = read_for_model(text, Targets::scored);
+  const tables::Rows rows = read_for_model(text, Targets::scored);
   CHECK(values_of(rows) == "1 3 1 1 | 1 2");
   check_holds(notes_of(rows), "'9' is not one of the model's classes");
   check_refused([&] { read_for_model(text, Targets::known); }, "line 4, column 'y': '9' is not one");

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t choice_bytes = 12;
 
 struct Trial {
-  cli::TableOptions options;
+  tables::TableOptions options;
   std::optional<Task> task;
   unsigned roles = 0;
   /// The most bytes that the second reading gets at a time.
@@ -30,7 +30,7 @@ Trial trial_from(std::string_view input) {
     return choices.begin()[choice < choices.size() ? choice : 0];
   };
   Trial trial;
-  cli::TableOptions& options = trial.options;
+  tables::TableOptions& options = trial.options;
   options.header = one_of.operator()<std::optional<bool>>({{}, true, false});
   options.separator = one_of({'\0', ',', ';', '\t', ' ', '|', '.', '1'});
   options.decimal = one_of({'\0', '.', ','});
@@ -53,9 +53,9 @@ Trial trial_from(std::string_view input) {
   return trial;
 }
 
-cli::ColumnRoles roles_for(const Trial& trial, const std::vector<std::string>& names) {
+tables::ColumnRoles roles_for(const Trial& trial, const std::vector<std::string>& names) {
   const auto name = [&](std::size_t column) { return names.at(column % names.size()); };
-  cli::ColumnRoles roles;
+  tables::ColumnRoles roles;
   if (trial.task != Task::none) roles.targets = {(trial.roles & 1) != 0 ? "y" : names.back()};
   if ((trial.roles & 2) != 0) roles.weight = name(1);
   if ((trial.roles & 4) != 0) roles.categorical = {name(0)};
@@ -74,8 +74,8 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-void check(const cli::TrainingTable& table) {
-  const cli::Rows& rows = table.rows;
+void check(const tables::TrainingTable& table) {
+  const tables::Rows& rows = table.rows;
   const Description& names = table.description;
   expect(rows.features.span().size() == rows.count * names.features.size(), "each feature has a value in each row");
   expect(rows.targets.size() == rows.count * names.targets.size(), "each target has a value in each row");
@@ -96,34 +96,34 @@ void check(const cli::TrainingTable& table) {
 }
 
 /// Equal for equal rows.
-std::string bytes_of(const cli::Rows& rows) {
+std::string bytes_of(const tables::Rows& rows) {
   const auto text = [](auto values) {
     return std::string(reinterpret_cast<const char*>(values.data()), values.size_bytes());
   };
   return text(rows.features.span()) + text(std::span(rows.targets)) + text(std::span(rows.weights));
 }
 
-cli::Source in_sips(const Trial& trial) {
-  cli::Source whole = cli::open_bytes(trial.text);
+tables::Source in_sips(const Trial& trial) {
+  tables::Source whole = tables::open_bytes(trial.text);
   return {whole.name,
           [whole, sip = trial.sip](char* into, std::size_t size) { return whole.read(into, std::min(size, sip)); }};
 }
 
 void read_twice(const Trial& trial) {
-  cli::TrainingTable table;
-  cli::ColumnRoles roles;
+  tables::TrainingTable table;
+  tables::ColumnRoles roles;
   try {
-    cli::TableReader reader(cli::open_bytes(trial.text), trial.options);
+    tables::TableReader reader(tables::open_bytes(trial.text), trial.options);
     roles = roles_for(trial, reader.layout().names);
-    table = cli::read_training_table(reader, roles, trial.task);
+    table = tables::read_training_table(reader, roles, trial.task);
   } catch (const Error&) {
     return;
   }
   check(table);
-  cli::TableReader reader(in_sips(trial), trial.options);
-  const cli::Targets targets =
-      roles.targets.empty() && roles.weight.empty() ? cli::Targets::unused : cli::Targets::known;
-  const cli::Rows again = cli::read_model_table(reader, table.description, true, roles, targets);
+  tables::TableReader reader(in_sips(trial), trial.options);
+  const tables::Targets targets =
+      roles.targets.empty() && roles.weight.empty() ? tables::Targets::unused : tables::Targets::known;
+  const tables::Rows again = tables::read_model_table(reader, table.description, true, roles, targets);
   expect(bytes_of(again) == bytes_of(table.rows), "a model reads from a pipe the rows that it was trained on");
 }
 

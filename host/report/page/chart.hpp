@@ -1,12 +1,12 @@
-// Charts in inline SVG. Positions are percentages, so a chart takes any width while its text and dots keep their size.
+// The geometry of a chart, which chart.html draws in SVG.
 #pragma once
 
 #include <utility>
 #include <vector>
 
-#include "host/report/html.hpp"
+#include "host/report/page/view.hpp"
 
-namespace sapwood::cli::report {
+namespace sapwood::report {
 
 struct Axis {
   using Tick = std::pair<double, std::string>;
@@ -35,36 +35,40 @@ struct Point {
   double y;
 };
 
-/// `style` is a class of the style sheet. Later marks cover earlier ones.
+/// `style` is a class of the style sheet. A chart has at most one line, one label and one limit.
 class Chart {
  public:
   Chart(Axis x, Axis y) : x_(std::move(x)), y_(std::move(y)) {}
 
-  void line(const std::vector<Point>& points, std::string_view style);
-  void dot(Point at, std::string_view style, const Html& tooltip);
+  void line(const std::vector<Point>& points, const std::string& style);
+  void dot(Point at, const std::string& style, const std::string& tooltip);
   /// Beside `at`, on the side that has more room.
-  void label(Point at, std::string_view text);
+  void label(Point at, const std::string& text);
   /// A vertical line, with a label above it. What lies to its right is shaded.
-  void limit(double x, std::string_view text);
+  void limit(double x, const std::string& text);
   /// Bars of equal width, across the whole x axis.
   void bars(const std::vector<double>& heights);
   /// Shades a grid by the weight in each cell. `cells` has rows of `columns`, from the bottom up.
   void density(const std::vector<double>& cells, std::size_t columns);
 
   /// `summary` is for those who cannot see it.
-  [[nodiscard]] Html figure(std::string_view summary) const;
+  [[nodiscard]] View view(const std::string& summary) const;
 
  private:
   [[nodiscard]] double across(double x) const { return 100 * x_.place(x); }
   [[nodiscard]] double down(double y) const { return 100 - 100 * y_.place(y); }
-  void path(std::string_view style, const std::string& steps, std::size_t width, std::size_t height);
+  void add_area(const std::string& steps, std::size_t width, std::size_t height, int shade);
 
   Axis x_;
   Axis y_;
-  Html marks_;
+  List areas_;
+  List dots_;
+  Value line_ = false;
+  Value label_ = false;
+  Value limit_ = false;
 };
 
 /// `shares` are of equal parts of `x`.
 Chart histogram(const Axis& x, const std::vector<double>& shares, std::string title = "Share of rows");
 
-}  // namespace sapwood::cli::report
+}  // namespace sapwood::report

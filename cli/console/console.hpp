@@ -1,25 +1,19 @@
 // Text for people: results on standard output; notices and progress on standard error.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "host/report/summaries.hpp"
+
 namespace sapwood::cli {
 
-/// These two show control characters as escapes, since names come from files.
+/// These show control characters as escapes, since names come from files.
 void print(std::string_view text);
+inline void print(const report::Summary& summary, bool as_json) { print(as_json ? summary.json : summary.text); }
 void notice(std::string_view text);
-
-/// One line of a summary: a label, then a value.
-std::string summary_line(std::string_view label, std::string_view value);
-/// Like "1 tree" or "6 classes".
-std::string count_text(std::uint64_t count, std::string_view noun);
-/// Like "512 bytes" or "1.5 MiB (1572864 bytes)".
-std::string size_text(std::size_t bytes);
-/// The first few names, with commas between.
-std::string list_text(const std::vector<std::string>& names);
+void notice(const std::vector<std::string>& notes);
 
 /// A line that shows how far the work is, on a terminal only, and is wiped at the end.
 class Progress {

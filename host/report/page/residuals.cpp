@@ -1,13 +1,11 @@
 // A regressor's errors: their sizes for each output, predicted against actual, and their histogram.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "host/report/chart.hpp"
-#include "host/report/sections.hpp"
+#include "host/report/page/chart.hpp"
+#include "host/report/page/sections.hpp"
 
-namespace sapwood::cli::report {
+namespace sapwood::report {
 namespace {
 
 constexpr std::uint32_t most_outputs_listed = 100;
@@ -42,7 +40,7 @@ class Quantiles {
   std::vector<Point> steps_;
 };
 
-Html error_row(const std::string& target, const Outcomes& outcomes, const Quantiles& sizes) {
+View error_row(const std::string& target, const Outcomes& outcomes, const Quantiles& sizes) {
   double bias = 0;
   double absolute = 0;
   double squares = 0;
@@ -51,11 +49,11 @@ Html error_row(const std::string& target, const Outcomes& outcomes, const Quanti
     absolute += outcome.share * std::abs(outcome.error());
     squares += outcome.share * outcome.error() * outcome.error();
   }
-  return fmt::format("<tr><th>{}<td>{}<td>{}<td>{}<td>±{}<td>{}</tr>\n", name(target), number(std::sqrt(squares)),
-                     number(absolute), number(bias, 3), number(sizes.at(0.95)), number(sizes.greatest()));
+  return {{"output", name(target)},  {"rmse", number(std::sqrt(squares))}, {"mae", number(absolute)},
+          {"bias", number(bias, 3)}, {"within", number(sizes.at(0.95))},   {"worst", number(sizes.greatest())}};
 }
 
-Html predicted_against_actual(const Outcomes& outcomes, double reach) {
+View predicted_against_actual(const Outcomes& outcomes, double reach) {
   constexpr std::size_t columns = 80;
   constexpr std::size_t rows = 48;
   const Quantiles actual(outcomes, [](const Outcome& outcome) { return outcome.actual; });
@@ -72,50 +70,47 @@ Html predicted_against_actual(const Outcomes& outcomes, double reach) {
   Chart chart(x, y);
   chart.density(cells, columns);
   chart.line({{x.low, x.low}, {x.high, x.high}}, "guide");
-  return chart.figure("Predicted against actual values");
+  return chart.view("Predicted against actual values");
 }
 
-Html error_histogram(const Outcomes& outcomes, double reach) {
+View error_histogram(const Outcomes& outcomes, double reach) {
   const Axis x = linear_axis("Predicted − actual", -reach, reach);
   // An odd number, so that one bin is centred on no error.
   std::vector<double> shares(51);
   for (const Outcome& outcome : outcomes) shares[x.bin(outcome.error(), shares.size())] += outcome.share;
-  return histogram(x, shares).figure("A histogram of the errors");
+  return histogram(x, shares).view("A histogram of the errors");
 }
 
 }  // namespace
 
-Html residuals_section(const ModelFile& file, const Trial& trial) {
+View residuals_section(const ModelFile& file, const TestSet& test_set) {
   const std::uint32_t outputs = file.model().n_outputs();
-  std::vector<double> values(std::size_t{trial.rows()} * outputs);
-  predict(file.model(), trial.data.features, {.values = values.data()}, trial.options);
+  std::vector<double> values(std::size_t{test_set.rows()} * outputs);
+  predict(file.model(), test_set.data.features, {.values = values.data()}, test_set.options);
   double total = 0;
-  for (std::uint32_t row = 0; row < trial.rows(); ++row) total += trial.weight(row);
+  for (std::uint32_t row = 0; row < test_set.rows(); ++row) total += test_set.weight(row);
 
-  Html rows;
-  Html charts;
+  List rows;
+  List drawn;
   for (std::uint32_t k = 0; k < std::min(outputs, most_outputs_listed); ++k) {
     Outcomes outcomes;
-    for (std::uint32_t row = 0; row < trial.rows(); ++row) {
-      if (trial.weight(row) == 0) continue;
-      outcomes.push_back(
-          {trial.data.targets.at<double>(row, k), values[std::size_t{row} * outputs + k], trial.weight(row) / total});
+    for (std::uint32_t row = 0; row < test_set.rows(); ++row) {
+      if (test_set.weight(row) == 0) continue;
+      outcomes.push_back({test_set.data.targets.at<double>(row, k), values[std::size_t{row} * outputs + k],
+                          test_set.weight(row) / total});
     }
     const std::string& target = file.description().targets[k];
     const Quantiles sizes(outcomes, [](const Outcome& one) { return std::fmin(std::abs(one.error()), INFINITY); });
-    rows += error_row(target, outcomes, sizes);
+    rows.emplace_back(error_row(target, outcomes, sizes));
     if (k >= most_outputs_drawn) continue;
     const double reach = sizes.at(0.99) > 0 ? sizes.at(0.99) : sizes.greatest();
-    if (outputs > 1) charts += "<h3>" + name(target) + "</h3>";
-    charts += fmt::format(R"(<div class="pair">{}{}</div>)", predicted_against_actual(outcomes, reach),
-                          error_histogram(outcomes, reach > 0 ? reach : 1));
+    const List charts{predicted_against_actual(outcomes, reach), error_histogram(outcomes, reach > 0 ? reach : 1)};
+    drawn.emplace_back(View{{"output", only_if(outputs > 1, name(target))}, {"charts", charts}});
   }
-  Html lead =
-      "In the target's own units. Stronger colour is more rows, and the few beyond a chart's axes are at its edge.";
-  if (outputs > most_outputs_drawn)
-    lead += fmt::format(" The first {} of {} outputs are drawn.", most_outputs_drawn, outputs);
-  return section("residuals", "Residuals", lead,
-                 table("", "<th>Target<th>RMSE<th>MAE<th>Bias<th>95% within<th>Worst", rows) + charts);
+  return {{"rows", rows},
+          {"drawn", drawn},
+          {"n_drawn", number(most_outputs_drawn)},
+          {"out_of", only_if(outputs > most_outputs_drawn, std::to_string(outputs))}};
 }
 
-}  // namespace sapwood::cli::report
+}  // namespace sapwood::report

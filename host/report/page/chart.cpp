@@ -1,11 +1,11 @@
-#include "host/report/chart.hpp"
+#include "host/report/page/chart.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace sapwood::cli::report {
+namespace sapwood::report {
 namespace {
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
@@ -25,6 +25,8 @@ std::size_t widest_label(const Axis& axis) {
   for (const auto& [value, text] : axis.ticks) widest = std::max(widest, text.size());
   return widest;
 }
+
+std::string coordinate(double value) { return fmt::format("{:.2f}", value); }
 
 }  // namespace
 
@@ -68,35 +70,36 @@ Axis size_axis(std::string title, double low, double high) {
   return axis;
 }
 
-void Chart::path(std::string_view style, const std::string& steps, std::size_t width, std::size_t height) {
-  marks_ += fmt::format(R"(<svg viewBox="0 0 {} {}" preserveAspectRatio="none"><path class="{}" d="{}"/></svg>)", width,
-                        height, style, steps);
+void Chart::add_area(const std::string& steps, std::size_t width, std::size_t height, int shade) {
+  areas_.emplace_back(View{{"steps", steps},
+                           {"width", std::to_string(width)},
+                           {"height", std::to_string(height)},
+                           {"shade", std::to_string(shade)}});
 }
 
-void Chart::line(const std::vector<Point>& points, std::string_view style) {
+void Chart::line(const std::vector<Point>& points, const std::string& style) {
   std::string steps;
   for (const Point& point : points) {
     steps += fmt::format("{}{:.2f} {:.2f}", steps.empty() ? 'M' : 'L', across(point.x), down(point.y));
   }
-  path(style, steps, 100, 100);
+  line_ = View{{"style", style}, {"steps", steps}};
 }
 
-void Chart::dot(Point at, std::string_view style, const Html& tooltip) {
-  marks_ += fmt::format("<circle class=\"{}\" cx=\"{:.2f}%\" cy=\"{:.2f}%\" r=\"3.5\"><title>{}</title></circle>\n",
-                        style, across(at.x), down(at.y), tooltip);
+void Chart::dot(Point at, const std::string& style, const std::string& tooltip) {
+  dots_.emplace_back(
+      View{{"x", coordinate(across(at.x))}, {"y", coordinate(down(at.y))}, {"style", style}, {"tooltip", tooltip}});
 }
 
-void Chart::label(Point at, std::string_view text) {
-  const bool before = across(at.x) > 50;
-  marks_ += fmt::format(R"(<text class="label" x="{:.2f}%" y="{:.2f}%" dx="{}" dy="-10" text-anchor="{}">{}</text>)",
-                        across(at.x), down(at.y), before ? -8 : 8, before ? "end" : "start", text);
+void Chart::label(Point at, const std::string& text) {
+  label_ = View{
+      {"x", coordinate(across(at.x))}, {"y", coordinate(down(at.y))}, {"before", across(at.x) > 50}, {"text", text}};
 }
 
-void Chart::limit(double x, std::string_view text) {
-  marks_ += fmt::format(R"(<rect class="beyond" x="{0:.2f}%" width="{1:.2f}%" height="100%"/>)"
-                        R"(<line class="limit" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/>)"
-                        R"(<text class="limit" x="{0:.2f}%" y="-7" text-anchor="{2}">{3}</text>)",
-                        across(x), 100 - across(x), across(x) > 85 ? "end" : "middle", text);
+void Chart::limit(double x, const std::string& text) {
+  limit_ = View{{"x", coordinate(across(x))},
+                {"beyond", coordinate(100 - across(x))},
+                {"anchor", across(x) > 85 ? "end" : "middle"},
+                {"text", text}};
 }
 
 void Chart::bars(const std::vector<double>& heights) {
@@ -105,7 +108,7 @@ void Chart::bars(const std::vector<double>& heights) {
     // A rare bin stays visible.
     if (heights[i] > 0) steps += fmt::format("M{}.05 100V{:.2f}h.9V100z", i, std::min(down(heights[i]), 99.5));
   }
-  path("fill", steps, heights.size(), 100);
+  add_area(steps, heights.size(), 100, 0);
 }
 
 void Chart::density(const std::vector<double>& cells, std::size_t columns) {
@@ -119,16 +122,12 @@ void Chart::density(const std::vector<double>& cells, std::size_t columns) {
     const auto shade = static_cast<int>(std::fmin(std::log2(most / cells[i]) / 2, shades - 1));
     steps[shade] += fmt::format("M{} {}h1v1h-1z", i % columns, rows - 1 - i / columns);
   }
-  for (int shade = 0; shade < shades; ++shade) path(fmt::format("fill shade{}", shade), steps[shade], columns, rows);
+  for (int shade = 0; shade < shades; ++shade) add_area(steps[shade], columns, rows, shade);
 }
 
-Html Chart::figure(std::string_view summary) const {
-  Html axes;
-  for (const auto& [value, text] : y_.ticks) {
-    axes += fmt::format(R"(<line x2="100%" y1="{0:.2f}%" y2="{0:.2f}%"/>)"
-                        R"(<text x="-8" y="{0:.2f}%" dy="4" text-anchor="end">{1}</text>)",
-                        down(value), text);
-  }
+View Chart::view(const std::string& summary) const {
+  List y_ticks;
+  for (const auto& [value, text] : y_.ticks) y_ticks.emplace_back(View{{"y", coordinate(down(value))}, {"text", text}});
   const std::size_t left = widest_label(y_) + 2;
   const std::size_t right = widest_label(x_) / 2 + 1;
   // The step between the labels that fit a figure of so many characters.
@@ -139,15 +138,24 @@ Html Chart::figure(std::string_view summary) const {
   const std::size_t every_on_phone = (step_within(40) + every - 1) / every * every;
   const auto zero = std::ranges::find(x_.ticks, 0.0, &Axis::Tick::first);
   const auto anchor = static_cast<std::size_t>(zero == x_.ticks.end() ? 0 : zero - x_.ticks.begin());
+  List x_ticks;
   for (std::size_t i = anchor % every; i < x_.ticks.size(); i += every) {
     const auto& [value, text] = x_.ticks[i];
-    axes += fmt::format(R"(<line x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/>)"
-                        R"(<text{1} x="{0:.2f}%" y="100%" dy="18" text-anchor="middle">{2}</text>)",
-                        across(value), i % every_on_phone != anchor % every_on_phone ? R"( class="wide")" : "", text);
+    const bool on_phone = i % every_on_phone == anchor % every_on_phone;
+    x_ticks.emplace_back(View{{"x", coordinate(across(value))}, {"text", text}, {"on_phone", on_phone}});
   }
-  return fmt::format(R"(<figure><figcaption>{}</figcaption><div style="padding:0 {}ch 0 {}ch">)"
-                     R"(<svg role="img" aria-label="{}"><g class="axes">{}</g>{}</svg><p>{}</p></div></figure>)",
-                     y_.title, right, left, summary, axes, marks_, x_.title);
+  return {{"summary", summary},
+          {"left", std::to_string(left)},
+          {"right", std::to_string(right)},
+          {"x_title", x_.title},
+          {"y_title", y_.title},
+          {"x_ticks", x_ticks},
+          {"y_ticks", y_ticks},
+          {"areas", areas_},
+          {"limit", limit_},
+          {"line", line_},
+          {"dots", dots_},
+          {"label", label_}};
 }
 
 Chart histogram(const Axis& x, const std::vector<double>& shares, std::string title) {
@@ -156,4 +164,4 @@ Chart histogram(const Axis& x, const std::vector<double>& shares, std::string ti
   return chart;
 }
 
-}  // namespace sapwood::cli::report
+}  // namespace sapwood::report

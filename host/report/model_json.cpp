@@ -1,19 +1,14 @@
-#include "host/report/json.hpp"
+#include "host/report/model_json.hpp"
 
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 #include "host/model/node_values.hpp"
+#include "host/report/text/json.hpp"
 #include "sapwood/predict.hpp"
 
-namespace sapwood::cli {
+namespace sapwood::report {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// A file's name need not be UTF-8.
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 /// All but the nodes' values.
 Json tree_json(const ModelFile& file, const AnnotatedTree& annotated) {
@@ -101,12 +96,6 @@ Json overview_json(const ModelFile& file) {
 
 }  // namespace
 
-std::string json_text(const JsonFields& fields) {
-  Json json = Json::object();
-  for (const auto& field : fields) std::visit([&](const auto& value) { json[field.first] = value; }, field.second);
-  return dump(json) + "\n";
-}
-
 void write_model_json(const ModelFile& file, OutputFile& out) {
   out.write(left_open(overview_json(file)) + ",\"trees\":[");
   const char* between = "\n";
@@ -119,4 +108,4 @@ void write_model_json(const ModelFile& file, OutputFile& out) {
   out.write("\n]}\n");
 }
 
-}  // namespace sapwood::cli
+}  // namespace sapwood::report

@@ -4,13 +4,24 @@
 #include <algorithm>
 #include <cctype>
 
-#include "host/report/chart.hpp"
-#include "host/report/sections.hpp"
+#include "host/report/page/chart.hpp"
+#include "host/report/page/sections.hpp"
 
-namespace sapwood::cli::report {
+namespace sapwood::report {
 namespace {
 
 using Candidates = std::vector<const Candidate*>;
+
+std::string score_text(Task task, double score) { return task == Task::classify ? percent(score) : number(score); }
+
+/// What the search ranked its candidates by, such as "Accuracy".
+std::string score_name(const BudgetRecord& record) {
+  if (record.metric == "r2") return "R²";
+  if (record.metric == "d2") return "D²";
+  std::string text = record.metric;
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
 
 Point point_of(const Candidate& candidate) { return {static_cast<double>(candidate.flash_bytes), candidate.score}; }
 
@@ -36,13 +47,12 @@ Axis score_axis(const BudgetRecord& record, Task task) {
                      task == Task::classify ? Unit::share : Unit::plain);
 }
 
-Html tooltip(const Candidate& candidate, Task task) {
+std::string tooltip(const Candidate& candidate, Task task) {
   return fmt::format("{} in {}: {}, {}, {}", score_text(task, candidate.score), bytes(candidate.flash_bytes),
-                     name_of(candidate.kind), counted(candidate.trees, "tree"), escaped(candidate.method));
+                     name_of(candidate.kind), counted(candidate.trees, "tree"), candidate.method);
 }
 
-Html plot(const BudgetRecord& record, const Candidates& frontier, Task task) {
-  const Axis scores = score_axis(record, task);
+View plot(const BudgetRecord& record, const Candidates& frontier, const Axis& scores, Task task) {
   const auto budget = static_cast<double>(record.budget.flash_bytes);
   double least = budget;
   double most = budget;
@@ -67,21 +77,12 @@ Html plot(const BudgetRecord& record, const Candidates& frontier, Task task) {
   const Candidate& chosen = record.candidates[record.chosen];
   chart.dot(point_of(chosen), fmt::format("{} chosen", name_of(chosen.kind)), tooltip(chosen, task));
   chart.label(point_of(chosen), "chosen: " + score_text(task, chosen.score));
-
-  Html legend;
-  for (const Kind kind : all_kinds) {
-    if (std::ranges::count(record.candidates, kind, &Candidate::kind) == 0) continue;
-    legend += fmt::format(R"(<span><i class="{0}"></i>{0}</span>)", name_of(kind));
-  }
-  const auto below = std::ranges::count_if(record.candidates, [&](const auto& one) { return one.score < scores.low; });
-  if (below != 0) legend += fmt::format("<span>{} more below the axis</span>", below);
-  return fmt::format(R"(<div class="tall">{}</div><p class="legend">{}</p>)",
-                     chart.figure("Each candidate's score against its flash"), legend);
+  return chart.view("Each candidate's score against its flash");
 }
 
 /// The best at about an eighth, a quarter and a half of the budget, the chosen one, and the best of all. The limits
 /// are in sevenths, as a candidate that was aimed at a size may land a little over it.
-Html alternatives(const BudgetRecord& record, const Candidates& frontier, Task task) {
+List alternatives(const BudgetRecord& record, const Candidates& frontier, Task task) {
   const Candidate* chosen = &record.candidates[record.chosen];
   Candidates listed = {chosen};
   const std::size_t budget = record.budget.flash_bytes;
@@ -90,35 +91,38 @@ Html alternatives(const BudgetRecord& record, const Candidates& frontier, Task t
     if (beyond != frontier.begin() && std::ranges::count(listed, beyond[-1]) == 0) listed.push_back(beyond[-1]);
   }
   std::ranges::stable_sort(listed, {}, &Candidate::flash_bytes);
-  Html rows;
+  List rows;
   for (const Candidate* one : listed) {
-    const char* remark = one == chosen ? "(chosen)" : one->flash_bytes > budget ? "(over budget)" : "";
-    rows += fmt::format(
-        R"(<tr class="{}"><td>{}<td>{}<td>{}<td>{}<td class="text">{} <b>{}</b> <small class="wide">{}</small>)",
-        one == chosen ? "picked" : "", bytes(one->flash_bytes), score_text(task, one->score), number(one->trees),
-        number(one->splits), name_of(one->kind), remark, name(one->method, 300));
+    rows.emplace_back(View{{"flash", bytes(one->flash_bytes)},
+                           {"score", score_text(task, one->score)},
+                           {"n_trees", number(one->trees)},
+                           {"n_splits", number(one->splits)},
+                           {"kind", name_of(one->kind)},
+                           {"method", name(one->method, 300)},
+                           {"chosen", one == chosen},
+                           {"over_budget", one != chosen && one->flash_bytes > budget}});
   }
-  return table("", fmt::format(R"(<th>Flash<th>{}<th>Trees<th>Splits<th class="text">Method)", score_name(record)),
-               rows);
+  return rows;
 }
 
 }  // namespace
 
-Html score_name(const BudgetRecord& record) {
-  if (record.metric == "r2") return "R²";
-  if (record.metric == "d2") return "D²";
-  Html text = escaped(record.metric);
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
-Html tradeoff_section(const BudgetRecord& record, Task task) {
+View tradeoff_section(const BudgetRecord& record, Task task) {
   const Candidates frontier = frontier_of(record);
-  return section("tradeoff", fmt::format("{} against flash", score_name(record)),
-                 fmt::format("The search scored {}. The line joins the best for their size. The chosen one was then "
-                             "trained again on all training rows.",
-                             counted(record.candidates.size(), "candidate")),
-                 plot(record, frontier, task) + alternatives(record, frontier, task));
+  const Axis scores = score_axis(record, task);
+  List kinds;
+  for (const KindTraits& traits : kind_traits) {
+    if (std::ranges::count(record.candidates, traits.kind, &Candidate::kind) != 0) kinds.emplace_back(traits.name);
+  }
+  const auto below = std::ranges::count_if(record.candidates, [&](const auto& one) { return one.score < scores.low; });
+  return {{"metric", score_name(record)},
+          {"score", score_text(task, record.candidates[record.chosen].score)},
+          {"validation", record.validation},
+          {"n_candidates", counted(record.candidates.size(), "candidate")},
+          {"chart", plot(record, frontier, scores, task)},
+          {"kinds", kinds},
+          {"n_below", only_if(below != 0, std::to_string(below))},
+          {"alternatives", alternatives(record, frontier, task)}};
 }
 
-}  // namespace sapwood::cli::report
+}  // namespace sapwood::report

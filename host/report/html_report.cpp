@@ -1,0 +1,140 @@
+// The values of page.html: the heading, the headline figures, the details, and which sections a model gets.
+#include "host/report/html_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/core/error.hpp"
+#include "host/core/text.hpp"
+#include "host/report/page/sections.hpp"
+#include "host/report/text/phrases.hpp"
+#include "host/target/table_cost.hpp"
+
+namespace sapwood::report {
+namespace {
+
+/// Pricing a larger model takes long, and it fits no microcontroller.
+constexpr std::size_t most_bytes_priced = 8 << 20;
+
+/// Without its folders, which say nothing to those who are sent the page.
+std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+const char* kind_in_words(Kind kind) {
+  switch (kind) {
+    case Kind::tree: return "A decision tree";
+    case Kind::forest: return "A random forest";
+    case Kind::extra_trees: return "An extra-trees forest";
+    case Kind::boost: return "A boosted model";
+    case Kind::adaboost: return "An AdaBoost model";
+    case Kind::embedding: return "A random embedding";
+    case Kind::isolation: return "An isolation forest";
+  }
+  return "A model";
+}
+
+View heading(const ModelFile& file) {
+  const format::Header& header = file.model().header();
+  const std::vector<std::string>& targets = file.description().targets;
+  std::string purpose = header.kind == Kind::isolation ? "finds outliers" : "makes one-hot columns";
+  if (header.task != Task::none)
+    purpose = targets.size() == 1 ? "predicts" : "predicts " + counted(targets.size(), "output");
+  return {{"title", base_name(file.name())},
+          {"heading", name(base_name(file.name()))},
+          {"kind", kind_in_words(header.kind)},
+          {"purpose", purpose},
+          {"target", targets.size() == 1 ? Value(name(targets[0])) : false},
+          {"n_classes", only_if(header.task == Task::classify, count_text(header.n_outputs, "class"))},
+          {"n_features", counted(header.n_features, "feature")}};
+}
+
+/// A `budget` of 0 bytes is none.
+View cost_within(const Budget& budget, std::size_t flash_bytes, std::uint64_t instructions) {
+  const bool budgeted = budget.flash_bytes != 0;
+  const auto flash = static_cast<double>(flash_bytes);
+  const double used = flash / std::max(static_cast<double>(budget.flash_bytes), 1.0);
+  return {
+      {"flash", bytes(flash_bytes)},
+      {"bytes", budgeted ? number(flash) + " of " + counted(budget.flash_bytes, "byte") : counted(flash_bytes, "byte")},
+      {"budget_used", only_if(budgeted, fmt::format("{:.1f}", 100 * used))},
+      {"cpu", name_of(budget.cpu)},
+      {"input", name_of(budget.input)},
+      {"layout", name_of(budget.layout)},
+      {"instructions", only_if(instructions != 0, number(static_cast<double>(instructions)))},
+      {"allowed", only_if(budget.max_instructions != 0, number(static_cast<double>(budget.max_instructions)))}};
+}
+
+Value cost_tiles(const ModelFile& file) {
+  if (const auto& record = file.provenance().budget)
+    return cost_within(record->budget, record->flash_bytes, record->instructions);
+  if (file.model().core().size > most_bytes_priced) return false;
+  const Budget usual{.layout = Layout::table};
+  const TableCost cost = table_cost(file.model(), file.description(), usual.input, usual.cpu);
+  return cost_within(usual, cost.flash_bytes, cost.instructions.value_or(0));
+}
+
+View score_tile(const Model& model, const TestSet& test_set) {
+  const Metrics metrics = evaluate(model, test_set.data, test_set.options);
+  const bool classify = model.header().task == Task::classify;
+  const char* of_outputs = model.n_outputs() > 1 ? "; mean of the outputs" : "";
+  return {{"metric", classify ? "Accuracy" : "R²"},
+          {"score", classify ? percent(metrics.accuracy) : number(metrics.r2)},
+          {"n_rows", counted(test_set.rows(), test_set.is_weighted() ? "weighted row" : "row")},
+          {"remark", classify ? "; log loss " + number(metrics.log_loss) : of_outputs}};
+}
+
+View size_tile(const ModelFile& file) {
+  const ModelSize size = size_of(file.model());
+  return {{"n_trees", number(file.model().n_trees())},
+          {"n_splits", counted(size.splits, "split")},
+          {"depth", std::to_string(size.depth)},
+          {"file", bytes(file.bytes().size())},
+          {"trees", bytes(file.model().core().size)}};
+}
+
+View test_set_details(const TestSet& test_set) {
+  const std::string file = base_name(test_set.name);
+  List notes;
+  for (std::string_view note : test_set.notes) {
+    if (note.starts_with(test_set.name)) note.remove_prefix(test_set.name.size() - file.size());
+    notes.emplace_back(name(note, 600));
+  }
+  return {{"file", name(file)}, {"n_rows", counted(test_set.rows(), "row")}, {"notes", notes}};
+}
+
+View test_set_sections(const ModelFile& file, const TestSet& test_set) {
+  if (test_set.rows() == 0) throw Error(test_set.name + " has no rows");
+  const Model& model = file.model();
+  View view{{"test_set", test_set_details(test_set)}};
+  if (model.header().kind == Kind::isolation) view.emplace("anomalies", anomaly_section(model, test_set));
+  if (model.header().kind == Kind::embedding) view.emplace("embedding", embedding_section(model, test_set));
+  if (model.header().task == Task::none) return view;
+  view.emplace("test_score", score_tile(model, test_set));
+  if (model.header().task == Task::classify) view.emplace("confusion", confusion_section(file, test_set));
+  if (model.header().task == Task::regress) view.emplace("residuals", residuals_section(file, test_set));
+  view.emplace("stages", stages_section(model, test_set));
+  return view;
+}
+
+}  // namespace
+
+std::string html_report(const ModelFile& file, const TestSet* test_set, std::uint32_t tree) {
+  const Model& model = file.model();
+  const auto checksum = static_cast<const format::Preamble*>(model.bytes().data)->core_checksum;
+  View view = heading(file);
+  if (test_set != nullptr) view.merge(test_set_sections(file, *test_set));
+  if (const auto& record = file.provenance().budget)
+    view.emplace("tradeoff", tradeoff_section(*record, model.header().task));
+  if (tree < model.n_trees()) view.emplace("tree", tree_section(file, tree));
+  view.insert({{"cost", cost_tiles(file)},
+               {"size", size_tile(file)},
+               {"features", features_section(file)},
+               {"model", model_text(model)},
+               {"parameters", name(changed_parameters(file), 600)},
+               {"is_described", file.is_described()},
+               {"version", SAPWOOD_VERSION},
+               {"checksum", fmt::format("{:08x}", checksum)}});
+  return render_page(std::move(view));
+}
+
+}  // namespace sapwood::report

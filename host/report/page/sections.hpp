@@ -1,0 +1,20 @@
+// The values of the report's sections, each for the template of its name. No section grows with the number of rows.
+#pragma once
+
+#include "host/model/evaluate.hpp"
+#include "host/report/page/test_set.hpp"
+#include "host/report/page/view.hpp"
+
+namespace sapwood::report {
+
+View tradeoff_section(const BudgetRecord& record, Task task);
+View features_section(const ModelFile& file);
+View tree_section(const ModelFile& file, std::uint32_t index);
+View confusion_section(const ModelFile& file, const TestSet& test_set);
+View residuals_section(const ModelFile& file, const TestSet& test_set);
+View anomaly_section(const Model& model, const TestSet& test_set);
+/// These two are `false` for a model with too few trees.
+Value stages_section(const Model& model, const TestSet& test_set);
+Value embedding_section(const Model& model, const TestSet& test_set);
+
+}  // namespace sapwood::report

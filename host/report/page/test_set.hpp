@@ -1,0 +1,27 @@
+// The rows that the report tries a model on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/model/model_file.hpp"
+#include "host/model/predict.hpp"
+#include "host/model/scaled_weights.hpp"
+
+namespace sapwood::report {
+
+struct TestSet {
+  std::string name;
+  /// With targets, if the model has any.
+  Dataset data;
+  PredictOptions options;
+  /// On how the table was read.
+  std::vector<std::string> notes;
+  ScaledWeights weights{data.weights};
+
+  [[nodiscard]] std::uint32_t rows() const { return data.features.rows; }
+  [[nodiscard]] bool is_weighted() const { return data.weights.data != nullptr; }
+  [[nodiscard]] double weight(std::uint32_t row) const { return weights[row]; }
+};
+
+}  // namespace sapwood::report

@@ -1,0 +1,203 @@
+#include "host/report/summaries.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/core/text.hpp"
+#include "host/model/tree_arrays.hpp"
+#include "host/report/text/json.hpp"
+#include "host/report/text/phrases.hpp"
+#include "sapwood/predict.hpp"
+
+namespace sapwood::report {
+namespace {
+
+std::string line(std::string_view label, std::string_view value) { return fmt::format("{:<13} {}\n", label, value); }
+
+std::string flash_text(const BudgetRecord& record) {
+  const Budget& budget = record.budget;
+  return fmt::format("at most {} of {} bytes, on {} with {} input in the {} layout", record.flash_bytes,
+                     budget.flash_bytes, name_of(budget.cpu), name_of(budget.input), name_of(budget.layout));
+}
+
+std::string task_text(Task task, const Description& description) {
+  std::string text = fmt::format("{} {}", name_of(task), list_text(description.targets));
+  if (task == Task::regress) return text;
+  return fmt::format("{} into {}: {}", text, count_text(description.classes.size(), "class"),
+                     list_text(description.classes));
+}
+
+void add_budget(const BudgetRecord& record, std::string& text, Json& json) {
+  const Budget& budget = record.budget;
+  const Candidate& chosen = record.candidates[record.chosen];
+  text += line("chosen", fmt::format("of {}: {}", count_text(record.candidates.size(), "candidate"), chosen.method));
+  text += line("validation", fmt::format("{} {:.4f}, on {}", record.metric, chosen.score, record.validation));
+  text += line("flash", flash_text(record));
+  json["cpu"] = name_of(budget.cpu);
+  json["input"] = name_of(budget.input);
+  json["layout"] = name_of(budget.layout);
+  json["flash_bytes"] = record.flash_bytes;
+  json["candidates"] = record.candidates.size();
+  json["method"] = chosen.method;
+  json["validation_metric"] = record.metric;
+  json["validation_score"] = chosen.score;
+  if (record.instructions == 0) return;
+  text += line("instructions", fmt::format("at most {} a prediction", record.instructions));
+  json["instructions_max"] = record.instructions;
+}
+
+std::string early_stop_line(const ModelFile& file) {
+  const auto asked = file.provenance().parameters.find("n_estimators");
+  const std::uint32_t stages = n_stages(file.model());
+  if (asked == file.provenance().parameters.end() || stages >= std::stoull(asked->second)) return "";
+  return line("stopped early", fmt::format("at stage {} of {}", stages, asked->second));
+}
+
+struct NamedMetric {
+  const char* name;
+  double Metrics::*value;
+};
+
+std::vector<NamedMetric> metrics_for(Task task) {
+  if (task == Task::classify) return {{"accuracy", &Metrics::accuracy}, {"log_loss", &Metrics::log_loss}};
+  return {{"r2", &Metrics::r2}, {"rmse", &Metrics::rmse}, {"mae", &Metrics::mae}};
+}
+
+std::string stages_text(Task task, const std::vector<Metrics>& stages) {
+  std::string text = "\nstage";
+  for (const NamedMetric& metric : metrics_for(task)) text += fmt::format(" {:>12}", metric.name);
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    text += fmt::format("\n{:5}", stage + 1);
+    for (const NamedMetric& metric : metrics_for(task)) text += fmt::format(" {:12.6g}", stages[stage].*metric.value);
+  }
+  return text + "\n";
+}
+
+std::string features_text(const ModelFile& file) {
+  const auto& features = file.description().features;
+  const auto importances = feature_importances(file.model());
+  std::size_t width = 7;
+  for (const FeatureDescription& feature : features)
+    width = std::max(width, std::min<std::size_t>(feature.name.size(), 40));
+  std::string text = fmt::format("\n   #  {:<{}}  importance  values in training\n", "feature", width);
+  for (std::size_t f = 0; f < features.size(); ++f) {
+    text +=
+        fmt::format("{:4}  {:<{}}  {:>10}  {}\n", f, features[f].name, width,
+                    importances ? fmt::format("{:.4f}", importances->normalised[f]) : "-", values_text(features[f]));
+  }
+  return text;
+}
+
+}  // namespace
+
+Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t rows,
+                         const std::vector<std::string>& notes) {
+  const Model& model = file.model();
+  const Task task = model.header().task;
+  std::vector<std::string> features;
+  std::vector<std::string> categorical;
+  for (const FeatureDescription& feature : file.description().features) {
+    features.push_back(feature.name);
+    if (!feature.categories.empty()) categorical.push_back(feature.name);
+  }
+  std::string text = line("rows", std::to_string(rows));
+  text += line("features", fmt::format("{}: {}", features.size(), list_text(features)));
+  if (!categorical.empty()) text += line("categorical", list_text(categorical));
+  if (task != Task::none) text += line("task", task_text(task, file.description()));
+  for (const std::string& note : notes) text += line("note", note);
+  text += line("model", model_text(model)) + early_stop_line(file);
+  text += line("kernel", name_of(fit.kernel));
+  text += line("time", fmt::format("{:.3f} s", fit.seconds));
+  text += line("workspace", size_text(fit.workspace_bytes));
+  text += line("file", size_text(file.bytes().size()));
+  Json json = {{"kind", name_of(model.header().kind)},
+               {"task", name_of(task)},
+               {"rows", rows},
+               {"features", features},
+               {"categorical", categorical},
+               {"classes", file.description().classes},
+               {"notes", notes},
+               {"kernel", name_of(fit.kernel)},
+               {"fit_seconds", fit.seconds},
+               {"workspace_bytes", fit.workspace_bytes},
+               {"model_bytes", file.bytes().size()},
+               {"core_bytes", model.core().size},
+               {"trees", model.n_trees()},
+               {"nodes", size_of(model).nodes}};
+  if (const auto& bag = fit.out_of_bag) {
+    text +=
+        line("out of bag", fmt::format("{} {:.4f}, over {:.4g}% of the rows",
+                                       task == Task::classify ? "accuracy" : "r2", bag->score, 100 * bag->coverage));
+    json["oob_score"] = bag->score;
+    json["oob_coverage"] = bag->coverage;
+  }
+  if (const auto& record = file.provenance().budget) add_budget(*record, text, json);
+  return {text, dump(json) + "\n"};
+}
+
+Summary evaluation_summary(Task task, std::uint32_t rows, const Metrics& metrics, const std::vector<Metrics>* stages) {
+  std::string text = line("rows", std::to_string(rows));
+  Json json = {{"rows", rows}};
+  for (const auto [name, value] : metrics_for(task)) {
+    text += line(name, fmt::format("{:.6g}", metrics.*value));
+    json[name] = metrics.*value;
+    if (stages == nullptr) continue;
+    Json& series = json[fmt::format("staged_{}", name)] = Json::array();
+    for (const Metrics& stage : *stages) series.push_back(stage.*value);
+  }
+  if (stages != nullptr) text += stages_text(task, *stages);
+  return {text, dump(json) + "\n"};
+}
+
+Summary verification_summary(const Verification& result, const Cpu& cpu) {
+  std::string text = line("cpu", fmt::format("{} ({})", name_of(cpu), result.machine));
+  text += line("layout", name_of(result.layout));
+  text += line("compared", list_text(result.functions));
+  text += line("rows", std::to_string(result.rows));
+  text += line("mismatches", std::to_string(result.mismatches));
+  text += line("flash", size_text(result.flash_bytes));
+  Json json = {{"cpu", name_of(cpu)},
+               {"machine", result.machine},
+               {"layout", name_of(result.layout)},
+               {"functions", result.functions},
+               {"rows", result.rows},
+               {"mismatches", result.mismatches},
+               {"flash_bytes", result.flash_bytes}};
+  if (const auto& cost = result.cost) {
+    text += line("stack", size_text(cost->stack_bytes));
+    text += line("instructions",
+                 fmt::format("{:.1f} a row on average, {} at most", cost->instructions_mean, cost->instructions_max));
+    json["stack_bytes"] = cost->stack_bytes;
+    json["instructions_mean"] = cost->instructions_mean;
+    json["instructions_max"] = cost->instructions_max;
+  }
+  return {text, dump(json) + "\n"};
+}
+
+Summary plan_summary(const Plan& plan) {
+  std::string text = line("workspace", size_text(plan.min_workspace_bytes) + " at least");
+  text += line("", size_text(plan.fast_workspace_bytes) + " for full speed");
+  text += line("model", size_text(plan.max_model_bytes) + " at most");
+  const Json json = {{"min_workspace_bytes", plan.min_workspace_bytes},
+                     {"fast_workspace_bytes", plan.fast_workspace_bytes},
+                     {"max_model_bytes", plan.max_model_bytes}};
+  return {text, dump(json) + "\n"};
+}
+
+std::string model_overview(const ModelFile& file) {
+  const Description& description = file.description();
+  std::string text = line("model", model_text(file.model()));
+  if (!description.targets.empty()) text += line("task", task_text(file.model().header().task, description));
+  text += line("parameters", changed_parameters(file));
+  if (const auto& record = file.provenance().budget) text += line("flash", flash_text(*record));
+  text += line("file", size_text(file.bytes().size()));
+  text += line("trees alone", size_text(file.model().core().size));
+  return text + features_text(file);
+}
+
+std::string merge_summary(const ModelFile& merged) {
+  return line("model", model_text(merged.model())) + line("file", size_text(merged.bytes().size()));
+}
+
+}  // namespace sapwood::report

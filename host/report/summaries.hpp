@@ -1,0 +1,33 @@
+// What came of a job, in a few lines for people and as one JSON object for programs. docs/command.md has the fields.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/fit/fit.hpp"
+#include "host/model/evaluate.hpp"
+#include "host/model/model_file.hpp"
+#include "host/target/verify.hpp"
+#include "sapwood/plan.hpp"
+
+namespace sapwood::report {
+
+/// Each ends with a line feed.
+struct Summary {
+  std::string text;
+  std::string json;
+};
+
+/// `notes` are on how the table of `rows` rows was read.
+Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t rows,
+                         const std::vector<std::string>& notes);
+/// `stages` may be null.
+Summary evaluation_summary(Task task, std::uint32_t rows, const Metrics& metrics, const std::vector<Metrics>* stages);
+Summary verification_summary(const Verification& result, const Cpu& cpu);
+Summary plan_summary(const Plan& plan);
+
+/// These two are for people only. The first has a line for each feature.
+std::string model_overview(const ModelFile& file);
+std::string merge_summary(const ModelFile& merged);
+
+}  // namespace sapwood::report

@@ -1,0 +1,13 @@
+// JSON as all results are written: on one line, with members in the order given.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+namespace sapwood::report {
+
+using Json = nlohmann::ordered_json;
+
+/// A file's name need not be UTF-8.
+inline std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace sapwood::report
