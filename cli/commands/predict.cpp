@@ -46,13 +46,14 @@ class Predict final : public Command {
  private:
   void check_request(const ModelFile& file) const {
     const format::Header& header = file.model().header();
-    if (probabilities_ && header.task != Task::classify) {
+    const Outputs outputs = outputs_of(header);
+    if (probabilities_ && outputs.probabilities == 0) {
       throw UsageError(fmt::format("--proba needs a classifier, and {} is none", file.name()));
     }
-    if (scores_ && n_scores(header) == 0 && header.kind != Kind::isolation) {
+    if (scores_ && outputs.scores == 0 && outputs.anomaly_scores == 0) {
       throw UsageError("--scores needs a boost or adaboost classifier, or an isolation forest");
     }
-    if (header.n_trees == 0 && (leaves_ || header.kind == Kind::embedding)) {
+    if (header.n_trees == 0 && (leaves_ || header.link == Link::one_hot)) {
       throw Error(fmt::format("{} has no trees, and so no leaves", file.name()));
     }
     if (request_.options.stages != all_stages && request_.options.stages > n_stages(file.model())) {

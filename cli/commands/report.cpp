@@ -1,6 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
+#include "host/core/input_file.hpp"
 #include "host/core/output_file.hpp"
 #include "host/report/html_report.hpp"
 
@@ -33,8 +34,7 @@ class Report final : public Command {
     if (input_.path.empty()) return write_file(output_, report::html_report(file, nullptr, tree_));
 
     const tables::Rows rows = input_.read(file, has_target ? tables::Targets::scored : tables::Targets::unused);
-    const report::TestSet test_set{input_.path == "-" ? "standard input" : input_.path, rows.dataset(), options_,
-                                   rows.notes};
+    const report::TestSet test_set{input_name(input_.path), rows.dataset(), options_, rows.notes};
     write_file(output_, report::html_report(file, &test_set, tree_));
   }
 

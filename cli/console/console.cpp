@@ -1,10 +1,10 @@
 #include "cli/console/console.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdio>
 
+#include "host/core/input_file.hpp"
 #include "host/core/output_file.hpp"
 
 namespace sapwood::cli {
@@ -29,7 +29,7 @@ void notice(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) notice(note);
 }
 
-Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : on_terminal_(is_terminal(stderr)) {}
 
 void Progress::show(const std::string& text) {
   if (!on_terminal_ || text == shown_) return;

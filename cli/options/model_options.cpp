@@ -67,10 +67,16 @@ OwnedParameters ModelOptions::parameters(Task final_task, const Description& nam
 
 Plan checked_plan(const Shape& shape, const Parameters& parameters) {
   const Plan result = plan(shape, parameters);
-  const Code code = result.status.code;
-  if (code >= Code::bad_task && code < Code::kernel_unavailable) throw UsageError(explain(result));
-  if (code != Code::ok) throw Error(explain(result));
-  return result;
+  switch (result.status.code) {
+    case Code::ok: return result;
+    case Code::no_rows:
+    case Code::no_features:
+    case Code::no_targets:
+    case Code::bad_element_type:
+    case Code::shape_mismatch:
+    case Code::too_large: throw Error(explain(result));
+    default: throw UsageError(explain(result));
+  }
 }
 
 }  // namespace sapwood::cli

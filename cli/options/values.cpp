@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "host/core/input_file.hpp"
 #include "host/core/output_file.hpp"
 #include "host/core/text.hpp"
 
@@ -34,8 +35,7 @@ void check_tree_number(std::string_view option, std::uint32_t tree, const ModelF
 void check_output(const std::string& output, std::initializer_list<std::string> inputs) {
   if (std::ranges::count(inputs, "-") > 1) throw UsageError("only one file can be standard input");
   for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (output == "-" || !std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored)) continue;
+    if (!is_same_file(output, input)) continue;
     throw UsageError(fmt::format("{} is an input, and would be overwritten; name another output", output));
   }
   check_writable(output);

@@ -22,14 +22,14 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string question(const Description& description, const TreeArrays& arrays, std::size_t node) {
-  const FeatureDescription& feature = description.features[static_cast<std::size_t>(arrays.feature[node])];
-  const double threshold = arrays.threshold[node];
-  const char* missing = arrays.missing_go_to_left[node] != 0 ? ", or missing" : "";
-  if (threshold == INFINITY && *missing == 0) return feature.name + " is not missing";
-  if (!std::isnan(threshold)) return fmt::format("{} <= {}{}", feature.name, static_cast<float>(threshold), missing);
-  const std::vector<std::string> names = category_names(feature, arrays.categories_left[node]);
-  return fmt::format("{} in {{{}}}{}", feature.name, fmt::join(names, ", "), missing);
+std::string question(const FeatureDescription& feature, const EditableTree& tree, const EditableTree::Node& split) {
+  const char* missing = split.missing_left ? ", or missing" : "";
+  if (split.is_categorical()) {
+    return fmt::format("{} in {{{}}}{}", feature.name,
+                       fmt::join(category_names(feature, tree.categories_left(split)), ", "), missing);
+  }
+  if (split.threshold == INFINITY && !split.missing_left) return feature.name + " is not missing";
+  return fmt::format("{} <= {}{}", feature.name, static_cast<float>(split.threshold), missing);
 }
 
 std::string answer(const ModelFile& file, NodeValues& values, std::size_t node) {
@@ -45,21 +45,20 @@ std::string answer(const ModelFile& file, NodeValues& values, std::size_t node) 
 
 std::string tree_dot(const ModelFile& file, std::uint32_t index) {
   const AnnotatedTree annotated = annotated_trees(file.model()).at(index);
-  const TreeArrays arrays = tree_arrays_without_values(annotated);
+  const EditableTree tree(annotated);
   NodeValues values(file.model(), annotated);
   std::string dot = "digraph tree {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n";
-  for (std::size_t node = 0; node < arrays.feature.size(); ++node) {
-    const bool is_leaf = arrays.children_left[node] < 0;
-    std::string label = is_leaf ? "" : question(file.description(), arrays, node) + "\n";
-    label += answer(file, values, node);
-    if (!arrays.impurity.empty()) {
-      label +=
-          fmt::format("\n{}, impurity {:.4g}", count_text(arrays.n_node_samples[node], "row"), arrays.impurity[node]);
+  for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+    const EditableTree::Node& node = tree.nodes[i];
+    std::string label = node.is_leaf() ? "" : question(file.description().features[node.feature], tree, node) + "\n";
+    label += answer(file, values, i);
+    if (tree.units) {
+      label += fmt::format("\n{}, impurity {:.4g}", count_text(node.statistics.rows, "row"),
+                           node.statistics.impurity * tree.units->impurity);
     }
-    dot += fmt::format("  {} [label=\"{}\"{}];\n", node, escaped(label), is_leaf ? ", style=rounded" : "");
-    if (is_leaf) continue;
-    dot += fmt::format("  {0} -> {1} [label=yes];\n  {0} -> {2} [label=no];\n", node, arrays.children_left[node],
-                       arrays.children_right[node]);
+    dot += fmt::format("  {} [label=\"{}\"{}];\n", i, escaped(label), node.is_leaf() ? ", style=rounded" : "");
+    if (node.is_leaf()) continue;
+    dot += fmt::format("  {0} -> {1} [label=yes];\n  {0} -> {2} [label=no];\n", i, node.child[0], node.child[1]);
   }
   return dot + "}\n";
 }

@@ -106,12 +106,13 @@ View test_set_sections(const ModelFile& file, const TestSet& test_set) {
   if (test_set.rows() == 0) throw Error(test_set.name + " has no rows");
   const Model& model = file.model();
   View view{{"test_set", test_set_details(test_set)}};
-  if (model.header().kind == Kind::isolation) view.emplace("anomalies", anomaly_section(model, test_set));
-  if (model.header().kind == Kind::embedding) view.emplace("embedding", embedding_section(model, test_set));
+  const Outputs outputs = outputs_of(model.header());
+  if (outputs.anomaly_scores != 0) view.emplace("anomalies", anomaly_section(model, test_set));
+  if (outputs.columns != 0) view.emplace("embedding", embedding_section(model, test_set));
+  if (outputs.probabilities != 0) view.emplace("confusion", confusion_section(file, test_set));
+  if (outputs.values != 0) view.emplace("residuals", residuals_section(file, test_set));
   if (model.header().task == Task::none) return view;
   view.emplace("test_score", score_tile(model, test_set));
-  if (model.header().task == Task::classify) view.emplace("confusion", confusion_section(file, test_set));
-  if (model.header().task == Task::regress) view.emplace("residuals", residuals_section(file, test_set));
   view.emplace("stages", stages_section(model, test_set));
   return view;
 }

@@ -87,7 +87,7 @@ Json overview_json(const ModelFile& file) {
   json["parameters"] = file.provenance().parameters;
   json["model_bytes"] = file.bytes().size();
   if (model.header().kind == Kind::boost) json["base"] = base_values(model);
-  if (model.header().kind == Kind::isolation) json["anomaly_threshold"] = anomaly_threshold(model);
+  if (outputs_of(model.header()).anomaly_scores != 0) json["anomaly_threshold"] = anomaly_threshold(model);
   const auto importances = feature_importances(model);
   json["feature_importances"] = importances ? Json(importances->normalised) : Json();
   json["raw_feature_importances"] = importances ? Json(importances->raw) : Json();

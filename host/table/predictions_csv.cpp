@@ -35,15 +35,15 @@ std::string csv_cell(std::string text, bool verbatim, Texts& notes) {
 }
 
 Texts column_names(const ModelFile& file, const CsvRequest& request) {
-  const format::Header& header = file.model().header();
-  if (request.answer == Answer::leaves || header.kind == Kind::embedding) {
+  const Outputs outputs = outputs_of(file.model().header());
+  if (request.answer == Answer::leaves || outputs.columns != 0) {
     Texts names(trees_in(file.model(), request.options.stages));
     for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("tree_{}", i);
     return names;
   }
-  if (header.kind == Kind::isolation) return {request.answer == Answer::scores ? "anomaly_score" : "inlier"};
+  if (outputs.anomaly_scores != 0) return {request.answer == Answer::scores ? "anomaly_score" : "inlier"};
   if (request.answer == Answer::prediction) return file.description().targets;
-  return request.answer == Answer::scores && n_scores(header) == 1 ? Texts{"score"} : file.description().classes;
+  return request.answer == Answer::scores && outputs.scores == 1 ? Texts{"score"} : file.description().classes;
 }
 
 /// The fewest digits that read back to the same bits.
@@ -92,13 +92,14 @@ class Writer {
 
 void write_rows(const ModelFile& file, const CsvRequest& request, const Writer& writer, Texts& notes) {
   const format::Header& header = file.model().header();
+  const Outputs outputs = outputs_of(header);
   if (request.answer == Answer::leaves) return writer.write(&BatchOutput::leaves);
   if (request.answer == Answer::scores) return writer.write(&BatchOutput::scores);
   if (request.answer == Answer::probabilities) return writer.write(&BatchOutput::probabilities);
-  if (header.kind == Kind::embedding) return writer.write(&BatchOutput::columns);
-  if (header.kind == Kind::isolation) return writer.write(&BatchOutput::labels);
+  if (outputs.columns != 0) return writer.write(&BatchOutput::columns);
+  if (outputs.anomaly_scores != 0) return writer.write(&BatchOutput::labels);
   if (header.has_offsets()) return writer.write(&BatchOutput::values);
-  if (header.task == Task::regress) {
+  if (outputs.values != 0) {
     return writer.write(&BatchOutput::values,
                         [](std::string& text, double x) { append_number(text, static_cast<float>(x)); });
   }

@@ -5,15 +5,14 @@
 #include <algorithm>
 
 #include "host/core/error.hpp"
-#include "host/fit/fit.hpp"
-#include "host/table/batch_queue.hpp"
+#include "host/core/executor.hpp"
 #include "host/table/decimal_mark.hpp"
+#include "sapwood/data.hpp"
 
 namespace sapwood::tables {
 namespace {
 
 constexpr std::size_t batch_rows = 256;
-constexpr std::size_t queued_cells = std::size_t{1} << 17;
 constexpr std::size_t batch_cells = std::size_t{1} << 20;
 
 /// The decimal mark that the options and the separator leave no doubt about, or 0.
@@ -112,18 +111,19 @@ bool TableReader::read_batch(Records& records, Batch& batch) {
   return true;
 }
 
-void TableReader::read_batches(std::function<void(const Batch&)> take) {
-  const bool threaded = options_.threads != 1 && available_cores() > 1;
-  const std::size_t capacity = std::max<std::size_t>(queued_cells / batch_rows / layout_.names.size(), 2);
-  BatchQueue queue(std::move(take), threaded ? capacity : 0);
+void TableReader::read_batches(const std::function<void(const Batch&)>& take) {
+  Executor executor(std::min({threads_or_cores(options_.threads), available_cores(), 2U}));
   Records records(lines_, layout_.separator);
-  try {
-    for (Batch batch; read_batch(records, batch);) queue.push(batch);
-  } catch (const Error&) {
-    queue.finish();  // a fault in an earlier batch comes first, as it would on one thread
-    throw;
+  Batch current;
+  Batch next;
+  for (bool more = read_batch(records, next); more;) {
+    std::swap(current, next);
+    // One batch's cells are read while the next is cut up. If both fail, the earlier rows' fault is thrown.
+    executor.for_each(2, [&](std::size_t item, unsigned /*thread*/) {
+      if (item == 0) take(current);
+      if (item == 1) more = read_batch(records, next);
+    });
   }
-  queue.finish();
 }
 
 Table TableReader::read(const std::vector<Reading>& readings) {

@@ -47,7 +47,7 @@ class TableReader {
 
  private:
   /// `take` may run on another thread.
-  void read_batches(std::function<void(const Batch&)> take);
+  void read_batches(const std::function<void(const Batch&)>& take);
   /// False at the end of the table.
   bool read_batch(Records& records, Batch& batch);
   /// Pads or cuts the row at the end of `cells` to the table's width. Returns whether it is more than bare separators.

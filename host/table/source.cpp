@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -11,6 +10,7 @@
 #include <memory>
 
 #include "host/core/error.hpp"
+#include "host/core/input_file.hpp"
 
 namespace sapwood::tables {
 namespace {
@@ -60,9 +60,9 @@ class Decoder {
 }  // namespace
 
 Source open_file(const std::string& path) {
-  const std::string name = path == "-" ? "standard input" : path;
-  gzFile opened = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
-  if (opened == nullptr) throw Error(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+  const std::string name = input_name(path);
+  gzFile opened = gzdopen(open_input(path), "rb");
+  if (opened == nullptr) throw std::bad_alloc();
   const std::shared_ptr<gzFile_s> file(opened, gzclose);
   gzbuffer(opened, 1U << 16);
   return {name, [file, name](char* into, std::size_t size) {

@@ -13,8 +13,8 @@ View tree_section(const ModelFile& file, std::uint32_t index);
 View confusion_section(const ModelFile& file, const TestSet& test_set);
 View residuals_section(const ModelFile& file, const TestSet& test_set);
 View anomaly_section(const Model& model, const TestSet& test_set);
-/// These two are `false` for a model with too few trees.
+View embedding_section(const Model& model, const TestSet& test_set);
+/// `false` for a model of one stage.
 Value stages_section(const Model& model, const TestSet& test_set);
-Value embedding_section(const Model& model, const TestSet& test_set);
 
 }  // namespace sapwood::report

@@ -18,49 +18,43 @@ constexpr std::size_t most_outputs = 3;
 class Drawing {
  public:
   Drawing(const ModelFile& file, const AnnotatedTree& tree)
-      : file_(file),
-        arrays_(tree_arrays_without_values(tree)),
-        values_(file.model(), tree),
-        splits_(arrays_.feature.size()) {
-    for (std::size_t node = splits_.size(); node-- > 0;) {
-      if (!is_leaf(node)) splits_[node] = 1 + splits_[left(node)] + splits_[left(node) + 1];
+      : file_(file), tree_(tree), values_(file.model(), tree), splits_(tree_.nodes.size()) {
+    for (std::size_t i = splits_.size(); i-- > 0;) {
+      const auto [left, right] = tree_.nodes[i].child;
+      if (!is_leaf(i)) splits_[i] = 1 + splits_[left] + splits_[right];
     }
   }
 
   /// For node.html: `node` and what lies below it.
   [[nodiscard]] View view(std::size_t node, unsigned level, const char* branch) {
-    std::string counts = arrays_.n_node_samples.empty() ? "" : counted(arrays_.n_node_samples[node], "row");
+    std::string counts = tree_.units ? counted(tree_.nodes[node].statistics.rows, "row") : "";
     Value below = false;
     if (!is_leaf(node) && level + 1 < levels_drawn) {
-      below = Value("children", List{view(left(node), level + 1, "yes"), view(left(node) + 1, level + 1, "no")});
+      const auto [left, right] = tree_.nodes[node].child;
+      below = Value("children", List{view(left, level + 1, "yes"), view(right, level + 1, "no")});
     } else if (splits_[node] > 1) {
       counts += (counts.empty() ? "" : ", ") + counted(splits_[node] - 1, "more split");
     }
     View box = votes() ? top_class(node) : View{{"value", value_text(node)}};
     box.insert({{"branch", branch},
-                {"split", is_leaf(node) ? false : Value(split(node))},
+                {"split", is_leaf(node) ? false : Value(question(tree_.nodes[node]))},
                 {"counts", counts},
                 {"below", below}});
     return box;
   }
 
  private:
-  [[nodiscard]] bool is_leaf(std::size_t node) const { return arrays_.children_left[node] < 0; }
-  [[nodiscard]] std::size_t left(std::size_t node) const {
-    return static_cast<std::size_t>(arrays_.children_left[node]);
-  }
+  [[nodiscard]] bool is_leaf(std::size_t node) const { return tree_.nodes[node].is_leaf(); }
   [[nodiscard]] bool votes() const { return file_.model().header().leaf_type == LeafType::votes; }
 
-  [[nodiscard]] View split(std::size_t node) const {
-    const FeatureDescription& feature = file_.description().features[static_cast<std::size_t>(arrays_.feature[node])];
-    const double threshold = arrays_.threshold[node];
-    const bool missing_left = arrays_.missing_go_to_left[node] != 0;
-    std::string test = threshold == INFINITY && !missing_left ? "is not missing"
-                                                              : fmt::format("≤\u00A0{}", static_cast<float>(threshold));
+  [[nodiscard]] View question(const EditableTree::Node& split) const {
+    const FeatureDescription& feature = file_.description().features[split.feature];
+    std::string test = fmt::format("≤\u00A0{}", static_cast<float>(split.threshold));
+    if (split.threshold == INFINITY && !split.missing_left) test = "is not missing";
     std::string ending;
     List categories;
-    if (std::isnan(threshold)) {
-      const std::vector<std::string> names = category_names(feature, arrays_.categories_left[node]);
+    if (split.is_categorical()) {
+      const std::vector<std::string> names = category_names(feature, tree_.categories_left(split));
       for (std::size_t i = 0; i < std::min(names.size(), most_categories); ++i) {
         categories.emplace_back(name(names[i], 24)).set("first", i == 0);
       }
@@ -68,7 +62,7 @@ class Drawing {
       if (names.size() > most_categories) ending = " or " + counted(names.size() - most_categories, "other");
       if (names.size() != 1) ending += "}";
     }
-    if (missing_left && (!feature.range || feature.range->has_missing)) ending += " or missing";
+    if (split.missing_left && (!feature.range || feature.range->has_missing)) ending += " or missing";
     return {{"feature", name(feature.name)}, {"test", test}, {"categories", categories}, {"ending", ending}};
   }
 
@@ -94,7 +88,7 @@ class Drawing {
   }
 
   const ModelFile& file_;
-  TreeArrays arrays_;
+  EditableTree tree_;
   NodeValues values_;
   /// For each node, the splits at it and below it.
   std::vector<std::uint32_t> splits_;
@@ -114,9 +108,10 @@ View tree_section(const ModelFile& file, std::uint32_t index) {
   if (header.kind == Kind::boost && header.task == Task::classify) {
     const std::size_t label = header.link == Link::softmax ? annotated.tree.header().output : 1;
     view.emplace("scored_class", name(file.description().classes.at(label)));
-  } else if (depth != 0 && header.kind != Kind::embedding) {
+  } else if (depth != 0 && header.link != Link::one_hot) {
     view.emplace(header.task == Task::classify ? "shows_votes" : "shows_means", true);
   }
+  if (transforms_value(header.link)) view.emplace("scale", header.link == Link::exp ? "logarithm" : "log-odds");
   return view;
 }
 

@@ -45,15 +45,14 @@ View anomaly_section(const Model& model, const TestSet& test_set) {
           {"chart", chart.view("A histogram of the anomaly scores")}};
 }
 
-Value embedding_section(const Model& model, const TestSet& test_set) {
-  if (model.n_trees() == 0) return false;
+View embedding_section(const Model& model, const TestSet& test_set) {
   const std::vector<std::uint32_t> counts = column_counts(model, test_set);
   const Axis x = linear_axis("Rows in the column", 0, std::ranges::max(counts), Unit::count);
   const auto reached = std::ranges::count_if(counts, [](std::uint32_t count) { return count != 0; });
   const Chart chart = histogram(x, shares_along(x, counts), "Share of columns");
-  return View{{"n_reached", number(static_cast<double>(reached))},
-              {"n_columns", counted(counts.size(), "column")},
-              {"chart", chart.view("A histogram of the rows in a column")}};
+  return {{"n_reached", number(static_cast<double>(reached))},
+          {"n_columns", counted(counts.size(), "column")},
+          {"chart", chart.view("A histogram of the rows in a column")}};
 }
 
 }  // namespace sapwood::report
