@@ -16,8 +16,7 @@ void BudgetOptions::declare(Syntax& syntax) {
   };
   detail("--cpu", "CPU", "What the predictor is compiled for, as in verify (cortex-m4)",
          [this](const std::string& text) { cpu = cpu_named(text); });
-  detail("--input", "TYPE", "The features' type: float (the default), int32, int16, uint16, int8 or uint8",
-         [this](const std::string& text) { input = input_named(text); });
+  detail("--input", "TYPE", input_help, [this](const std::string& text) { input = input_named(text); });
   detail("--layout", "table|if-else", "if-else is faster, holds a smaller model, and needs the CPU's compiler (table)",
          [this](const std::string& text) { layout = layout_named(text); });
   detail("--max-instructions", "N", "The most that any prediction may take, on Cortex-M",

@@ -9,8 +9,7 @@ void PredictorOptions::declare(Syntax& syntax) {
   syntax.option("--layout", "auto|if-else|table|vector",
                 "Fewest instructions on Cortex-M, least flash, or fastest on Cortex-A and x86 (auto)",
                 [this](const std::string& text) { layout = layout_named(text); });
-  syntax.option("--input", "TYPE", "The features' type: float (the default), int32, int16, uint16, int8 or uint8",
-                [this](const std::string& text) { input = input_named(text); });
+  syntax.option("--input", "TYPE", input_help, [this](const std::string& text) { input = input_named(text); });
 }
 
 }  // namespace sapwood::cli

@@ -14,7 +14,7 @@ struct SearchOptions {
   /// Absent, it is searched too.
   std::optional<Kind> kind{};
   /// These stay fixed, and leave only the kinds to which they all apply. `seed` also keys the folds.
-  Settings settings{};
+  GivenSettings settings{};
   /// Rows to select on, in place of parts of the training rows. The final model is not trained on them.
   const Dataset* validation = nullptr;
   /// Empty, or a number for each training row. Rows with the same number are held out together.

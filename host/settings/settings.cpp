@@ -35,15 +35,15 @@ using TypeOf = std::remove_cvref_t<decltype(Parameters().*Member)>;
 
 /// With `Optional`, the words "none" and "auto" stand for the default.
 template <auto Member, bool Optional>
-void read_field(std::string_view text, const Description* names, OwnedParameters& into) {
+void read_field(const SettingValue& value, const Description* names, OwnedParameters& into) {
   if constexpr (std::is_same_v<TypeOf<Member>, ClassWeight>) {
-    values::read_class_weight(text, names, into);
+    values::read_class_weight(value, names, into);
   } else if constexpr (std::is_same_v<TypeOf<Member>, Parameters::Directions>) {
-    values::read_monotonic_cst(text, names, into);
-  } else if (Optional && (text == "none" || text == "None" || text == "auto")) {
+    values::read_monotonic_cst(value, names, into);
+  } else if (Optional && (values::is_none(value) || value == SettingValue("auto"))) {
     into.*Member = Parameters().*Member;
   } else {
-    values::read(text, into.*Member);
+    values::assign(value, into.*Member);
   }
 }
 
@@ -97,12 +97,12 @@ const Setting& applicable(const std::string& name, Kind kind, std::optional<Task
   return *setting;
 }
 
-OwnedParameters read_all(Kind kind, std::optional<Task> task, const Settings& settings, const Description* names) {
+OwnedParameters read_all(Kind kind, std::optional<Task> task, const GivenSettings& settings, const Description* names) {
   OwnedParameters parameters{defaults(kind, task.value_or(Task::classify))};
-  for (const auto& [name, text] : settings) {
+  for (const auto& [name, value] : settings) {
     const Setting& setting = applicable(name, kind, task);
     try {
-      setting.read(text, names, parameters);
+      setting.read(value, names, parameters);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", name, error.what()));
     }
@@ -114,7 +114,7 @@ OwnedParameters read_all(Kind kind, std::optional<Task> task, const Settings& se
 
 std::span<const Setting> all_settings() { return table; }
 
-std::optional<Task> implied_task(Kind kind, const Settings& settings) {
+std::optional<Task> implied_task(Kind kind, const GivenSettings& settings) {
   if (!takes_target(kind)) return Task::none;
   const Parameters parameters = read_all(kind, std::nullopt, settings, nullptr);
   if (settings.contains("loss")) {
@@ -125,11 +125,11 @@ std::optional<Task> implied_task(Kind kind, const Settings& settings) {
   return traits_of(parameters.criterion).basis == Basis::class_weights ? Task::classify : Task::regress;
 }
 
-void check_settings(Kind kind, std::optional<Task> task, const Settings& settings) {
+void check_settings(Kind kind, std::optional<Task> task, const GivenSettings& settings) {
   read_all(kind, task, settings, nullptr);
 }
 
-OwnedParameters make_parameters(Kind kind, Task task, const Settings& settings, const Description& names) {
+OwnedParameters make_parameters(Kind kind, Task task, const GivenSettings& settings, const Description& names) {
   return read_all(kind, takes_target(kind) ? task : Task::none, settings, &names);
 }
 

@@ -80,17 +80,33 @@ std::string write(Amount value) {
   return value.rule == Amount::Rule::fraction && looks_whole ? text + ".0" : text;
 }
 
-void read_class_weight(std::string_view text, const Description* names, OwnedParameters& into) {
+std::string text_of(const SettingValue& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return write(*flag);
+  if (const auto* whole = std::get_if<std::uint64_t>(&value)) return write(*whole);
+  if (const auto* real = std::get_if<double>(&value))
+    return std::isfinite(*real) ? write(Amount::fraction(*real)) : write(*real);
+  return std::holds_alternative<std::string>(value) ? std::get<std::string>(value) : "a list";
+}
+
+void read_class_weight(const SettingValue& value, const Description* names, OwnedParameters& into) {
+  const std::string text = text_of(value);
   const std::string rule = underscored(text);
-  if (rule == "none" || rule == "None") {
+  if (is_none(value)) {
     into.class_weight = ClassWeight::none;
   } else if (rule == "balanced" || rule == "balanced_subsample") {
     into.class_weight = rule == "balanced" ? ClassWeight::balanced : ClassWeight::balanced_subsample;
   } else {
-    check_named_numbers(text, "balanced, balanced_subsample or LABEL=WEIGHT,...");
+    const auto* list = std::get_if<std::vector<double>>(&value);
+    if (list == nullptr) check_named_numbers(text, "balanced, balanced_subsample or LABEL=WEIGHT,...");
     if (names == nullptr) return;
     const auto weights = std::make_shared<std::vector<double>>(names->classes.size(), 1.0);
-    for (const auto [label, weight] : read_named_numbers(text, names->classes, "classes")) (*weights)[label] = weight;
+    if (list == nullptr) {
+      for (const auto [label, weight] : read_named_numbers(text, names->classes, "classes")) (*weights)[label] = weight;
+    } else if (list->size() == weights->size()) {
+      *weights = *list;
+    } else {
+      throw Error(fmt::format("the list has {} weights, for {} classes", list->size(), weights->size()));
+    }
     into.class_weight = ClassWeight::given;
     into.class_weights = weights->data();
     into.class_weight_storage = weights;
@@ -108,13 +124,16 @@ std::string write_class_weight(const Parameters& from, const Description& names)
   return text;
 }
 
-void read_monotonic_cst(std::string_view text, const Description* names, OwnedParameters& into) {
-  if (text == "none" || text == "None") return;
+void read_monotonic_cst(const SettingValue& value, const Description* names, OwnedParameters& into) {
+  if (is_none(value)) return;
+  const std::string text = text_of(value);
   constexpr std::string_view expected = "FEATURE=1 or FEATURE=-1, or a list with -1, 0 or 1 for each feature";
   const auto directions = std::make_shared<std::vector<std::int8_t>>();
   const bool by_name = text.find('=') != std::string_view::npos;
   if (by_name) {
     check_named_numbers(text, expected);
+  } else if (const auto* list = std::get_if<std::vector<double>>(&value)) {
+    for (const double number : *list) directions->push_back(direction(number));
   } else {
     for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
       end = text.find(',', start);
@@ -126,8 +145,8 @@ void read_monotonic_cst(std::string_view text, const Description* names, OwnedPa
   for (const FeatureDescription& feature : names->features) features.push_back(feature.name);
   if (by_name) {
     directions->resize(features.size());
-    for (const auto [feature, value] : read_named_numbers(text, features, "features")) {
-      (*directions)[feature] = direction(value);
+    for (const auto [feature, number] : read_named_numbers(text, features, "features")) {
+      (*directions)[feature] = direction(number);
     }
   } else if (directions->size() != features.size()) {
     throw Error(fmt::format("the list has {} directions, for {} features", directions->size(), features.size()));

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 from typing_extensions import Self
 
+from ._settings import SettingValue
 from ._tree import Tree
 
 _Array: TypeAlias = NDArray[Any]
@@ -85,20 +86,19 @@ def predict(file: ModelFile, rows: _Array, answer: Answer, threads: int, /) -> _
 def fit(
     rows: Rows,
     kind: str,
-    settings: dict[str, str],
+    settings: dict[str, SettingValue],
     threads: int,
     oob_score: bool,
     validation: Rows | None,
     continued: ModelFile | None,
     report: _Report,
 ) -> tuple[ModelFile, float | None]: ...
-def class_weight_setting(description: Description, weights: Sequence[float], /) -> str: ...
 def budget(flash: str, cpu: str, input: str, layout: str, max_instructions: int, /) -> Budget: ...
 def fit_to_budget(
     rows: Rows,
     budget: Budget,
     kind: str | None,
-    settings: dict[str, str],
+    settings: dict[str, SettingValue],
     threads: int,
     validation: Rows | None,
     groups: Sequence[int],

@@ -1,4 +1,4 @@
-"""An estimator's parameters, as the text that the library's one table of settings reads."""
+"""An estimator's parameters, as the values that the library's one table of settings takes."""
 
 import os
 import sys
@@ -14,16 +14,19 @@ from ._labels import text_of
 from ._tree import Array
 
 RandomState: TypeAlias = int | np.random.RandomState | None
+SettingValue: TypeAlias = bool | int | float | str | list[float]
 
 
-def _text(value: Any) -> str:
-    if value is None:
-        return "none"
+def _value(value: Any) -> SettingValue:
+    """Words, and whatever the library has no type for, go as text, so that it can say what it expected."""
     if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if np.ndim(value) == 1:
-        return ",".join(map(str, value))
-    return str(value)
+        return bool(value)
+    if isinstance(value, Integral) and 0 <= int(value) < 2**64:
+        return int(value)
+    if isinstance(value, float):
+        return float(value)
+    # A float32 goes by its digits, so that 0.1 stays 0.1.
+    return "none" if value is None else str(value)
 
 
 def _class_weights(given: Mapping[Any, Any], classes: Array) -> list[float]:
@@ -41,25 +44,30 @@ def _class_weights(given: Mapping[Any, Any], classes: Array) -> list[float]:
     return [float(weights.get(at, 1)) for at in range(len(labels))]
 
 
-def _directions(given: Mapping[Any, Any], features: Sequence[str]) -> list[Any]:
-    if unknown := [name for name in given if name not in features]:
-        raise _core.Error(f"monotonic_cst: {unknown[0]!r} is not one of the features")
-    return [given.get(name, 0) for name in features]
+def _directions(given: Any, features: Sequence[str]) -> SettingValue:
+    """A direction for each feature, from a list or a dictionary."""
+    if isinstance(given, Mapping):
+        if not given:
+            return "none"
+        if unknown := [name for name in given if name not in features]:
+            raise _core.Error(f"monotonic_cst: {unknown[0]!r} is not one of the features")
+        given = [given.get(name, 0) for name in features]
+    if strays := [direction for direction in given if not isinstance(direction, Real)]:
+        raise _core.Error(f"monotonic_cst: {strays[0]!r} is not -1, 0 or 1")
+    return [float(direction) for direction in given]
 
 
 def settings_of(
     parameters: Mapping[str, Any], random_state: RandomState, description: _core.Description, classes: Array
-) -> dict[str, str]:
+) -> dict[str, SettingValue]:
     """Dictionaries are resolved here, by position, since a label or a name may hold any character."""
-    values = dict(parameters)
-    if isinstance(weights := values.get("class_weight"), Mapping) and len(classes):
-        by_class = _class_weights(weights, classes)
-        values["class_weight"] = _core.class_weight_setting(description, by_class) if weights else None
-    if isinstance(directions := values.get("monotonic_cst"), Mapping):
-        values["monotonic_cst"] = _directions(directions, description.features) if directions else None
-    settings = {name: _text(value) for name, value in values.items()}
+    settings = {name: _value(value) for name, value in parameters.items()}
+    if isinstance(weights := parameters.get("class_weight"), Mapping) and len(classes):
+        settings["class_weight"] = _class_weights(weights, classes) if weights else "none"
+    if isinstance(directions := parameters.get("monotonic_cst"), Mapping) or np.ndim(directions) == 1:
+        settings["monotonic_cst"] = _directions(directions, description.features)
     seed = random_state if isinstance(random_state, Integral) else check_random_state(random_state).randint(2**31)
-    return settings | {"seed": str(seed)}
+    return settings | {"seed": _value(seed)}
 
 
 def threads_for(n_jobs: int | None) -> int:

@@ -1,4 +1,6 @@
 // Training, by parameters or to a flash budget, without the GIL and stopping on Ctrl-C.
+#include <nanobind/stl/variant.h>
+
 #include <algorithm>
 
 #include "bindings.hpp"
@@ -40,10 +42,11 @@ auto progress_to(nb::handle report) {
   };
 }
 
-nb::tuple fit_rows(const Rows& rows, const std::string& kind, const Settings& settings, unsigned threads,
+nb::tuple fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
                    bool oob_score, const Rows* validation, const ModelFile* continued, nb::handle report) {
   const Task task = rows.description.classes.empty() ? Task::regress : Task::classify;
-  const OwnedParameters parameters = make_parameters(kind_named(kind), task, settings, rows.description);
+  const OwnedParameters parameters =
+      make_parameters(kind_named(kind), task, {settings.begin(), settings.end()}, rows.description);
   const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
   FitOptions options;
   options.threads = threads;
@@ -65,27 +68,18 @@ nb::tuple fit_rows(const Rows& rows, const std::string& kind, const Settings& se
   return nb::make_tuple(file, score);
 }
 
-/// The setting that gives each class, by its number, its weight.
-std::string class_weight_setting(const Description& description, const std::vector<double>& weights) {
-  if (weights.size() != description.classes.size()) throw Error(describe(Code::shape_mismatch));
-  OwnedParameters parameters = make_parameters(Kind::tree, Task::classify, {}, description);
-  parameters.class_weight = ClassWeight::given;
-  parameters.class_weights = weights.data();
-  return settings_of(parameters, description).at("class_weight");
-}
-
 Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
                    const std::string& layout, std::uint64_t max_instructions) {
   return {parse_size(flash), cpu_named(cpu), input_named(input), layout_named(layout), max_instructions};
 }
 
 ModelFile search(const Rows& rows, const Budget& budget, const std::optional<std::string>& kind,
-                 const Settings& settings, unsigned threads, const Rows* validation,
+                 const GivenSettings::map& settings, unsigned threads, const Rows* validation,
                  const std::vector<std::uint32_t>& groups, nb::handle report) {
   const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
   SearchOptions options;
   if (kind) options.kind = kind_named(*kind);
-  options.settings = settings;
+  options.settings.insert(settings.begin(), settings.end());
   if (validation != nullptr) options.validation = &held_out;
   options.groups = groups;
   options.threads = threads;
@@ -103,7 +97,6 @@ void bind_training(nb::module_& module) {
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "oob_score"_a, "validation"_a.none(),
              "continued"_a.none(), "report"_a.none());
-  module.def("class_weight_setting", class_weight_setting);
   const nb::class_<Budget> budget(module, "Budget");
   module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,

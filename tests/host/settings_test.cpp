@@ -1,5 +1,7 @@
 #include "host/settings/settings.hpp"
 
+#include <cmath>
+
 #include "support/refusal.hpp"
 
 using namespace sapwood;
@@ -9,7 +11,7 @@ namespace {
 
 const Description column_names{{{"a", {}, {}}, {"b,c=d", {}, {}}}, {"y"}, {"1", "<=50K"}};
 
-OwnedParameters forest(const Settings& settings) {
+OwnedParameters forest(const GivenSettings& settings) {
   return make_parameters(Kind::forest, Task::classify, settings, column_names);
 }
 
@@ -27,6 +29,21 @@ TEST_CASE("settings are read by scikit-learn's rules") {
   CHECK(std::vector<int>(p.monotonic_cst, p.monotonic_cst + 2) == std::vector{0, -1});
   CHECK(settings_of(p, column_names).at("monotonic_cst") == "b,c=d=-1");
   CHECK(settings_of(forest(settings_of(p, column_names)), column_names) == settings_of(p, column_names));
+}
+
+TEST_CASE("a program gives numbers and lists as they are") {
+  CHECK(forest({{"max_features", std::uint64_t{1}}}).max_features.rule == Amount::Rule::count);
+  CHECK(forest({{"max_features", 1.0}}).max_features.rule == Amount::Rule::fraction);
+  CHECK(forest({{"ccp_alpha", std::uint64_t{2}}}).ccp_alpha == 2);
+  CHECK(!forest({{"bootstrap", false}}).bootstrap);
+  const OwnedParameters p =
+      forest({{"class_weight", std::vector{3.0, 2.5}}, {"monotonic_cst", std::vector{0.0, -1.0}}});
+  CHECK(settings_of(p, column_names).at("class_weight") == "1=3,<=50K=2.5");
+  CHECK(settings_of(p, column_names).at("monotonic_cst") == "b,c=d=-1");
+  check_refused([] { forest({{"max_depth", 3.0}}); }, "max_depth: '3.0' is not a whole number");
+  check_refused([] { forest({{"max_depth", std::uint64_t{1} << 32}}); }, "'4294967296' is not a whole number");
+  check_refused([] { forest({{"ccp_alpha", std::nan("")}}); }, "'nan' is not a number");
+  check_refused([] { forest({{"class_weight", std::vector{1.0}}}); }, "1 weights, for 2 classes");
 }
 
 TEST_CASE("class weights and directions read back for any name") {

@@ -21,6 +21,7 @@ HOSTILE = [
     '"><img src=x onerror=alert(1)>',
     "</style></title></svg><!--",
     "&lt; {0} %s 'a'",
+    "{{title}} {{> page.html}}",
     "\u202eright to left",
     "温度" * 100,
     "W" * 300 + '" onclick="1',
@@ -169,6 +170,17 @@ def test_pages_are_self_contained_and_names_stay_text(pages):
         assert not re.search(r"\b(nan|inf)\b", page["text"]), name
     assert {*HOSTILE, "<b>label"} <= set(pages["hostile"]["names"])
     assert "<i>.sapwood" in pages["bare"]["names"]
+
+
+def test_no_template_leaves_a_value_unescaped():
+    templates = list((Path(__file__).parents[2] / "host/report/templates").glob("*.html"))
+    assert templates
+    assert not [path.name for path in templates if re.search(r"\{\{\s*[{&=]", path.read_text(encoding="utf-8"))]
+
+
+def test_control_characters_are_shown_as_pictures(folder):
+    shutil.copy(folder / "leaf.sapwood", folder / "bell\a.sapwood")
+    assert "<title>bell\N{SYMBOL FOR BELL}.sapwood" in sapwood(folder, "report bell\a.sapwood -o -")
 
 
 def test_the_confusion_matrix_counts_the_predictions(folder, pages):
