@@ -28,6 +28,34 @@ TEST_CASE("each regression loss starts from, and moves a leaf to, the value that
   CHECK(fit(Loss::absolute_error, 1) == 24);
 }
 
+TEST_CASE("the Poisson loss starts from the mean, and its leaves reach their rows' means") {
+  Table table{1, 0, {0, 0, 0, 1, 1, 1, 2, 2}, {0, 0, 0, 1, 2, 6, 900, 1100}};
+  Parameters p = defaults_for(table, Kind::boost);
+  p.loss = Loss::poisson;
+  p.learning_rate = 1e-9;
+  CHECK(train(table, p).value_at(0) == doctest::Approx(2009.0 / 8));
+  p.learning_rate = 1;
+  CHECK(train(table, p).value_at(2) == doctest::Approx(1000));
+  p.n_estimators = 30;
+  table.weights = {1, 1, 1, 1, 1, 2, 3, 1};
+  const Trained trained = train(table, p);
+  CHECK(trained.model().header().link == Link::exp);
+  CHECK(trained.value_at(0) >= 0);
+  CHECK(trained.value_at(0) < 1e-6);
+  CHECK(trained.value_at(1) == doctest::Approx(3.75));
+  CHECK(trained.value_at(2) == doctest::Approx(950));
+}
+
+TEST_CASE("the Poisson loss fits counts that lie far from 0, which take no offset") {
+  const Table table = counting_table(0, {1e6, 1e6, 1e6 + 100, 1e6 + 100});
+  Parameters p = defaults_for(table, Kind::boost);
+  p.loss = Loss::poisson;
+  p.n_estimators = 100;
+  const Trained trained = train(table, p);
+  CHECK(std::abs(trained.value_at(0) - 1e6) < 2);
+  CHECK(std::abs(trained.value_at(3) - (1e6 + 100)) < 2);
+}
+
 TEST_CASE("a tiny learning rate still moves a classifier's scores") {
   const Table table = counting_table(2, {0, 0, 1, 1});
   Parameters p = defaults_for(table, Kind::boost);

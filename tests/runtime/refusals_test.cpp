@@ -123,6 +123,9 @@ TEST_CASE("bad values are refused with their row") {
   poisson.criterion = Impurity::poisson;
   check_fails(counting_table(0, {1, -1}).view(), poisson, Code::bad_poisson_target, 1);
   check_fails(counting_table(0, {0, 0}).view(), poisson, Code::bad_poisson_target);
+  Parameters boosted = defaults(Kind::boost, Task::regress);
+  boosted.loss = Loss::poisson;
+  check_fails(counting_table(0, {1, -1}).view(), boosted, Code::bad_poisson_target, 1);
 }
 
 TEST_CASE("parameters that turn out not to suit the data") {

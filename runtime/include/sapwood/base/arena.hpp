@@ -46,7 +46,8 @@ class Arena {
   template <class T>
   constexpr T* take(u64 count) {
     void* array = take_bytes(sizeof(T), count);
-    return array == nullptr ? nullptr : static_cast<T*>(array);
+    if (array == nullptr) return nullptr;  // a constant expression cannot cast from void*
+    return static_cast<T*>(array);
   }
 
   /// Makes the next array start a cache line. Where that is, is not known while measuring, so that takes the worst

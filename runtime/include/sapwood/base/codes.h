@@ -23,7 +23,7 @@
   X(bad_label, BAD_LABEL, "a label is not a class number") \
   X(bad_target, BAD_TARGET, "a target is not a number between -1e30 and 1e30") \
   X(targets_too_small, TARGETS_TOO_SMALL, "the targets differ by less than 1e-30, which float32 leaves cannot hold") \
-  X(bad_poisson_target, BAD_POISSON_TARGET, "the Poisson criterion needs targets that are at least 0, and not all 0") \
+  X(bad_poisson_target, BAD_POISSON_TARGET, "the Poisson criterion and loss need targets that are at least 0, and not all 0") \
   X(bad_weight, BAD_WEIGHT, "a weight is negative, infinite or missing") \
   X(no_weight, NO_WEIGHT, "every row has weight 0") \
   /* Parameters. */ \

@@ -19,6 +19,13 @@ Range range_of(const Dataset& data, u32 output) {
   return range;
 }
 
+/// The sums that the link turns into these targets. Under the exp link an error counts most at the greatest target, so
+/// the range is that of the logarithm's tangent there: targets from 0 to 100 give sums from log 100 - 1 to log 100.
+Range sums_for(const Range& targets, Link link) {
+  if (link != Link::exp || targets.greatest == 0) return targets;
+  return {log(targets.greatest) - targets.span() / targets.greatest, log(targets.greatest)};
+}
+
 }  // namespace
 
 Status start_regression_model(const Setup& setup, const Dataset& data, Link link, ModelOutput& output,
@@ -30,8 +37,8 @@ Status start_regression_model(const Setup& setup, const Dataset& data, Link link
   for (u32 k = 0; k < outputs; ++k) {
     const Range range = range_of(data, k);
     if (range.span() > 0 && range.span() < 1e-30) return Code::targets_too_small;
-    has_offsets = has_offsets || needs_offset(range);
-    widest = maximum(widest, range.span());
+    has_offsets = has_offsets || (needs_offset(range) && !transforms_value(link));
+    widest = maximum(widest, sums_for(range, link).span());
   }
   const LeafType leaf_type = outputs == 1 ? LeafType::value : LeafType::values;
   const Status status = output.start(leaf_type, link, leaf_bits, has_offsets, weight_unit);
@@ -49,9 +56,9 @@ Status start_regression_model(const Setup& setup, const Dataset& data, Link link
 }
 
 bool needs_compensation(const Dataset& data, double grid, const ModelOutput& output, u64 new_trees) {
-  const Range targets = range_of(data, 0);
+  const Range range = sums_for(range_of(data, 0), output.model().header().link);
   const double offset = output.model().offset(0);
-  ValueRange sums{{targets.least - offset, targets.greatest - offset}, grid};
+  ValueRange sums{{range.least - offset, range.greatest - offset}, grid};
   const Model* old = output.resumption().old;
   if (old == nullptr) return boosting_needs_compensation(new_trees, sums);
   sums.grid = minimum(sums.grid, leaf_range(*old, 0).grid);

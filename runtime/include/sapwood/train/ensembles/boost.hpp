@@ -24,6 +24,7 @@ class Boost final : public Ensemble {
   static constexpr void adjust(const Setup& setup, Extent& extent) {
     extent.trees_per_stage = setup.shape.outputs > 2 ? setup.shape.outputs : 1;
     extent.values = 1;
+    extent.of_counts = traits_of(setup.parameters.loss).targets == LossTargets::counts;
     extent.weighted = extent.weighted || is_second_order(setup.parameters);
     extent.uncentred = setup.parameters.l2_regularization > 0;
   }

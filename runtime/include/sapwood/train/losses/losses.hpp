@@ -7,12 +7,14 @@ namespace sapwood::detail {
 
 enum class Role : u8 { ignored, drawn, left_out, held_out };
 
-/// Whether trees are fitted to gradient / curvature, weighted by the curvature.
+/// Whether trees are fitted to gradient / curvature, weighted by the curvature. In regression the curvature has no
+/// bound, so plain gradients would leave all but the largest targets unfitted.
 constexpr bool is_second_order(const Parameters& p) {
-  return traits_of(p.loss).leaves == LeafRule::newton && (p.second_order || p.l2_regularization > 0);
+  if (traits_of(p.loss).leaves != LeafRule::newton) return false;
+  return p.second_order || p.l2_regularization > 0 || p.task == Task::regress;
 }
 
-/// A leaf moves a log of odds by at most this, learning rate included. Newton's step is unbounded where a leaf's rows
+/// A leaf moves a log of odds or of a mean by at most this, learning rate included. Newton's step is unbounded where a leaf's rows
 /// are all confidently predicted, and one of them wrongly; an unbounded step wrecks the fit.
 inline constexpr double max_score_step = 8;
 

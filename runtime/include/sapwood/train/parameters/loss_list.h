@@ -10,7 +10,8 @@
   X(huber, HUBER, values, quantile) \
   X(quantile, QUANTILE, values, quantile) \
   X(log_loss, LOG, classes, newton) \
-  X(exponential, EXPONENTIAL, two_classes, newton)
+  X(exponential, EXPONENTIAL, two_classes, newton) \
+  X(poisson, POISSON, counts, newton)
 
 /// AdaBoost regression takes these two, and the exponential loss.
 #define SAPWOOD_LOSSES(X) SAPWOOD_BOOSTING_LOSSES(X) \

@@ -31,7 +31,8 @@ struct CriterionTraits {
   Basis basis;
 };
 
-enum class LossTargets : std::uint8_t { none, values, classes, two_classes };
+/// Counts are values of at least 0, and not all 0.
+enum class LossTargets : std::uint8_t { none, values, counts, classes, two_classes };
 /// What a boosted leaf makes of its rows' residuals.
 enum class LeafRule : std::uint8_t { mean, quantile, newton };
 
