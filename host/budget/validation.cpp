@@ -135,7 +135,8 @@ void Validation::make_folds() {
 
 std::optional<double> Validation::quantile() const {
   if (parameters_.loss == Loss::quantile) return parameters_.alpha;
-  const bool robust = parameters_.loss == Loss::absolute_error || parameters_.loss == Loss::huber;
+  const bool robust = parameters_.loss == Loss::absolute_error || parameters_.loss == Loss::huber ||
+                      parameters_.criterion == Impurity::absolute_error;
   return robust ? std::optional(0.5) : std::nullopt;
 }
 
