@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
@@ -13,6 +14,8 @@ namespace sapwood::tables {
 namespace {
 
 constexpr std::size_t batch_rows = 256;
+/// Two threads meet after about so many cells: seldom enough that little time goes in waiting.
+constexpr std::size_t round_cells = std::size_t{1} << 17;
 constexpr std::size_t batch_cells = std::size_t{1} << 20;
 
 /// The decimal mark that the options and the separator leave no doubt about, or 0.
@@ -112,18 +115,34 @@ bool TableReader::read_batch(Records& records, Batch& batch) {
 }
 
 void TableReader::read_batches(const std::function<void(const Batch&)>& take) {
-  Executor executor(std::min({threads_or_cores(options_.threads), available_cores(), 2U}));
+  const unsigned threads = std::min({threads_or_cores(options_.threads), available_cores(), 2U});
+  const std::size_t size = threads == 1 ? 1 : std::max<std::size_t>(round_cells / batch_rows / layout_.names.size(), 1);
   Records records(lines_, layout_.separator);
-  Batch current;
-  Batch next;
-  for (bool more = read_batch(records, next); more;) {
-    std::swap(current, next);
-    // One batch's cells are read while the next is cut up. If both fail, the earlier rows' fault is thrown.
+  std::vector<Batch> current;
+  std::vector<Batch> next;
+  // It waits until the rows before it are taken, since a fault among those comes first.
+  std::exception_ptr fault;
+  const auto cut_next = [&] {
+    next.resize(size);
+    std::size_t count = 0;
+    try {
+      while (count < size && read_batch(records, next[count])) ++count;
+    } catch (const Error&) {
+      fault = std::current_exception();
+    }
+    next.resize(count);
+  };
+  cut_next();
+  Executor executor(next.size() == size ? threads : 1);
+  // In each round one thread reads the cells of the current batches, while the other cuts up the next.
+  do {
+    current.swap(next);
     executor.for_each(2, [&](std::size_t item, unsigned /*thread*/) {
-      if (item == 0) take(current);
-      if (item == 1) more = read_batch(records, next);
+      if (item == 0) std::ranges::for_each(current, std::cref(take));
+      if (item == 1 && current.size() == size) cut_next();
     });
-  }
+  } while (current.size() == size);
+  if (fault) std::rethrow_exception(fault);
 }
 
 Table TableReader::read(const std::vector<Reading>& readings) {
