@@ -105,7 +105,7 @@ class GradientBoostingClassifier(_StagedClassifier, _GradientBoosting):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class GradientBoostingRegressor(Regressor, _GradientBoosting):
-    """Gradient boosting with the squared, absolute, Huber or quantile loss."""
+    """Gradient boosting of a number, with any regression loss of the command's `--loss`."""
 
     loss: str = "squared_error"
     alpha: float = 0.9

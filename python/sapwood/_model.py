@@ -65,7 +65,7 @@ class Model:
 
     @property
     def kind(self) -> str:
-        """As the command's `--model`: tree, forest, extra-trees, boost, adaboost, embedding or isolation."""
+        """As the command's `--model`, such as forest or boost."""
         return self._file.kind
 
     @property
