@@ -11,7 +11,7 @@
 namespace sapwood::report {
 namespace {
 
-constexpr unsigned levels_drawn = 4;
+constexpr unsigned depth_drawn = 4;
 constexpr std::size_t most_categories = 6;
 constexpr std::size_t most_outputs = 3;
 
@@ -26,12 +26,12 @@ class Drawing {
   }
 
   /// For node.html: `node` and what lies below it.
-  [[nodiscard]] View view(std::size_t node, unsigned level, const char* branch) {
+  [[nodiscard]] View view(std::size_t node, unsigned depth, const char* branch) {
     std::string counts = tree_.units ? counted(tree_.nodes[node].statistics.rows, "row") : "";
     Value below = false;
-    if (!is_leaf(node) && level + 1 < levels_drawn) {
+    if (!is_leaf(node) && depth + 1 < depth_drawn) {
       const auto [left, right] = tree_.nodes[node].child;
-      below = Value("children", List{view(left, level + 1, "yes"), view(right, level + 1, "no")});
+      below = Value("children", List{view(left, depth + 1, "yes"), view(right, depth + 1, "no")});
     } else if (splits_[node] > 1) {
       counts += (counts.empty() ? "" : ", ") + counted(splits_[node] - 1, "more split");
     }
@@ -101,7 +101,7 @@ View tree_section(const ModelFile& file, std::uint32_t index) {
   const AnnotatedTree annotated = annotated_trees(file.model())[index];
   const std::uint32_t depth = depth_of(annotated.tree);
   View view{{"index", std::to_string(index)},
-            {"whole", depth < levels_drawn},
+            {"whole", depth < depth_drawn},
             {"n_splits", counted(annotated.tree.n_splits(), "split")},
             {"n_levels", only_if(depth != 0, counted(depth, "level"))},
             {"root", Drawing(file, annotated).view(0, 0, "")}};
