@@ -105,8 +105,8 @@ class Train final : public Command {
 
   std::optional<Task> checked_task() {
     const Kind kind = model_.chosen_kind();
-    if (takes_target(kind) == roles_.targets.empty()) {
-      throw UsageError(takes_target(kind)
+    if (traits_of(kind).takes_target == roles_.targets.empty()) {
+      throw UsageError(traits_of(kind).takes_target
                            ? "name the column to predict with --target"
                            : fmt::format("{} takes no --target; use --ignore to leave a column out", name_of(kind)));
     }

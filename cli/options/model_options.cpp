@@ -52,7 +52,7 @@ void ModelOptions::declare(Syntax& syntax) {
 
 std::optional<Task> ModelOptions::checked_task() const {
   return as_usage([&] {
-    if (task && task != Task::none && !takes_target(chosen_kind())) {
+    if (task && task != Task::none && !traits_of(chosen_kind()).takes_target) {
       throw Error(fmt::format("--task does not apply to the model kind {}", name_of(chosen_kind())));
     }
     const std::optional<Task> result = task ? task : implied_task(chosen_kind(), settings);

@@ -41,6 +41,8 @@ void Builder::grow(std::uint32_t size) {
   last_fit_ = fit(sample_.data(), parameters_of(problem_, configuration_, size), fit_options(problem_, threads_));
   grown_.emplace(std::exchange(last_fit_.model, {}));
   grown_size_ = size;
+  // The models are then stored left first, whichever way the trainer grew them.
+  for (EditableTree& tree : grown_->trees) tree.compact();
 
   std::uint32_t most_splits = 0;
   for (const EditableTree& tree : grown_->trees) {

@@ -10,10 +10,8 @@ Ensemble::Ensemble(ModelBytes bytes) : original_(std::move(bytes)) {
 
 ModelBytes Ensemble::write(std::uint32_t stages) const {
   ModelComposer composer(original());
-  for (EditableTree tree : std::span(trees).first(std::size_t{std::min(stages, n_stages())} * trees_per_stage())) {
-    tree.compact();
-    composer.add(tree);
-  }
+  const std::size_t count = std::size_t{std::min(stages, n_stages())} * trees_per_stage();
+  for (const EditableTree& tree : std::span(trees).first(count)) composer.add(tree);
   return std::move(composer).finish();
 }
 

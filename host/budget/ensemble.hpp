@@ -8,6 +8,7 @@ namespace sapwood::budget {
 
 class Ensemble {
  public:
+  /// Nodes keep their numbers.
   explicit Ensemble(ModelBytes bytes);
 
   /// The model as it was read.
@@ -16,7 +17,7 @@ class Ensemble {
   [[nodiscard]] std::uint32_t trees_per_stage() const { return original().trees_per_stage(); }
   [[nodiscard]] std::uint32_t n_stages() const { return static_cast<std::uint32_t>(trees.size()) / trees_per_stage(); }
 
-  /// The model of the first `stages` stages, or of all if there are fewer. Its nodes are numbered afresh.
+  /// The model of the first `stages` stages, or of all if there are fewer.
   [[nodiscard]] ModelBytes write(std::uint32_t stages = UINT32_MAX) const;
 
   std::vector<EditableTree> trees;

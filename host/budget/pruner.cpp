@@ -19,8 +19,6 @@ Pruner::Pruner(Ensemble& ensemble, const Matrix& features, Objective& objective,
       objective_(objective),
       drops_trees_(drops_trees),
       members_(ensemble.trees.size(), {std::vector<std::uint16_t>(features.rows), {}}) {
-  // The node numbers that prediction gives must be those of the trees here.
-  ensemble = Ensemble(ensemble.write());
   const Model& model = ensemble.original();
   const std::size_t trees = members_.size();
   const auto chunk = static_cast<std::uint32_t>((1U << 19) / (trees + 1) + 64);

@@ -11,7 +11,7 @@ class Pruner {
   /// Whether node numbers fit RowLeaves, and those of all trees take a modest amount of memory.
   static bool can_hold(const Ensemble& ensemble, std::uint32_t rows);
 
-  /// `features` are the objective's rows.
+  /// `ensemble` has not been edited yet, and `features` are the objective's rows.
   Pruner(Ensemble& ensemble, const Matrix& features, Objective& objective, bool drops_trees);
 
   /// Gives the leaves of each tree in turn their best values.

@@ -54,8 +54,8 @@ bool fits_address_space(const Arrangement& arranged) {
 }  // namespace
 
 bool has_independent_trees(const Parameters& parameters) {
-  const Kind kind = parameters.kind;
-  return parameters.n_estimators > 1 && (kind == Kind::forest || kind == Kind::extra_trees || kind == Kind::embedding);
+  // An isolation forest's threshold comes from all of its trees, so one trainer must have them.
+  return parameters.n_estimators > 1 && traits_of(parameters.kind).is_forest && parameters.kind != Kind::isolation;
 }
 
 Arrangement arrange(const Dataset& data, const Parameters& parameters, const FitOptions& options) {

@@ -80,9 +80,9 @@ ForeignLeaves::ForeignLeaves(const ForeignModel& foreign, const Description& des
   const std::size_t outputs = std::max({description.classes.size(), description.targets.size(), std::size_t{1}});
   if (outputs > format::max_outputs) throw Error(describe(Code::too_large));
   header_.kind = foreign.kind;
-  header_.task = !takes_target(foreign.kind)   ? Task::none
-                 : description.classes.empty() ? Task::regress
-                                               : Task::classify;
+  header_.task = !traits_of(foreign.kind).takes_target ? Task::none
+                 : description.classes.empty()         ? Task::regress
+                                                       : Task::classify;
   header_.leaf_type = leaf_type_of(foreign.link, outputs);
   header_.link = foreign.link;
   header_.n_outputs = static_cast<std::uint16_t>(outputs);

@@ -54,7 +54,7 @@ std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
 void check_mergeable(const ModelFile& first, const ModelFile& part) {
   const format::Header& a = first.model().header();
   const format::Header& b = part.model().header();
-  if (!is_forest(b.kind)) {
+  if (!traits_of(b.kind).is_forest) {
     throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees, embedding and isolation models merge",
                             part.name(), name_of(b.kind)));
   }

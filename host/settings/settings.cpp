@@ -75,7 +75,7 @@ constexpr Setting table[] = {SAPWOOD_PARAMETERS(SAPWOOD_SETTING)};
 #undef SAPWOOD_SETTING
 
 bool applies_to_kind(const Setting& setting, Kind kind) {
-  if (!takes_target(kind)) return setting.applies(kind, Task::none);
+  if (!traits_of(kind).takes_target) return setting.applies(kind, Task::none);
   return setting.applies(kind, Task::classify) || setting.applies(kind, Task::regress);
 }
 
@@ -115,7 +115,7 @@ OwnedParameters read_all(Kind kind, std::optional<Task> task, const GivenSetting
 std::span<const Setting> all_settings() { return table; }
 
 std::optional<Task> implied_task(Kind kind, const GivenSettings& settings) {
-  if (!takes_target(kind)) return Task::none;
+  if (!traits_of(kind).takes_target) return Task::none;
   const Parameters parameters = read_all(kind, std::nullopt, settings, nullptr);
   if (settings.contains("loss")) {
     return kind == Kind::boost && traits_of(parameters.loss).is_for_classes() ? Task::classify : Task::regress;
@@ -130,7 +130,7 @@ void check_settings(Kind kind, std::optional<Task> task, const GivenSettings& se
 }
 
 OwnedParameters make_parameters(Kind kind, Task task, const GivenSettings& settings, const Description& names) {
-  return read_all(kind, takes_target(kind) ? task : Task::none, settings, &names);
+  return read_all(kind, traits_of(kind).takes_target ? task : Task::none, settings, &names);
 }
 
 Settings settings_of(const Parameters& parameters, const Description& names) {

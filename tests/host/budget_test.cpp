@@ -100,7 +100,7 @@ TEST_CASE("options that are given stay fixed") {
   CHECK(file.model().n_trees() == 4);
   for (const Tree tree : file.model().trees()) CHECK(tree.n_leaves() <= 8);
   for (const Candidate& candidate : file.provenance().budget->candidates) {
-    CHECK(is_forest(candidate.kind));
+    CHECK(traits_of(candidate.kind).is_forest);
     CHECK(candidate.trees == 4);
   }
 

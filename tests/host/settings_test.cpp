@@ -70,7 +70,8 @@ TEST_CASE("class weights and directions read back for any name") {
 }
 
 TEST_CASE("the defaults of every kind read back") {
-  for (const Kind kind : all_kinds) {
+  for (const KindTraits& traits : kind_traits) {
+    const Kind kind = traits.kind;
     CHECK(kind_named(name_of(kind)) == kind);
     for (const Task task : {Task::classify, Task::regress}) {
       const Settings written = settings_of(defaults(kind, task), column_names);
