@@ -1,9 +1,8 @@
 # sapwood_embed(TARGET NAME DIRECTORY PATTERN...) lets the target's sources include "NAME.inc", which holds
-# `{"path", "text"},` for each file that matches. The paths are relative to the directory, and in natural order.
+# `{"path", "text"},` for each file that matches. The paths are relative to the directory.
 function(sapwood_embed target name directory)
   list(TRANSFORM ARGN PREPEND ${directory}/)
   file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${directory} ${ARGN})
-  list(SORT paths COMPARE NATURAL)
   set(entries "")
   foreach(path IN LISTS paths)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${directory}/${path})

@@ -86,6 +86,7 @@ const std::vector<Cpu>& all_cpus() {
     for (const auto& [path, text] : toolchain_files) {
       if (path.ends_with("/cpu.json")) found.push_back(read_cpu(std::string(path.substr(0, path.find('/')))));
     }
+    std::ranges::sort(found, {}, &Cpu::name);
     return found;
   }();
   return cpus;

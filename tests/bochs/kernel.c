@@ -82,9 +82,11 @@ long system_call(long first, long second, long third, long number) {
     case SYS_read: return read_input((char*)second, (size_t)third);
     case SYS_write: return print(first == file_descriptor ? output_port : console_port, (const char*)second, third);
     case SYS_close:
+    case SYS_futex:  // with one thread, there is nobody to wake
     case SYS_mprotect: return 0;
+    case SYS_tgkill:  // abort()
     case SYS_exit_group:
-      if (first == 0) out_text(bochs_log_port, "the program succeeded\n");
+      if (number == SYS_exit_group && first == 0) out_text(bochs_log_port, "the program succeeded\n");
       out_text(bochs_quit_port, "Shutdown");
       return 0;
     default: return -ENOSYS;

@@ -65,42 +65,28 @@ PredictorSuite block_suite(std::size_t count) {
   return suite;
 }
 
-constexpr bool on_x86 =
-#ifdef __x86_64__
-    true;
-#else
-    false;
-#endif
-
 }  // namespace
 
-TEST_CASE("blocks equal the runtime on AVX2" * doctest::skip(!on_x86 || !is_available(Kernel::avx2))) {
-  (void)block_suite(10).run(strict("gcc", {"-O1", "-mavx2", "-funsigned-char"}));
-  (void)block_suite(3).run(strict("clang++", {"-O1", "-mavx2", "-fsanitize=undefined", "-fsanitize-trap=undefined"}));
-}
-
-TEST_CASE("blocks equal the runtime on NEON" * doctest::skip(!on_x86)) {
+TEST_CASE("blocks equal the runtime on NEON") {
   (void)block_suite(4).run(strict("aarch64-linux-gnu-gcc", {"-O1", "-static"}), {"qemu-aarch64", "./suite"});
 }
 
-TEST_CASE("blocks equal the runtime on SIMDe's AVX-512") {
-  const std::string headers = SAPWOOD_SOURCE_DIR "/tests/codegen/simde";
-  (void)block_suite(3).run(strict("clang", {"-O0", "-D__AVX512BW__", "-isystem", headers, "-Wno-psabi"}));
+#ifdef __x86_64__
+TEST_CASE("blocks equal the runtime on AVX2") {
+  const Command start =
+      is_available(Kernel::avx2) ? Command{"./suite"} : Command{"qemu-x86_64", "-cpu", "max", "./suite"};
+  (void)block_suite(10).run(strict("gcc", {"-O1", "-mavx2", "-funsigned-char"}), start);
+  (void)block_suite(3).run(strict("clang++", {"-O1", "-mavx2", "-fsanitize=undefined", "-fsanitize-trap=undefined"}),
+                           start);
 }
 
-TEST_CASE("blocks compile for AVX-512" * doctest::skip(!on_x86)) {
-  const ScratchDirectory directory;
-  const OwnedModel model = random_model({});
-  const GeneratedCode code = source_for(model, Layout::vector);
-  directory.write("predictor.h", code.header);
-  directory.write("model.c", code.source);
-  const ProcessResult result = directory.run(strict("g++", {"-O2", "-march=x86-64-v4", "-c", "model.c"}));
-  CHECK_MESSAGE(result.status == 0, result.output);
+TEST_CASE("blocks equal the runtime on AVX-512") {
+  const std::string bochs = SAPWOOD_SOURCE_DIR "/tests/bochs/run";
+  const Command start = {bochs, "--files", "in.bin", "out.bin", "./suite"};
+  (void)block_suite(3).run(strict("g++", {"-O2", "-march=x86-64-v4", "-static"}), start);
+  (void)block_suite(3).run(strict("clang", {"-O1", "-march=x86-64-v4", "-static"}), start);
 }
-
-TEST_CASE("blocks equal the runtime on real AVX-512" * doctest::skip(!is_available(Kernel::avx512))) {
-  (void)block_suite(3).run(strict("gcc", {"-O2", "-march=x86-64-v4"}));
-}
+#endif
 
 TEST_CASE("a model whose block would take too much stack goes row by row") {
   CHECK(!has_blocks(random_model({.n_features = 400, .max_depth = 9}), Element::float32));

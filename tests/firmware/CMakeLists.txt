@@ -2,6 +2,8 @@
 include(${PROJECT_SOURCE_DIR}/toolchains/firmware/firmware.cmake)
 include(${PROJECT_SOURCE_DIR}/examples/data/satellite.cmake)
 set(CMAKE_C_STANDARD 99)
+# One build has the opposite flag, which the runtime must withstand. The tests' own constants are doubles.
+add_compile_options(-fno-single-precision-constant)
 
 add_library(checks STATIC checks.c)
 target_include_directories(checks PRIVATE ${PROJECT_SOURCE_DIR}/toolchains/firmware)

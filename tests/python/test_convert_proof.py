@@ -191,24 +191,28 @@ def test_xgboosts_other_ways_to_say_missing():
         sapwood.convert(booster, X)
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
+# Only later releases of scikit-learn have categorical splits in these.
+WITH_SUBSET_SPLITS = [
+    (source, option)
+    for source in [
         tree.DecisionTreeClassifier(random_state=0),
         tree.ExtraTreeRegressor(random_state=0),
         ensemble.RandomForestClassifier(**FEW),
         ensemble.ExtraTreesRegressor(**FEW),
         ensemble.AdaBoostRegressor(tree.DecisionTreeRegressor(max_depth=3), **FEW),
-    ],
-)
-def test_scikit_learns_subset_splits(source, mixed):
-    option = next((name for name in source.get_params() if name.endswith("categorical_features")), None)
-    if option is None:
-        pytest.skip("this release of scikit-learn has no categorical splits in this estimator")
-    numbers = np.c_[np.arange(300) % 6, np.arange(300) % 7 * 100]
-    fitted = clone(source).set_params(**{option: [0, 1]}).fit(numbers, np.isin(numbers[:, 0], [0, 2, 5]))
-    assert_same_answers(sapwood.convert(fitted), fitted, np.vstack([numbers, [[9, 0]]]))
-    if option == "categorical_features":
-        X, y = mixed
-        fitted = clone(source).set_params(categorical_features="from_dtype").fit(X, y > y.median())
-        assert_same_answers(sapwood.convert(fitted), fitted, X)
+    ]
+    for option in source.get_params()
+    if option.endswith("categorical_features")
+]
+
+if WITH_SUBSET_SPLITS:
+
+    @pytest.mark.parametrize(("source", "option"), WITH_SUBSET_SPLITS)
+    def test_scikit_learns_subset_splits(source, option, mixed):
+        numbers = np.c_[np.arange(300) % 6, np.arange(300) % 7 * 100]
+        fitted = clone(source).set_params(**{option: [0, 1]}).fit(numbers, np.isin(numbers[:, 0], [0, 2, 5]))
+        assert_same_answers(sapwood.convert(fitted), fitted, np.vstack([numbers, [[9, 0]]]))
+        if option == "categorical_features":
+            X, y = mixed
+            fitted = clone(source).set_params(categorical_features="from_dtype").fit(X, y > y.median())
+            assert_same_answers(sapwood.convert(fitted), fitted, X)

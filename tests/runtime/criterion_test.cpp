@@ -38,7 +38,8 @@ void check_cut(const Driven& criterion, const Table& table, Impurity impurity, c
   }
 }
 
-TEST_CASE("a criterion's figures follow the definitions, wherever its cut is moved from and on every kernel") {
+TEST_CASE("a criterion's figures follow the definitions, wherever its cut is moved from and on every kernel" *
+          doctest::test_suite("kernels")) {
   for (std::uint32_t seed = 0; seed < 4 * n_criteria; ++seed) {
     CAPTURE(seed);
     const auto impurity = criterion_traits[seed % n_criteria].value;

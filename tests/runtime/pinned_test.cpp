@@ -29,10 +29,14 @@ void check_pins(const pinned::Pin (&pins)[Count], const std::vector<Setup>& setu
   }
 }
 
-TEST_CASE("pinned models, with every kernel and in the least workspace") {
+TEST_CASE("pinned models, with the best kernel" * doctest::test_suite("kernels")) {
+  check_pins<pinned::small_rows>(pinned::small_models, {{best_kernel()}});
+}
+
+TEST_CASE("pinned models, with every other kernel and in the least workspace") {
   std::vector<Setup> setups{{Kernel::automatic, Strategy::automatic, 0}};
   for (const Kernel kernel : all_kernels) {
-    if (is_available(kernel)) setups.push_back({kernel});
+    if (is_available(kernel) && kernel != best_kernel()) setups.push_back({kernel});
   }
   check_pins<pinned::small_rows>(pinned::small_models, setups);
 }

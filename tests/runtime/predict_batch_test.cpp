@@ -73,7 +73,7 @@ void check_kernels(const Model& model, const Matrix& rows, std::uint32_t stages 
   }
 }
 
-TEST_CASE("batches equal single rows for every link") {
+TEST_CASE("batches equal single rows for every link" * doctest::test_suite("kernels")) {
   std::uint32_t seed = 0;
   for (const Link link : all_links) {
     for (const std::uint32_t depth : {2U, 7U}) {
@@ -94,7 +94,7 @@ TEST_CASE("batches equal single rows for every link") {
   }
 }
 
-TEST_CASE("batches read any element type, layout and number of rows") {
+TEST_CASE("batches read any element type, layout and number of rows" * doctest::test_suite("kernels")) {
   const OwnedModel model = random_model({.seed = 7, .n_categorical = 1});
   Dice dice(8);
   std::vector<std::int16_t> cells(std::size_t{2000} * model->n_features());

@@ -81,7 +81,8 @@ TEST_CASE("one model everywhere, with random options") {
   }
 }
 
-TEST_CASE("one model everywhere, with nodes of many chunks and columns of many values") {
+TEST_CASE("one model everywhere, with nodes of many chunks and columns of many values" *
+          doctest::test_suite("kernels")) {
   for (const std::uint32_t classes : {0U, 5U}) {
     Parameters p = defaults(Kind::forest, classes == 0 ? Task::regress : Task::classify);
     p.n_estimators = 1;
@@ -89,7 +90,7 @@ TEST_CASE("one model everywhere, with nodes of many chunks and columns of many v
   }
 }
 
-TEST_CASE("one model everywhere, where weights and targets are scaled afresh") {
+TEST_CASE("one model everywhere, where weights and targets are scaled afresh" * doctest::test_suite("kernels")) {
   Table table = random_table({300, 5}, 1);
   for (std::uint32_t row = 0; row < table.rows(); ++row) {
     table.targets[row] *= std::ldexp(1.0, static_cast<int>(table.row(row)[1]) * 7);
@@ -138,10 +139,9 @@ TEST_CASE("the element type and the order in memory do not change the model") {
   }
 }
 
-TEST_CASE("kernels that this CPU cannot run are refused, and reported as skipped") {
+TEST_CASE("kernels that this CPU cannot run are refused") {
   for (const Kernel kernel : all_kernels) {
     if (is_available(kernel)) continue;
-    MESSAGE("skipped kernel: ", doctest::String(name_of(kernel)));
     const Table table = random_table({20, 2, 2}, 0);
     CHECK(try_to_train(table.view(), defaults(Kind::tree), {kernel}).status.code == Code::kernel_unavailable);
   }

@@ -73,7 +73,7 @@ class Extremes {
   std::mt19937 random_;
 };
 
-TEST_CASE("the screens of Gini impurity and entropy are bounds") {
+TEST_CASE("the screens of Gini impurity and entropy are bounds" * doctest::test_suite("kernels")) {
   for (u32 seed = 0; seed < 600; ++seed) {
     CAPTURE(seed);
     Extremes draw(seed);
@@ -91,7 +91,8 @@ TEST_CASE("the screens of Gini impurity and entropy are bounds") {
   }
 }
 
-TEST_CASE("the screen of squared error is a bound, also where the mean is far from 0 and with regularisation") {
+TEST_CASE("the screen of squared error is a bound, also where the mean is far from 0 and with regularisation" *
+          doctest::test_suite("kernels")) {
   constexpr u32 reach = 1U << 29;
   for (u32 seed = 0; seed < 1500; ++seed) {
     CAPTURE(seed);

@@ -2,13 +2,10 @@
 
 import json
 import os
-import platform
 import subprocess
 from pathlib import Path
 
 import pytest
-
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the command is not an x86-64 program")
 
 SATELLITE = Path(__file__).parents[2] / "data" / "satellite.csv"
 NEHALEM = ["qemu-x86_64", "-cpu", "Nehalem"]
