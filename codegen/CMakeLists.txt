@@ -1,2 +1,24 @@
 sapwood_add_library(codegen)
 target_link_libraries(sapwood_codegen PUBLIC sapwood::model)
+
+# Predictors' fixed text lies in templates, NAME.c.in, beside their printers, which include NAME.c.hpp.
+# A line "//: walk" starts the constant walk_text, and a blank line parts it from the next. Other lines that start
+# with // are remarks, and are left out. codegen/text/c_text.hpp explains the placeholders.
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+target_include_directories(sapwood_codegen PRIVATE ${embedded})
+function(sapwood_embed_text header constants source)
+  file(CONFIGURE OUTPUT ${embedded}/${header} @ONLY CONTENT
+       "#pragma once\n#include <string_view>\nnamespace sapwood::codegen {\n@constants@\n}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+endfunction()
+
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.c.in)
+foreach(template IN LISTS templates)
+  file(READ ${PROJECT_SOURCE_DIR}/${template} text)
+  string(REGEX REPLACE "\n// [^\n]*" "" text "\n${text}")
+  string(REGEX REPLACE "\n//: ([a-z_]+)\n" ")c\";\nconstexpr std::string_view \\1_text = R\"c(" text "${text}")
+  string(FIND "${text}" "constexpr" first)
+  string(SUBSTRING "${text})c\";" ${first} -1 text)
+  cmake_path(REPLACE_EXTENSION template LAST_ONLY .hpp OUTPUT_VARIABLE header)
+  sapwood_embed_text(${header} "${text}" ${PROJECT_SOURCE_DIR}/${template})
+endforeach()

@@ -3,15 +3,13 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "host/model/description.hpp"
-#include "sapwood/data.hpp"
-#include "sapwood/model.hpp"
+#include "codegen/interface/class_values.hpp"
+#include "codegen/interface/input_type.hpp"
+#include "codegen/layouts/layouts.hpp"
+#include "codegen/text/identifiers.hpp"
 
 namespace sapwood {
-
-enum class Layout { automatic, if_else, table, vector };
 
 struct GenerateOptions {
   /// The prefix of every generated name. It must be a C identifier.
@@ -38,21 +36,5 @@ GeneratedCode generate(const Model& model, const Description& description, const
 
 /// Whether a file that begins with `text` is a header or a source from generate(), of any version.
 bool is_generated(std::string_view text);
-
-/// Throws Error if a header of this file name would hide one of the system's from a compiler that searches its folder.
-void check_header_name(std::string_view file_name);
-
-/// Throws Error, naming the column, unless `input` can hold the training values of every feature.
-void check_input_type(const Description& description, Element input);
-
-/// What NAME_predict returns for each class: its label if all labels are whole numbers, otherwise its number.
-std::vector<std::int32_t> class_values(const Description& description);
-
-/// A valid GenerateOptions::name that resembles `text`, such as a file's stem.
-std::string default_name(std::string_view text);
-
-/// The names that users write, such as "if-else" and "uint8".
-const char* name_of(Layout layout);
-const char* name_of(Element input);
 
 }  // namespace sapwood

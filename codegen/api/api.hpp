@@ -1,8 +1,8 @@
-// The parts of a generated predictor that are the same in every layout.
+// The public face of a generated predictor, which is the same in every layout.
 #pragma once
 
-#include "codegen/generate.hpp"
-#include "codegen/layouts/layout.hpp"
+#include "codegen/interface/output_functions.hpp"
+#include "codegen/prelude/job.hpp"
 
 namespace sapwood::codegen {
 
@@ -18,25 +18,6 @@ struct PublicFunction {
     return start.substr(start.find_last_of(" *") + 1);
   }
 };
-
-/// What NAME_predict (an embedding's NAME_apply) gives for one row.
-struct ResultShape {
-  explicit ResultShape(const Lowered& model);
-
-  /// Templates for a Printer.
-  std::string function;
-  std::string type;
-  /// Empty if the function returns one value. Otherwise the macro that counts the values that it writes.
-  std::string count;
-};
-
-/// A further function, which writes floats.
-struct FloatOutput {
-  std::string function;
-  /// A template for the macro that counts them.
-  std::string count;
-};
-std::vector<FloatOutput> float_outputs(const format::Header& header);
 
 /// What a predictor is made from.
 struct Origin {
@@ -54,10 +35,6 @@ std::string print_declarations(const Job& job, const std::vector<std::int32_t>& 
 /// The C++ namespace.
 std::string print_namespace(const Job& job);
 
-/// What layouts build on, as layout.hpp lists it, but for @_answer; and the undoing of its macros.
-std::string print_prelude(const Job& job);
-std::string print_epilogue(const Job& job);
-
 /// The private functions that turn sums into probabilities and scores. `calibration` may be null.
 std::string print_links(const Job& job, const format::Calibration* calibration);
 
@@ -69,8 +46,5 @@ struct SelfTest {
 };
 SelfTest print_self_test(const Job& job, const Model& model, const std::vector<std::int32_t>& class_values,
                          const Matrix& rows);
-
-/// Such as "uint8_t".
-std::string input_type(Element input);
 
 }  // namespace sapwood::codegen

@@ -3,110 +3,49 @@
 #include <cmath>
 
 #include "codegen/api/api.hpp"
+#include "codegen/api/self_test.c.hpp"
 #include "host/core/error.hpp"
-#include "sapwood/predict.hpp"
+#include "sapwood/predict_batch.hpp"
 
 namespace sapwood::codegen {
 namespace {
 
 constexpr std::uint32_t most_rows = 16;
 
-constexpr std::string_view tables_text = R"(
-/* The self-test's rows, and the bits of the answers that they must give. */
-static const union {
-  ${stored} stored[${cells}];
-  @_input_t values[${cells}];
-} @_test_rows = {{
-  ${rows}
-}};
-${answers}
-
-@@_LOCAL uint32_t @_word_of(float real) {
-  @_cell_t cell;
-  cell.real = real;
-  return cell.word;
-}
-)";
-
-constexpr std::string_view body_text = R"(int failures = 0;
-for (uint32_t i = 0; i < ${n}; ++i) {
-  /* Volatile, so that the compiler cannot work out the answers itself. */
-  const @_input_t *volatile x = @_test_rows.values + i * @@_N_FEATURES;
-  uint32_t at = i * ${words};
-  int wrong = 0;
-  ${checks}
-  failures += wrong;
-}
-return failures;)";
-
-constexpr std::string_view check_text = R"({
-  ${type} answer[${count}];
-  ${call};
-  for (uint32_t k = 0; k < ${count}; ++k) {
-    wrong |= ${word} != @_test_answers[at++];
-  }
-}
-)";
-
-constexpr std::string_view double_word_text = R"(
-@@_LOCAL uint64_t @_word_of_double(double real) {
-  union {
-    double real;
-    uint64_t word;
-  } cell;
-  cell.real = real;
-  return cell.word;
-}
-)";
-
-std::string check(const Job& job, const std::string& function, const std::string& type, const std::string& count) {
-  const bool is_double = type == "@_value_t" && !job.model.offsets.empty();
-  const std::string word = is_double ? "@_word_of_double" : type.ends_with("int32_t") ? "(uint32_t)" : "@_word_of";
-  return job.print(
-      check_text,
-      {{"type", job.print(type)},
-       {"count", count.empty() ? "1" : job.print(count)},
-       {"call", job.print(count.empty() ? "answer[0] = @_" + function + "(x)" : "@_" + function + "(x, answer)")},
-       {"word", job.print(word + "(answer[k])")}});
-}
-
 std::string checks(const Job& job) {
-  const ResultShape shape(job.model);
-  std::string text = check(job, shape.function, shape.type, shape.count);
-  for (const FloatOutput& output : float_outputs(job.model.header)) {
-    text += check(job, output.function, "float", output.count);
+  std::string text;
+  for (const auto& [name, type, count] : output_functions(job.model.header)) {
+    const bool is_double = type == "@_value_t" && !job.model.offsets.empty();
+    const std::string word = is_double ? "@_word_of_double" : type.ends_with("int32_t") ? "(uint32_t)" : "@_word_of";
+    const std::string call = count.empty() ? "answer[0] = @_" + name + "(x)" : "@_" + name + "(x, answer)";
+    text += job.print(check_text, {{"type", job.print(type)},
+                                   {"count", count.empty() ? "1" : job.print(count)},
+                                   {"call", job.print(call)},
+                                   {"word", job.print(word + "(answer[k])")}});
   }
-  return job.model.header.link == Link::anomaly ? text + check(job, "anomaly_score", "float", "") : text;
+  return text;
 }
 
-/// In the order of checks().
+/// In the order of output_functions().
 void append_answers(const Model& model, const std::vector<std::int32_t>& class_values, const float* row,
                     std::vector<std::uint64_t>& words) {
-  const format::Header& header = model.header();
-  if (header.link == Link::one_hot) {
-    std::vector<std::uint32_t> columns(model.n_trees());
-    find_columns(model, row, columns.data());
-    words.insert(words.end(), columns.begin(), columns.end());
-    return;
+  const Outputs outputs = outputs_of(model.header());
+  std::int32_t label = 0;
+  std::vector<double> values(outputs.values);
+  std::vector<std::uint32_t> columns(outputs.columns);
+  std::vector<float> reals(outputs.probabilities + outputs.scores + outputs.anomaly_scores);
+  std::vector<std::uint64_t> scratch(predictor_bytes(model.header()) / 8);
+  write_outputs(outputs, predict_row(model, scratch.data(), row),
+                {&label, reals.data(), reals.data() + outputs.probabilities, values.data()}, 0);
+  if (outputs.columns != 0) find_columns(model, row, columns.data());
+
+  if (outputs.probabilities != 0) label = class_values[static_cast<std::size_t>(label)];
+  if (outputs.labels != 0) words.push_back(static_cast<std::uint32_t>(label));
+  for (const double value : values) {
+    words.push_back(model.header().has_offsets() ? bit_cast<std::uint64_t>(value)
+                                                 : bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
-  std::vector<std::uint64_t> scratch(predictor_bytes(header) / 8);
-  Predictor predictor;
-  if (!predictor.start(model, {scratch.data(), 8 * scratch.size()}).ok()) throw Error("the model is not open");
-  const Prediction& prediction = predictor.run(row);
-  std::vector<float> reals(header.n_outputs + n_scores(header));
-  if (header.task == Task::classify) {
-    words.push_back(static_cast<std::uint32_t>(class_values[prediction.label()]));
-    prediction.probabilities(reals.data());
-    if (n_scores(header) != 0) prediction.scores(&reals[header.n_outputs]);
-  } else if (header.link == Link::anomaly) {
-    words.push_back(static_cast<std::uint32_t>(prediction.inlier_sign()));
-    reals[0] = prediction.anomaly_score();
-  } else if (header.has_offsets()) {
-    for (std::uint32_t k = 0; k < header.n_outputs; ++k) words.push_back(bit_cast<std::uint64_t>(prediction.value(k)));
-    return;
-  } else {
-    for (std::uint32_t k = 0; k < header.n_outputs; ++k) reals[k] = prediction.value_from_offset(k);
-  }
+  words.insert(words.end(), columns.begin(), columns.end());
   for (const float real : reals) words.push_back(bit_cast<std::uint32_t>(real));
 }
 

@@ -2,10 +2,8 @@
 #include "codegen/lowered/lowered.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "codegen/text/c_text.hpp"
-#include "host/core/error.hpp"
 
 namespace sapwood::codegen {
 
@@ -34,20 +32,6 @@ std::uint64_t Lowered::reach(const EditableTree& tree) const {
     most = std::max(most, total);
   }
   return most;
-}
-
-InputRange range_of(Element input) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  switch (input) {
-    case Element::uint8: return {0, UINT8_MAX};
-    case Element::int8: return {INT8_MIN, INT8_MAX};
-    case Element::uint16: return {0, UINT16_MAX};
-    case Element::int16: return {INT16_MIN, INT16_MAX};
-    case Element::int32: return {INT32_MIN, INT32_MAX};
-    case Element::float32: return {-infinity, infinity};
-    case Element::float64: break;
-  }
-  throw Error("a predictor cannot take doubles, since models compare features as float32; use the input type float");
 }
 
 }  // namespace sapwood::codegen

@@ -4,8 +4,9 @@
 #include <bitset>
 #include <vector>
 
+#include "codegen/interface/input_type.hpp"
 #include "host/model/editable_tree.hpp"
-#include "sapwood/data.hpp"
+#include "sapwood/predict.hpp"
 
 namespace sapwood::codegen {
 
@@ -75,7 +76,7 @@ struct Lowered {
   [[nodiscard]] bool has_float_input() const { return input == Element::float32; }
   [[nodiscard]] bool has_float_sums() const { return form == LeafForm::real || form == LeafForm::reals; }
   /// Whether NAME_predict gives a class, or an isolation forest's verdict.
-  [[nodiscard]] bool has_classes() const { return header.task == Task::classify || header.link == Link::anomaly; }
+  [[nodiscard]] bool has_classes() const { return outputs_of(header).labels != 0; }
   /// Whether the only tree's leaf is the class, so that a label needs no sums.
   [[nodiscard]] bool is_one_label_tree() const { return form == LeafForm::label && trees.size() == 1; }
   /// The size of NAME_sum_t.
@@ -83,15 +84,5 @@ struct Lowered {
   /// The most that a tree adds to all integer sums together.
   [[nodiscard]] std::uint64_t reach(const EditableTree& tree) const;
 };
-
-/// The values of an input type. Floats span the infinities.
-struct InputRange {
-  double least;
-  double greatest;
-};
-InputRange range_of(Element input);
-
-/// Lowers a model and runs all passes.
-Lowered lower(const Model& model, Element input);
 
 }  // namespace sapwood::codegen

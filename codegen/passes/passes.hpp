@@ -7,6 +7,9 @@
 
 namespace sapwood::codegen {
 
+/// Lowers a model and runs all passes.
+Lowered lower(const Model& model, Element input);
+
 /// For integer input, turns each threshold into the largest integer whose float32 value is at most it.
 void round_thresholds(Lowered& lowered);
 

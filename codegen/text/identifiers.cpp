@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codegen/generate.hpp"
 #include "codegen/text/c_text.hpp"
 #include "codegen/text/system_names.hpp"
 #include "host/core/error.hpp"

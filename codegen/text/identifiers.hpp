@@ -7,6 +7,16 @@
 
 #include "host/model/description.hpp"
 
+namespace sapwood {
+
+/// Throws Error if a header of this file name would hide one of the system's from a compiler that searches its folder.
+void check_header_name(std::string_view file_name);
+
+/// A valid GenerateOptions::name that resembles `text`, such as a file's stem.
+std::string default_name(std::string_view text);
+
+}  // namespace sapwood
+
 namespace sapwood::codegen {
 
 /// One constant of an enum.

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "codegen/table_inventory.hpp"
 #include "host/core/cpu.hpp"
+#include "codegen/layouts/table/table_inventory.hpp"
 
 namespace sapwood {
 

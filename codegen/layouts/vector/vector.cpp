@@ -3,120 +3,15 @@
 
 #include <algorithm>
 
-#include "codegen/api/api.hpp"
-#include "codegen/api/prelude.hpp"
+#include "codegen/interface/output_functions.hpp"
+#include "codegen/layouts/vector/vector.c.hpp"
+#include "codegen/prelude/prelude.hpp"
 
 namespace sapwood::codegen {
 namespace {
 
 /// Deeper trees are seldom full, so there it pays to look whether all lanes have arrived.
 constexpr std::uint32_t deepest_blind_walk = 12;
-
-constexpr std::string_view nodes_text = R"(
-/* A row becomes a column of integer keys, and a step goes to child + (keys[column] > key). A leaf leads to itself,
- * since column 0 holds 0, and keeps its value in `key`. */
-typedef struct {
-  uint32_t key;
-  ${index} column;
-  ${index} child;
-} @_node_t;
-
-${tables}
-
-/* Compilers turn unsigned comparisons into a carry, which saves an instruction or two in each step. */
-@@_INLINE uint32_t @_unsigned(int32_t key) { return (uint32_t)key ^ 0x80000000u; }
-)";
-
-constexpr std::string_view float_keys_text = R"(
-@@_INLINE int32_t @_read(const @_input_t *x) { return ((const @_cell_t *)x)->bits; }
-
-/* Keys rise with the floats, from minus infinity on, and wrap around so that the NaNs of both signs come last. For
- * the splits that send NaN left, the low key wraps further, until they come first. */
-@@_INLINE int32_t @_key(int32_t bits) {
-  const uint32_t word = (uint32_t)bits;
-  return (int32_t)((word ^ ((0u - (word >> 31)) >> 1)) - 0x7FFFFFu);
-}
-@@_INLINE uint32_t @_low_key(uint32_t key) { return key + 2 * 0x7FFFFFu; }
-)";
-
-constexpr std::string_view integer_keys_text = R"(
-@@_INLINE int32_t @_read(const @_input_t *x) { return *x; }
-)";
-
-constexpr std::string_view category_text = R"(
-/* A category that a set may hold, or else 256. */
-@@_INLINE uint32_t @_category(int32_t value) {
-  ${from_float}
-  return value >= 0 && value < ${bits} ? (uint32_t)value : 256u;
-}
-)";
-
-constexpr std::string_view category_from_float_text =
-    R"(const uint32_t word = (uint32_t)value, places = 150 - (word >> 23);
-if (places >= 16 && places <= 23 && (word << (32 - places)) == 0) {
-  value = (int32_t)(((word & 0x7FFFFFu) | 0x800000u) >> places);
-} else {
-  value = (word << 1) == 0 ? 0 : 256;
-}
-)";
-
-constexpr std::string_view step_text = R"(
-@@_INLINE size_t @_step(size_t at, const uint32_t *keys, size_t stride) {
-  return (size_t)@_nodes[at].child + (size_t)(keys[@_nodes[at].column * stride] > @_nodes[at].key);
-}
-)";
-
-constexpr std::string_view category_step_text = R"(
-/* In a categorical split, `key` is the first bit of the set that goes to the second child. */
-@@_INLINE size_t @_step(size_t at, const uint32_t *keys, size_t stride) {
-  const @_node_t *node = @_nodes + at;
-  const uint32_t key = keys[node->column * stride];
-  const uint32_t is_set = 0u - (uint32_t)(node->column >= ${first});
-  const uint32_t bit = (node->key + (key & 255)) & is_set;
-  const uint32_t member = ((uint32_t)@_sets[bit / 8] >> (bit % 8)) & (uint32_t)(key != 256);
-  return (size_t)node->child + ((member & is_set) | ((uint32_t)(key > node->key) & ~is_set));
-}
-)";
-
-constexpr std::string_view add_text = R"(
-${table}
-@@_INLINE void @_add(@_sum_t *sums, size_t tree, uint32_t leaf) {
-  ${body}
-  (void)tree;
-}
-)";
-
-constexpr std::string_view steps_text = R"(for (size_t steps = ${steps}; steps > 0; --steps) {
-  ${arrived}
-  ${lanes}
-}
-)";
-
-constexpr std::string_view numeric_text = R"(for (size_t f = 0; f < ${n}; ++f) {
-  ${body}
-}
-)";
-
-constexpr std::string_view sum_trees_text = R"(
-/* Walks ${lanes} trees at a time. */
-@@_LOCAL void @_sum_trees(const @_input_t *x, @_sum_t *sums) {
-  uint32_t keys[${columns}];
-  keys[0] = 0;
-  ${keys}
-  @_start_sums(sums);
-  for (size_t t = 0, group = 0; t < ${n}; t += ${lanes}, ++group) {
-    ${start}
-    ${steps}
-    ${adds}
-  }
-}
-)";
-
-constexpr std::string_view batch_text = R"(for (size_t i = @_predict_blocks(rows, n_rows, out); i < n_rows; ++i) {
-  @_sum_t sums[${n}];
-  @_sum_trees(rows + i * @@_N_FEATURES, sums);
-  @_answer(sums, out + ${at});
-})";
 
 /// The last group of trees is filled up with the last tree, whose further walks are not added.
 std::string print_tables(const Job& job, const WalkPlan& plan, std::size_t lanes) {
@@ -137,7 +32,7 @@ std::string print_tables(const Job& job, const WalkPlan& plan, std::size_t lanes
   if (!plan.numeric.empty()) tables += job.print.array("@_numeric", plan.numeric);
   if (!plan.categorical.empty()) tables += job.print.array("@_categorical", plan.categorical);
   const bool narrow = std::max(plan.nodes.size(), plan.n_columns()) <= UINT16_MAX;
-  return job.print(nodes_text, {{"index", unsigned_type(narrow ? 2 : 4)}, {"tables", tables}});
+  return job.print(walk_nodes_text, {{"index", unsigned_type(narrow ? 2 : 4)}, {"tables", tables}});
 }
 
 std::string print_step(const Job& job, const WalkPlan& plan) {
@@ -145,8 +40,8 @@ std::string print_step(const Job& job, const WalkPlan& plan) {
   const std::string keys = job.print(floats ? float_keys_text : integer_keys_text);
   if (plan.categorical.empty()) return keys + job.print(step_text);
   return keys +
-         job.print(category_text, {{"from_float", floats ? job.print(category_from_float_text) : ""},
-                                   {"bits", 8 * set_bytes(job.model)}}) +
+         job.print(category_key_text, {{"from_float", floats ? job.print(category_from_float_text) : ""},
+                                       {"bits", 8 * set_bytes(job.model)}}) +
          job.print(category_step_text, {{"first", plan.first_category_column()}});
 }
 
@@ -205,13 +100,13 @@ std::string print_sum_trees(const Job& job, const WalkPlan& plan, std::size_t la
     adds += job.print("@_add(sums, t + ${lane}, @_nodes[at${lane}].key);\n", {{"lane", lane}});
   }
   const std::string depth = job.print("@_depths[group]");
-  return job.print(sum_trees_text, {{"lanes", lanes},
-                                    {"columns", plan.n_columns()},
-                                    {"keys", print_row_keys(job, plan)},
-                                    {"n", n_trees},
-                                    {"start", for_lanes(job, "size_t at${lane} = @_roots[t + ${lane}];\n", lanes)},
-                                    {"steps", print_steps(job, plan, lanes, depth, "keys, 1")},
-                                    {"adds", adds}});
+  return job.print(walk_trees_text, {{"lanes", lanes},
+                                     {"columns", plan.n_columns()},
+                                     {"keys", print_row_keys(job, plan)},
+                                     {"n", n_trees},
+                                     {"start", for_lanes(job, "size_t at${lane} = @_roots[t + ${lane}];\n", lanes)},
+                                     {"steps", print_steps(job, plan, lanes, depth, "keys, 1")},
+                                     {"adds", adds}});
 }
 
 }  // namespace
@@ -233,7 +128,7 @@ std::string print_steps(const Job& job, const WalkPlan& plan, std::size_t lanes,
                    {{"steps", steps}, {"arrived", deep ? arrived : ""}, {"lanes", for_lanes(job, step, lanes)}});
 }
 
-LayoutCode print_vector(const Job& job) {
+static LayoutCode print_vector(const Job& job) {
   const WalkPlan plan(job.model);
   // As few groups as n_lanes allows, of even size.
   const std::size_t groups = (plan.roots.size() + n_lanes - 1) / n_lanes;
@@ -242,11 +137,13 @@ LayoutCode print_vector(const Job& job) {
   LayoutCode code{print_tables(job, plan, lanes) + print_step(job, plan) + print_add(job, plan) +
                   print_sum_trees(job, plan, lanes) + blocks};
   if (!blocks.empty()) {
-    const std::string count = ResultShape(job.model).count;
+    const std::string count = output_functions(job.model.header)[0].count;
     code.batch_body =
         job.print(batch_text, {{"n", job.model.n_sums()}, {"at", job.print(count.empty() ? "i" : "i * " + count)}});
   }
   return code;
 }
+
+extern const LayoutDescriptor vector_layout = {.saves_flash = false, .print = print_vector};
 
 }  // namespace sapwood::codegen

@@ -1,8 +1,8 @@
 // What the printers of the vector layout share.
 #pragma once
 
-#include "codegen/layouts/layout.hpp"
 #include "codegen/layouts/vector/walk_plan.hpp"
+#include "codegen/prelude/job.hpp"
 
 namespace sapwood::codegen {
 
@@ -19,8 +19,5 @@ std::string print_steps(const Job& job, const WalkPlan& plan, std::size_t lanes,
 /// Defines `size_t @_predict_blocks(rows, n_rows, out)`, which predicts whole blocks and returns the number of their
 /// rows. It is empty if the model does not suit blocks.
 std::string print_blocks(const Job& job, const WalkPlan& walk);
-
-/// Where the CPU has vectors, defines @@_PARTS, the vectors in 64 bytes, and the operations that the text lists.
-std::string_view vector_instructions();
 
 }  // namespace sapwood::codegen

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "codegen/api/prelude.hpp"
+#include "codegen/prelude/prelude.hpp"
 #include "sapwood/model.hpp"
 
 namespace sapwood::codegen {

@@ -1,0 +1,83 @@
+// Prints @_answer, which turns a row's sums into what NAME_predict gives.
+#include "codegen/prelude/answer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "codegen/prelude/answer.c.hpp"
+
+namespace sapwood::codegen {
+namespace {
+
+std::string print_class_answer(const Job& job, const std::vector<std::int32_t>& values) {
+  std::vector<std::string> literals(values.size());
+  std::ranges::transform(values, literals.begin(), signed_literal);
+  if (label_bytes(values) == 0) {
+    return job.print(class_text,
+                     {{"table", ""}, {"label", "(int32_t)number" + (values[0] == 0 ? "" : " + " + literals[0])}});
+  }
+
+  const std::string table = job.print.array(signed_type(label_bytes(values)), "@_labels", literals);
+  return job.print(class_text, {{"table", table + "\n"}, {"label", job.print("@_labels[number]")}});
+}
+
+std::string print_median(const Job& job) {
+  std::vector<std::uint64_t> weights;
+  std::uint64_t total = 0;
+  for (const EditableTree& tree : job.model.trees) total += weights.emplace_back(tree.weight);
+  return job.print(median_text, {{"tables", job.print.float_array("@_leaves", job.model.reals) +
+                                                job.print.array("@_median_weights", weights)},
+                                 {"last", job.model.reals.size() - 1},
+                                 {"wide", total > UINT32_MAX ? "uint64_t" : "uint32_t"},
+                                 {"n", weights.size()},
+                                 {"half", unsigned_literal((total + 1) / 2)}});
+}
+
+std::string print_value_answer(const Job& job) {
+  const Lowered& model = job.model;
+  std::string value = model.header.link == Link::median ? job.print("@_median(sums)") : "sums[k]";
+  if (model.form == LeafForm::amount) value = "(float)((int32_t)sums[k] + " + signed_literal(model.bias) + ")";
+  const auto [divisor, divides] = final_scaling(model);
+  if (divisor == 1 && model.form == LeafForm::reals) {
+    value = job.print("((const volatile @_sum_t *)sums)[k]");  // a plain copy would become a call of memcpy
+  }
+  if (divisor != 1) {
+    value = job.print(divides ? "@_rounded(${value} / divisor)" : "@_rounded(${value} * @_rounded(${factor}))",
+                      {{"value", value}, {"factor", float_literal(1 / divisor)}});
+  }
+
+  std::vector<std::string> offsets(model.offsets.size());
+  std::ranges::transform(model.offsets, offsets.begin(), double_literal);
+  if (!offsets.empty()) value = job.print("(double)${value} + @_offsets[k]", {{"value", value}});
+  return job.print(value_text,
+                   {{"offsets", offsets.empty() ? "" : job.print.array("double", "@_offsets", offsets) + "\n"},
+                    {"divisor", divides ? job.print(divisor_text, {{"divisor", float_literal(divisor)}}) : ""},
+                    {"value", value}});
+}
+
+}  // namespace
+
+unsigned label_bytes(const std::vector<std::int32_t>& values) {
+  const auto gap = std::ranges::adjacent_find(values, [](std::int64_t a, std::int64_t b) { return b != a + 1; });
+  return gap == values.end() ? 0 : signed_bytes(std::ranges::min(values), std::ranges::max(values));
+}
+
+Scaling final_scaling(const Lowered& model) {
+  // Scaling by a power of two is exact, so one operation applies the grid's step and takes the mean.
+  const std::uint32_t count = model.header.link == Link::mean ? std::max(model.header.n_trees, 1U) : 1;
+  return {std::ldexp(static_cast<float>(count), -model.exponent), !std::has_single_bit(count)};
+}
+
+std::vector<std::int32_t> predicted_values(const Model& model, const Description& description) {
+  return model.header().link == Link::anomaly ? std::vector{-1, 1} : class_values(description);
+}
+
+std::string print_answer(const Job& job, const std::vector<std::int32_t>& class_values) {
+  const Link link = job.model.header.link;
+  if (link == Link::one_hot) return job.print(columns_text);
+  if (job.model.has_classes()) return print_class_answer(job, class_values);
+  return (link == Link::median ? print_median(job) : "") + print_value_answer(job);
+}
+
+}  // namespace sapwood::codegen

@@ -1,0 +1,45 @@
+// The seam between the layouts, which walk the trees, and the printer of the API, which does all the rest.
+#pragma once
+
+#include "codegen/lowered/lowered.hpp"
+#include "codegen/text/c_text.hpp"
+#include "codegen/text/identifiers.hpp"
+
+namespace sapwood::codegen {
+
+/// All that a printer works from.
+struct Job {
+  const Lowered& model;
+  const Identifiers& identifiers;
+  Printer print;
+  /// As the layout's descriptor says.
+  bool saves_flash;
+};
+
+/// Before a layout's code come these, where @ is the predictor's name (prelude.c.in):
+///
+///   @@_LOCAL, @@_INLINE, @@_OUTLINE    start a private function that may, must or must not be inlined
+///   @_input_t, @_sum_t                 a feature; one of the model's n_sums() sums
+///   @_cell_t                           a float .real, its .bits (int32_t) and its .word (uint32_t), for any alias
+///   void @_start_sums(sums)            sets the sums to Lowered::start
+///   void @_add_real(sums, leaf)        LeafForm::real: adds a float
+///   void @_add_leaf(sums, leaf)        LeafForm::reals and LeafForm::votes (for which it returns the leaf's top class)
+///   int @_in_set(value, set)           if there are sets; `value` is an int32_t, or a float's .word
+///   uint32_t @_best(sums)              if has_classes(): the class's number
+///   void @_answer(sums, out)           writes one row's part of @_predict_batch's output
+struct LayoutCode {
+  /// Defines `void @_sum_trees(const @_input_t *x, @_sum_t *sums)`, which starts the sums and adds all the trees.
+  std::string definitions;
+  /// Whether they also define `uint32_t @_find_class(const @_input_t *x)`, a quicker way to @_best of those sums.
+  bool finds_class = false;
+  /// The body of `@_predict_batch(rows, n_rows, out)`. If it is empty, that takes one row at a time.
+  std::string batch_body{};
+};
+
+struct LayoutDescriptor {
+  /// Whether the prelude is to be small rather than quick.
+  bool saves_flash;
+  LayoutCode (*print)(const Job& job);
+};
+
+}  // namespace sapwood::codegen

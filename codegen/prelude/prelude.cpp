@@ -1,0 +1,75 @@
+#include "codegen/prelude/prelude.hpp"
+
+#include <algorithm>
+
+#include "codegen/prelude/float_arithmetic.hpp"
+#include "codegen/prelude/leaf_tables.hpp"
+#include "codegen/prelude/prelude.c.hpp"
+
+namespace sapwood::codegen {
+namespace {
+
+std::string print_start(const Job& job) {
+  const Lowered& model = job.model;
+  std::vector<std::string> values(model.n_sums());
+  std::ranges::transform(model.start, values.begin(), [&](std::uint64_t start) {
+    return model.has_float_sums() ? float_literal(bit_cast<float>(static_cast<std::uint32_t>(start)))
+                                  : unsigned_literal(start);
+  });
+  const Start start = start_of(model, job.saves_flash);
+  std::string body = start == Start::none ? "(void)sums;" : "";
+  for (std::size_t k = 0; start == Start::stores && k < values.size(); ++k) {
+    body += "sums[" + std::to_string(k) + "] = " + values[k] + (k % 4 == 3 || k + 1 == values.size() ? ";\n" : "; ");
+  }
+  if (body.empty()) {
+    body = job.print(start_loop_text,
+                     {{"n", values.size()}, {"start", job.print(start == Start::copy ? "@_start[k]" : "0")}});
+  }
+  const std::string table = start == Start::copy ? job.print.array("@_sum_t", "@_start", values) + "\n" : "";
+  return job.print(start_text, {{"table", table}, {"body", body}});
+}
+
+std::string print_sets(const Job& job) {
+  if (job.model.sets.empty()) return "";
+  const std::size_t bytes = set_bytes(job.model);
+  std::vector<std::uint8_t> table;
+  for (const CategorySet& set : job.model.sets) {
+    for (std::size_t i = 0; i < bytes; ++i) {
+      table.push_back(static_cast<std::uint8_t>((set >> 8 * i & CategorySet(0xFF)).to_ulong()));
+    }
+  }
+  return job.print(job.model.has_float_input() ? float_set_text : integer_set_text,
+                   {{"table", job.print.byte_array("@_sets", table)}, {"bytes", bytes}, {"bits", 8 * bytes}});
+}
+
+}  // namespace
+
+std::size_t set_bytes(const Lowered& model) {
+  CategorySet all;
+  for (const CategorySet& set : model.sets) all |= set;
+  std::size_t bytes = 1;
+  while ((all >> 8 * bytes).any()) ++bytes;
+  return bytes;
+}
+
+Start start_of(const Lowered& model, bool saves_flash) {
+  if (model.form == LeafForm::pick) return Start::none;
+  if (model.n_sums() == 1 || model.form == LeafForm::real) return Start::stores;
+  if (std::ranges::max(model.start) != 0) return Start::copy;
+  return model.n_sums() * model.sum_bytes() <= (saves_flash ? 32 : 128) ? Start::stores : Start::clear;
+}
+
+std::string print_prelude(const Job& job) {
+  const Lowered& model = job.model;
+  std::string text =
+      job.print(macros_text, {{"sum", model.has_float_sums() ? "float" : unsigned_type(model.sum_bytes())}});
+  text += print_start(job) + print_float_arithmetic(job) + print_leaf_table(job) + print_sets(job);
+  if (model.has_classes()) {
+    text += job.print(model.limit != 0 ? limit_text : largest_text, {{"limit", unsigned_literal(model.limit)}});
+  }
+  return text;
+}
+
+std::string print_epilogue(const Job& job) { return job.print(epilogue_text); }
+
+}  // namespace sapwood::codegen
