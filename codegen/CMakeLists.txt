@@ -22,3 +22,11 @@ foreach(template IN LISTS templates)
   cmake_path(REPLACE_EXTENSION template LAST_ONLY .hpp OUTPUT_VARIABLE header)
   sapwood_embed_text(${header} "${text}" ${PROJECT_SOURCE_DIR}/${template})
 endforeach()
+
+# The runtime's links become a template too, with pointers written as in the rest of a predictor.
+set(links ${PROJECT_SOURCE_DIR}/runtime/src/predict/links.h)
+file(READ ${links} text)
+string(REPLACE "links_" "@_" text "${text}")
+string(REPLACE "static inline" "@@_LOCAL" text "${text}")
+string(REGEX REPLACE "(_t|float)\\* ?" "\\1 *" text "${text}")
+sapwood_embed_text(codegen/api/links.h.hpp "constexpr std::string_view links_text = R\"c(${text})c\";" ${links})

@@ -50,9 +50,12 @@ struct Functions {
 Functions print_functions(const Job& job, const LayoutDescriptor& layout, const Model& model,
                           const std::vector<std::int32_t>& values, const GenerateOptions& options) {
   const LayoutCode code = layout.print(job);
-  std::vector<PublicFunction> functions = public_functions(job, code);
-  Functions printed{
-      "", print_prelude(job) + print_answer(job, values) + code.definitions + print_links(job, model.calibration())};
+  std::vector<PublicFunction> functions = public_functions(job, code, model);
+  const std::string answer = print_answer(job, values);
+  std::string callers = answer;
+  for (const PublicFunction& function : functions) callers += function.body;
+  Functions printed{"",
+                    print_prelude(job) + print_links(job, callers) + answer + code.definitions + print_full_sums(job)};
   if (options.test_rows.rows != 0) {
     const SelfTest test = print_self_test(job, model, values, options.test_rows);
     printed.definitions += test.tables;

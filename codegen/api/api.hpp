@@ -35,10 +35,16 @@ std::string print_declarations(const Job& job, const std::vector<std::int32_t>& 
 /// The C++ namespace.
 std::string print_namespace(const Job& job);
 
-/// The private functions that turn sums into probabilities and scores. `calibration` may be null.
-std::string print_links(const Job& job, const format::Calibration* calibration);
+/// Defines @_full_sums for a model with classes, and the bodies of the public functions that call it.
+/// `calibration` may be null.
+std::string print_full_sums(const Job& job);
+std::string probabilities_body(const Job& job, const format::Calibration* calibration);
+std::string scores_body(const Job& job);
+std::string anomaly_body(const Job& job);
+/// Defines the links that the code in `callers` needs.
+std::string print_links(const Job& job, const std::string& callers);
 
-std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& layout);
+std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& layout, const Model& model);
 
 struct SelfTest {
   std::string tables;

@@ -50,7 +50,7 @@ PublicFunction class_name(const Job& job) {
 
 }  // namespace
 
-std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& layout) {
+std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& layout, const Model& model) {
   const Printer& print = job.print;
   const Outputs outputs = outputs_of(job.model.header);
   std::vector<PublicFunction> functions = {predict_function(job, layout), batch_function(job, layout)};
@@ -58,17 +58,16 @@ std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& l
     functions.push_back(class_name(job));
     functions.push_back({print("Writes @@_N_CLASSES probabilities, in the order of the @@_CLASS constants."),
                          print("void @_predict_proba(const @_input_t *x, float *p)"),
-                         print(link_text, {{"link", "probabilities"}, {"out", "p"}})});
+                         probabilities_body(job, model.calibration())});
   }
   if (outputs.scores != 0) {
     functions.push_back(
         {print("Writes @@_N_SCORES scores: one for each class, or with two classes the second's alone."),
-         print("void @_decision_function(const @_input_t *x, float *scores)"),
-         print(link_text, {{"link", "scores"}, {"out", "scores"}})});
+         print("void @_decision_function(const @_input_t *x, float *scores)"), scores_body(job)});
   }
   if (outputs.anomaly_scores != 0) {
     functions.push_back(
-        {"From 0 to 1. Higher is stranger.", print("float @_anomaly_score(const @_input_t *x)"), print(anomaly_text)});
+        {"From 0 to 1. Higher is stranger.", print("float @_anomaly_score(const @_input_t *x)"), anomaly_body(job)});
   }
   return functions;
 }
