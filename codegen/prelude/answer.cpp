@@ -47,6 +47,9 @@ std::string print_value_answer(const Job& job) {
                       {{"value", value}, {"factor", float_literal(1 / divisor)}});
   }
 
+  if (model.header.link == Link::exp) value = job.print("@_exponential(${value})", {{"value", value}});
+  if (model.header.link == Link::logistic) value = job.print("@_logistic(${value})", {{"value", value}});
+
   std::vector<std::string> offsets(model.offsets.size());
   std::ranges::transform(model.offsets, offsets.begin(), double_literal);
   if (!offsets.empty()) value = job.print("(double)${value} + @_offsets[k]", {{"value", value}});

@@ -31,9 +31,9 @@ PredictorSuite random_suite(std::uint32_t first_seed, std::uint32_t n_models) {
 TEST_CASE("random models equal the runtime") {
   (void)random_suite(0, 40).run(strict("gcc", {"-O0"}));
   (void)random_suite(100, 30).run(strict("clang++", {"-O0", "-fsanitize=undefined", "-fsanitize-trap=undefined"}));
-  (void)random_suite(200, 10).run(strict("g++", {"-O2", "-march=native"}));
+  (void)random_suite(200, 12).run(strict("g++", {"-O2", "-march=native"}));
 }
 
 TEST_CASE("-ffast-math changes no answer") {
-  (void)random_suite(300, 10).run(strict("clang", {"-O2", "-ffast-math", "-march=native"}));
+  (void)random_suite(300, 12).run(strict("clang", {"-O2", "-ffast-math", "-march=native"}));
 }

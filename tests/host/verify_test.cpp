@@ -28,6 +28,8 @@ Description describe(const Model& model) {
 Names functions_for(Link link) {
   switch (link) {
     case Link::identity:
+    case Link::exp:
+    case Link::logistic:
     case Link::mean:
     case Link::median: return {"model_predict", "model_predict_batch"};
     case Link::share: return {"model_predict", "model_predict_proba", "model_predict_batch"};

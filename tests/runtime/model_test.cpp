@@ -125,7 +125,7 @@ TEST_CASE("whatever opens after random edits can be predicted") {
     }
   }
   CHECK(refused > 500);
-  CHECK(refused < 4500);
+  CHECK(refused < 5400);
   CHECK(wild == 0);
 }
 

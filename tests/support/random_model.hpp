@@ -9,8 +9,9 @@
 
 namespace sapwood::testing {
 
-inline constexpr Link all_links[] = {Link::identity, Link::mean,          Link::median,  Link::share,   Link::samme,
-                                     Link::sigmoid,  Link::sigmoid_twice, Link::softmax, Link::anomaly, Link::one_hot};
+inline constexpr Link all_links[] = {Link::identity, Link::mean,    Link::median,        Link::share,
+                                     Link::samme,    Link::sigmoid, Link::sigmoid_twice, Link::softmax,
+                                     Link::anomaly,  Link::one_hot, Link::exp,           Link::logistic};
 
 /// SplitMix64: the same numbers on every platform.
 class Dice {
@@ -57,7 +58,7 @@ struct ModelRecipe {
   bool on_grid = false;
   /// Regression: a double offset.
   bool offsets = false;
-  /// The identity and mean links: Kahan's sums.
+  /// Regression, but for the median: Kahan's sums.
   bool compensated_sums = false;
   /// Classifiers: a calibration.
   bool calibrated = false;
@@ -95,7 +96,8 @@ class RandomSketcher {
   }
 
   std::uint32_t base() {
-    if (recipe_.link == Link::identity) return value(leaf_value(100)).word;
+    if (header_.task == Task::regress && header_.kind == Kind::boost)
+      return value(leaf_value(recipe_.link == Link::identity ? 100 : 5)).word;
     if (recipe_.link == Link::anomaly) return one();
     return header_.leaf_type == LeafType::score ? random_leaf().word : 0;
   }
@@ -171,10 +173,10 @@ inline OwnedModel random_model(const ModelRecipe& recipe) {
   const std::uint16_t fixed = link == Link::sigmoid || link == Link::sigmoid_twice ? 2 : 1;
   ModelBuilder builder(link, recipe.n_features, free ? recipe.n_outputs : fixed);
   builder.header.leaf_bits = recipe.leaf_bits;
-  builder.compensated_sums = recipe.compensated_sums && (link == Link::identity || link == Link::mean);
+  builder.compensated_sums = recipe.compensated_sums && builder.header.task == Task::regress && link != Link::median;
   RandomSketcher sketcher(recipe, builder.header);
   for (std::uint32_t& word : builder.base) word = sketcher.base();
-  if (recipe.offsets && builder.header.task == Task::regress) {
+  if (recipe.offsets && builder.header.task == Task::regress && !transforms_value(link)) {
     for (std::uint32_t i = 0; i < builder.header.n_outputs; ++i) builder.offsets.push_back(1e9 / (3 + i));
   }
   const std::uint32_t n_trees = recipe.n_stages * (link == Link::softmax ? recipe.n_outputs : 1U);
