@@ -40,6 +40,14 @@ Layout choose_layout(const Lowered& model) {
   return small ? Layout::if_else : Layout::table;
 }
 
+const LayoutDescriptor& descriptor_of(Layout chosen) {
+#define SAPWOOD_RETURN_IF_CHOSEN(layout, name) \
+  if (chosen == Layout::layout) return layout##_layout;
+  SAPWOOD_LAYOUTS(SAPWOOD_RETURN_IF_CHOSEN)
+#undef SAPWOOD_RETURN_IF_CHOSEN
+  throw Error("there is no such layout");
+}
+
 /// The prototypes of the public functions, all definitions, and the public functions' names.
 struct Functions {
   std::string prototypes;
@@ -100,7 +108,7 @@ GeneratedCode generate(const Model& model, const Description& description, const
   const Lowered lowered = lower(model, options.input);
   const Identifiers identifiers(options.name, description);
   const Layout layout = options.layout == Layout::automatic ? choose_layout(lowered) : options.layout;
-  const LayoutDescriptor& descriptor = *listed(layout).descriptor;
+  const LayoutDescriptor& descriptor = descriptor_of(layout);
   const Job job{lowered, identifiers, Printer(options.name), descriptor.saves_flash};
   const std::vector<std::int32_t> values = predicted_values(model, description);
 

@@ -6,7 +6,6 @@
 
 #include "codegen/interface/class_values.hpp"
 #include "codegen/interface/input_type.hpp"
-#include "codegen/layouts/layouts.hpp"
 #include "codegen/text/identifiers.hpp"
 
 namespace sapwood {

@@ -62,16 +62,3 @@ void check_input(const Model& model, const Description& description, Element inp
 void sapwood::check_input_type(const Description& description, Element input) {
   for (const FeatureDescription& feature : description.features) codegen::check_feature(feature, input);
 }
-
-const char* sapwood::name_of(Element input) {
-  switch (input) {
-    case Element::uint8: return "uint8";
-    case Element::int8: return "int8";
-    case Element::uint16: return "uint16";
-    case Element::int16: return "int16";
-    case Element::int32: return "int32";
-    case Element::float32: return "float";
-    case Element::float64: break;
-  }
-  return "double";
-}

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "host/model/description.hpp"
-#include "sapwood/data.hpp"
+#include "host/model/predictor_choices.hpp"
 #include "sapwood/model.hpp"
 
 namespace sapwood {
-
-/// The name that users write, such as "uint8".
-const char* name_of(Element input);
 
 /// Throws Error, naming the column, unless `input` can hold the training values of every feature.
 void check_input_type(const Description& description, Element input);

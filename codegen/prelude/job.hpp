@@ -42,4 +42,8 @@ struct LayoutDescriptor {
   LayoutCode (*print)(const Job& job);
 };
 
+#define SAPWOOD_DECLARATION(layout, name) extern const LayoutDescriptor layout##_layout;
+SAPWOOD_LAYOUTS(SAPWOOD_DECLARATION)
+#undef SAPWOOD_DECLARATION
+
 }  // namespace sapwood::codegen

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <numeric>
 
+#include "codegen/generate.hpp"
 #include "host/budget/calibration.hpp"
 #include "host/budget/checks.hpp"
 #include "host/budget/moves.hpp"

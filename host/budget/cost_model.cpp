@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "codegen/generate.hpp"
+#include "codegen/layouts/table/table_cost.hpp"
 #include "host/target/compiled_code.hpp"
-#include "host/target/table_cost.hpp"
 
 namespace sapwood::budget {
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "codegen/generate.hpp"
 #include "host/core/cpu.hpp"
+#include "host/model/predictor_choices.hpp"
+#include "sapwood/format.hpp"
 
 namespace sapwood {
 

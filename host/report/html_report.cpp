@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
+#include "codegen/layouts/table/table_cost.hpp"
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
 #include "host/report/page/sections.hpp"
 #include "host/report/text/phrases.hpp"
-#include "host/target/table_cost.hpp"
 
 namespace sapwood::report {
 namespace {

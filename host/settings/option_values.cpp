@@ -50,7 +50,9 @@ Element input_named(std::string_view name) {
 }
 
 Layout layout_named(std::string_view name) {
-  return named<Layout::automatic, Layout::if_else, Layout::table, Layout::vector>(name);
+#define SAPWOOD_ARGUMENT(layout, name) , Layout::layout
+  return named<Layout::automatic SAPWOOD_LAYOUTS(SAPWOOD_ARGUMENT)>(name);
+#undef SAPWOOD_ARGUMENT
 }
 
 Kernel kernel_from_environment() {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "codegen/generate.hpp"
 #include "host/model/model_file.hpp"
 
 namespace sapwood {

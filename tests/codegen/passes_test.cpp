@@ -1,7 +1,8 @@
 // Each pass makes the model smaller where it should. The property tests show that none changes an answer.
 #include <doctest/doctest.h>
 
-#include "codegen/layouts/table_plan.hpp"
+#include "codegen/layouts/table/table_plan.hpp"
+#include "codegen/passes/passes.hpp"
 #include "support/random_model.hpp"
 
 using namespace sapwood;

@@ -1,6 +1,6 @@
 // The cost model against real compiles. SAPWOOD_COST_MODELS=N tries N models a CPU and prints each, as a change to the
 // table's code or to the compiler calls for.
-#include "host/target/table_cost.hpp"
+#include "codegen/layouts/table/table_cost.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

@@ -161,6 +161,6 @@ LayoutCode print_if_else(const Job& job) {
 
 }  // namespace
 
-extern const LayoutDescriptor if_else_layout = {.saves_flash = false, .print = print_if_else};
+const LayoutDescriptor if_else_layout = {.saves_flash = false, .print = print_if_else};
 
 }  // namespace sapwood::codegen

@@ -151,6 +151,6 @@ LayoutCode print_table(const Job& job) {
 
 }  // namespace
 
-extern const LayoutDescriptor table_layout = {.saves_flash = true, .print = print_table};
+const LayoutDescriptor table_layout = {.saves_flash = true, .print = print_table};
 
 }  // namespace sapwood::codegen

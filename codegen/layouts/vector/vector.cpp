@@ -144,6 +144,6 @@ static LayoutCode print_vector(const Job& job) {
   return code;
 }
 
-extern const LayoutDescriptor vector_layout = {.saves_flash = false, .print = print_vector};
+const LayoutDescriptor vector_layout = {.saves_flash = false, .print = print_vector};
 
 }  // namespace sapwood::codegen

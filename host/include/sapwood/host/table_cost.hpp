@@ -1,2 +1,2 @@
 #pragma once
-#include "host/target/table_cost.hpp"
+#include "codegen/layouts/table/table_cost.hpp"

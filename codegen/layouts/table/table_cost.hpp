@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "host/core/cpu.hpp"
-#include "codegen/layouts/table/table_inventory.hpp"
+#include "host/model/description.hpp"
+#include "sapwood/data.hpp"
+#include "sapwood/model.hpp"
 
 namespace sapwood {
 
