@@ -18,6 +18,8 @@ constexpr std::uint8_t least_score_bits = 16;
 LeafType leaf_type_of(Link link, std::size_t outputs) {
   switch (link) {
     case Link::identity:
+    case Link::exp:
+    case Link::logistic:
     case Link::mean:
     case Link::median: return outputs == 1 ? LeafType::value : LeafType::values;
     case Link::share:
@@ -96,7 +98,7 @@ ForeignLeaves::ForeignLeaves(const ForeignModel& foreign, const Description& des
   if (header_.leaf_type == LeafType::votes) header_.leaf_bits = 16;
   if (header_.leaf_type == LeafType::score) choose_score_bits();
   offsets_.resize(outputs);
-  if (header_.task == Task::regress && !foreign.adds_in_float32) choose_offsets();
+  if (header_.task == Task::regress && !foreign.adds_in_float32 && !transforms_value(foreign.link)) choose_offsets();
 }
 
 /// As many as leave every sum within 32 bits, which small CPUs add fastest.
@@ -133,7 +135,7 @@ std::uint32_t ForeignLeaves::score_word(double score) const {
 
 std::uint32_t ForeignLeaves::base_word(std::uint32_t sum) const {
   if (header_.leaf_type == LeafType::score) return score_word(base(sum));
-  return header_.link == Link::identity ? float_word(base(sum) - offsets_[sum]) : 0;
+  return header_.kind == Kind::boost ? float_word(base(sum) - offsets_[sum]) : 0;
 }
 
 std::uint32_t ForeignLeaves::tree_weight(std::size_t tree) const {
@@ -147,7 +149,7 @@ std::uint32_t ForeignLeaves::word(std::span<const double> value, std::vector<std
   if (header_.leaf_type == LeafType::score) return score_word(value[0]);
   if (header_.link == Link::samme) return first_largest(value);
   if (header_.link == Link::share) return votes_word(value, pool);
-  if (header_.link == Link::identity) return float_word(value[0]);
+  if (header_.kind == Kind::boost) return float_word(value[0]);
   if (header_.leaf_type == LeafType::value) return float_word(value[0] - offsets_[0]);
   const auto index = static_cast<std::uint32_t>(pool.size());
   for (std::size_t k = 0; k < value.size(); ++k) pool.push_back(float_word(value[k] - offsets_[k]));

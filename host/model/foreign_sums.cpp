@@ -1,4 +1,4 @@
-// A boosted model's leaves say little of its targets' range, but its own answers do.
+// A boosted model's leaves say little of its targets' range, but its own sums do.
 #include "host/model/foreign_sums.hpp"
 
 #include <cmath>
@@ -43,13 +43,13 @@ struct DrawnRow {
 };
 
 /// It may be narrower than the targets' range, which errs towards compensation.
-detail::ValueRange range_of_answers(const Model& model) {
+detail::ValueRange range_of_sums(const Model& model) {
   const FeatureValues values = values_at_splits(model);
   detail::ValueRange range;
   range.grid = detail::leaf_range(model, 0).grid;
   for (std::uint64_t number = 0; number < n_drawn_rows; ++number) {
     std::int64_t scratch = 0;
-    range.include(predict_row(model, &scratch, DrawnRow{values, number}).value_from_offset());
+    range.include(predict_row(model, &scratch, DrawnRow{values, number}).value_sum());
   }
   return range;
 }
@@ -57,8 +57,8 @@ detail::ValueRange range_of_answers(const Model& model) {
 }  // namespace
 
 bool foreign_sum_needs_compensation(const Model& model) {
-  return model.header().link == Link::identity &&
-         detail::boosting_needs_compensation(model.n_trees(), range_of_answers(model));
+  return model.header().kind == Kind::boost && model.header().task == Task::regress &&
+         detail::boosting_needs_compensation(model.n_trees(), range_of_sums(model));
 }
 
 }  // namespace sapwood

@@ -36,6 +36,8 @@ class Link(enum.Enum):
     softmax = 7
     anomaly = 8
     one_hot = 9
+    exp = 10
+    logistic = 11
 
 class Description:
     features: list[str]

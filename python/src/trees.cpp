@@ -117,7 +117,9 @@ void bind_trees(nb::module_& module) {
       .value("sigmoid_twice", Link::sigmoid_twice)
       .value("softmax", Link::softmax)
       .value("anomaly", Link::anomaly)
-      .value("one_hot", Link::one_hot);
+      .value("one_hot", Link::one_hot)
+      .value("exp", Link::exp)
+      .value("logistic", Link::logistic);
   module.def("trees", trees_of);
   module.def("first_tree_depth",
              [](const ModelFile& file) { return file.model().n_trees() == 0 ? 0 : depth_of(*file.model().trees()); });

@@ -57,7 +57,10 @@ class Foreign:
         return _core.assemble(description, self.kind, self.link, base, trees, weights, self.adds_in_float32)
 
     def tolerance(self) -> Array | float:
-        """How far rounding alone can move a probability or a score, or each output of a regression."""
+        """How far rounding alone can move a probability or a score, or each output of a regression.
+
+        For the exp and logistic links it is a share of the answer, which an error of the sum moves in proportion.
+        """
         if self.link == Link.share:
             return (2 + len(self.classes) / 2) / _FULL_VOTE
         if self.link in (Link.samme, Link.anomaly, Link.one_hot):
@@ -71,6 +74,8 @@ class Foreign:
         stages = len(self.trees) // sums + 1
         reach = float(np.max(np.abs(self.base) + sizes.reshape(-1, sums).sum(axis=0)))
         theirs = stages * _ROUNDING * reach if self.adds_in_float32 else 0
+        if self.link in (Link.exp, Link.logistic):
+            return theirs + 1e-5 * float((greatest - least).sum()) + 8 * _ROUNDING * (reach + 1)
         if self.link == Link.identity:
             return theirs + self._regression_tolerance((greatest - least).sum(axis=0), np.array([reach]))
         # A fixed-point score has 24 fraction bits, or as many as keep `reach` below 2^30.

@@ -11,7 +11,12 @@ from .._tree import Array, Tree
 from .categories import encoded_labels, share_numbers
 from .foreign import TIE, Foreign
 
-_LINKS = {"IdentityLink": Link.identity, "LogitLink": Link.sigmoid, "MultinomialLogit": Link.softmax}
+_LINKS = {
+    "IdentityLink": Link.identity,
+    "LogLink": Link.exp,
+    "LogitLink": Link.sigmoid,
+    "MultinomialLogit": Link.softmax,
+}
 
 
 def _tree(predictor: Any, features: Array) -> Tree:
@@ -36,8 +41,7 @@ def _tree(predictor: Any, features: Array) -> Tree:
 
 def read_hist_gradient_boosting(model: Any, _table: Table | None) -> Foreign:
     if (link := _LINKS.get(function := type(model._loss.link).__name__)) is None:
-        ending = "exponential" if function == "LogLink" else function
-        raise Error(f"its loss {model.loss} ends in the function {ending}, which sapwood lacks")
+        raise Error(f"its loss {model.loss} ends in the function {function}, which sapwood lacks")
     features, encoding = np.arange(model.n_features_in_), {}
     if model._preprocessor is not None:
         # The model numbers its categories, and moves their columns to the front.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Error, Link
+from .._core import Error
 from .._table import Table
 from .._tree import Tree
 from .foreign import Foreign
@@ -79,7 +79,7 @@ def read_lightgbm(model: Any, table: Table | None) -> Foreign:
     foreign = read_treelite(lambda treelite: treelite.frontend.from_lightgbm(booster), model, objective)
     for tree in foreign.trees:
         _cut_beside_zero(tree)
-    if foreign.link == Link.identity:
+    if not len(foreign.classes):
         _move_offsets_to_base(foreign)
     # It copies an array of any other type to float32.
     foreign.compares_doubles = table is None or not isinstance(table.data, np.ndarray) or table.data.dtype == np.float64

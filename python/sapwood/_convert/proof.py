@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from .._core import Answer, Error
+from .._core import Answer, Error, Link
 from .._model import Model
 from .._tree import Array
 from .categories import names_of
@@ -110,7 +110,10 @@ class Proof:
 
     def _close(self, name: str, theirs: Any, ours: Array) -> Comparison:
         theirs = _shaped(name, theirs, ours)
-        return name, theirs, ours, np.abs(theirs.astype(np.float64) - ours) <= self._tolerance
+        tolerance = self._tolerance
+        if self._foreign.link in (Link.exp, Link.logistic):
+            tolerance = tolerance * ours + np.finfo(np.float32).tiny
+        return name, theirs, ours, np.abs(theirs.astype(np.float64) - ours) <= tolerance
 
     def _values(self, model: Model, X: Any, rows: Array) -> list[Comparison]:
         return [self._close("values", self._ask("predict", X), model._answer(rows, Answer.values))]

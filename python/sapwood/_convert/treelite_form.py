@@ -15,7 +15,9 @@ from .nodes import step_down
 _CATEGORICAL = 2
 _LESS = 2
 
-_LINKS = {"identity": Link.identity, "sigmoid": Link.sigmoid, "softmax": Link.softmax}
+_LINKS = {"identity": Link.identity, "exponential": Link.exp, "sigmoid": Link.sigmoid, "softmax": Link.softmax}
+#: The objectives whose sigmoid is a value, and not the probability of a class.
+_FRACTIONS = ("reg:logistic", "cross_entropy")
 
 
 def _categories_left(field: Callable[[str], Array], categorical: Array) -> list[list[int]]:
@@ -69,15 +71,20 @@ def read_treelite(load: Callable[[Any], Any], source: Any, objective: str) -> Fo
     header = model.get_header_accessor().get_field
     link = _link(header, objective)
     sums = int(header("num_class")[0])
-    classes = np.arange(0 if link == Link.identity else max(sums, 2))
+    slope = float(header("sigmoid_alpha")[0]) if link == Link.sigmoid else 1
+    if link == Link.sigmoid and (
+        not hasattr(source, "classes_") if hasattr(source, "fit") else objective in _FRACTIONS
+    ):
+        link = Link.logistic
+    classifies = link in (Link.sigmoid, Link.softmax)
+    classes = np.arange(max(sums, 2) if classifies else 0)
     if hasattr(source, "fit"):
-        if hasattr(source, "classes_") == (link == Link.identity):
+        if hasattr(source, "classes_") != classifies:
             raise Error(f"its objective {objective} is not one of sapwood's for a model of that task")
         classes = np.asarray(getattr(source, "classes_", classes))
         if len(classes) == 1:
             raise Error("it was trained on one class only")
 
-    slope = float(header("sigmoid_alpha")[0]) if link == Link.sigmoid else 1
     scale = slope * (sums / model.num_tree if header("average_tree_output")[0] else 1)
     base = header("base_scores").astype(np.float64) * slope
     if link == Link.sigmoid:
