@@ -216,3 +216,28 @@ if WITH_SUBSET_SPLITS:
             X, y = mixed
             fitted = clone(source).set_params(categorical_features="from_dtype").fit(X, y > y.median())
             assert_same_answers(sapwood.convert(fitted), fitted, X)
+
+
+    ],
+)
+def test_scikit_learns_subset_splits(source, mixed):
+    option = next((name for name in source.get_params() if name.endswith("categorical_features")), None)
+    if option is None:
+        pytest.skip("this release of scikit-learn has no categorical splits in this estimator")
+    numbers = np.c_[np.arange(300) % 6, np.arange(300) % 7 * 100]
+    fitted = clone(source).set_params(**{option: [0, 1]}).fit(numbers, np.isin(numbers[:, 0], [0, 2, 5]))
+    assert_same_answers(sapwood.convert(fitted), fitted, np.vstack([numbers, [[9, 0]]]))
+    if option == "categorical_features":
+        X, y = mixed
+        fitted = clone(source).set_params(categorical_features="from_dtype").fit(X, y > y.median())
+        assert_same_answers(sapwood.convert(fitted), fitted, X)
+
+
+def test_an_xgboost_regressor_gets_no_allowance_for_its_sums():
+    class Drifting(xgboost.XGBRegressor):
+        def predict(self, X):
+            return super().predict(X) + 4
+
+    X = np.random.default_rng(0).random((200, 3), np.float32)
+    with pytest.raises(sapwood.Error, match="the values differ"):
+        sapwood.convert(Drifting(n_estimators=200, max_depth=2, n_jobs=1).fit(X, 1e6 + 100 * X[:, 0]), X)

@@ -39,6 +39,8 @@ class Foreign:
     #: Otherwise the library rounds a value to float32 before it compares, as sapwood does.
     compares_doubles: bool = False
     adds_in_float32: bool = False
+    #: As DART does, whose weights are here part of the leaves.
+    weighs_trees: bool = False
     #: Whether the source's `decision_function`, if it has one, means what sapwood's does.
     same_scores: bool = True
     #: A warning about what the proof cannot see.
@@ -73,7 +75,9 @@ class Foreign:
         sums = len(self.base)
         stages = len(self.trees) // sums + 1
         reach = float(np.max(np.abs(self.base) + sizes.reshape(-1, sums).sum(axis=0)))
-        theirs = stages * _ROUNDING * reach if self.adds_in_float32 else 0
+        # A regressor repeats the library's float32 sums, unless that weighs its trees as it adds them.
+        rounds_otherwise = self.adds_in_float32 and (len(self.classes) > 0 or self.weighs_trees)
+        theirs = stages * _ROUNDING * reach if rounds_otherwise else 0
         if self.link in (Link.exp, Link.logistic):
             return theirs + 1e-5 * float((greatest - least).sum()) + 8 * _ROUNDING * (reach + 1)
         if self.link == Link.identity:

@@ -84,6 +84,7 @@ def read_xgboost(model: Any, table: Table | None) -> Foreign:
     foreign.names = booster.feature_names
     foreign.labels = _category_labels(booster, encodings, table)
     foreign.adds_in_float32 = True
+    foreign.weighs_trees = "weight_drop" in document["learner"]["gradient_booster"]
     if table is not None and _hides_missing_values(foreign, table):
         foreign.doubt = (
             "XGBoost met missing values in training, but X has none. If they were a DMatrix's missing=, or the cells "
