@@ -62,6 +62,55 @@ FAN_LOCAL uint32_t fan_best(const fan_sum_t *sums) {
   return best;
 }
 
+/* Answers are worked out in integers, so that no maths library or compiler flag can change them. */
+
+/* The position of the highest set bit of a number that is not 0. */
+FAN_LOCAL int fan_top_bit(uint64_t value) {
+#if defined(__GNUC__)
+  return 63 - __builtin_clzll(value);
+#else
+  int bit = 0;
+  while ((value >>= 1) != 0) {
+    ++bit;
+  }
+  return bit;
+#endif
+}
+
+/* numerator / denominator * 2^-shift, within one float step. What is too small for a normal float gives 0. */
+FAN_LOCAL float fan_quotient(int64_t numerator, uint64_t denominator, int shift) {
+  const uint64_t magnitude = (uint64_t)(numerator < 0 ? -numerator : numerator);
+  fan_cell_t result;
+  if (magnitude == 0) {
+    return 0.0f;
+  }
+  const int high = fan_top_bit(magnitude), low = fan_top_bit(denominator);
+  const int exponent = high - low - 30 - shift;
+  if (exponent < -155) {
+    return 0.0f;
+  }
+  /* With 62 bits above and 32 below, the quotient lies between 2^29 and 2^31. */
+  result.real = (float)(int32_t)(((magnitude << (63 - high)) >> 2) / ((denominator << (63 - low)) >> 32));
+  result.word += ((uint32_t)exponent << 23) + (numerator < 0 ? 0x80000000u : 0u);
+  return result.real;
+}
+
+FAN_LOCAL uint64_t fan_total(const int64_t *sums, uint32_t count) {
+  int64_t total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    total += sums[k];
+  }
+  return (uint64_t)total;
+}
+
+/* Each class's share of the votes. */
+FAN_LOCAL void fan_vote_shares(const int64_t *sums, uint32_t count, float *p) {
+  const uint64_t total = fan_total(sums, count);
+  for (uint32_t k = 0; k < count; ++k) {
+    p[k] = fan_quotient(total == 0 ? 1 : sums[k], total == 0 ? count : total, 0);
+  }
+}
+
 FAN_INLINE int32_t fan_label(uint32_t number) { return (int32_t)number; }
 
 FAN_INLINE void fan_answer(const fan_sum_t *sums, int32_t *out) { *out = fan_label(fan_best(sums)); }
@@ -175,41 +224,6 @@ FAN_LOCAL void fan_full_sums(const fan_input_t *x, int64_t *full) {
   }
 }
 
-/* Probabilities and scores are worked out in integers, so that no maths library or compiler flag can change them. */
-FAN_LOCAL int fan_top_bit(uint64_t value) {
-  int bit = 0;
-  for (int step = 32; step != 0; step /= 2) {
-    if ((value >> (bit + step)) != 0) {
-      bit += step;
-    }
-  }
-  return bit;
-}
-
-/* numerator / denominator * 2^-shift */
-FAN_LOCAL float fan_quotient(int64_t numerator, uint64_t denominator, int shift) {
-  const uint64_t magnitude = (uint64_t)(numerator < 0 ? -numerator : numerator);
-  const int high = fan_top_bit(magnitude), low = fan_top_bit(denominator);
-  const int exponent = high - low - 30 - shift;
-  fan_cell_t result;
-  if (magnitude == 0 || exponent < -155) {
-    return 0.0f;
-  }
-  result.real = (float)(int32_t)(((magnitude << (63 - high)) >> 2) / ((denominator << (63 - low)) >> 32));
-  result.word += ((uint32_t)exponent << 23) + (numerator < 0 ? 0x80000000u : 0u);
-  return result.real;
-}
-
-FAN_LOCAL void fan_probabilities(int64_t *sums, float *p) {
-  int64_t total = 0;
-  for (uint32_t k = 0; k < FAN_N_CLASSES; ++k) {
-    total += sums[k];
-  }
-  for (uint32_t k = 0; k < FAN_N_CLASSES; ++k) {
-    p[k] = total == 0 ? fan_quotient(1, FAN_N_CLASSES, 0) : fan_quotient(sums[k], (uint64_t)total, 0);
-  }
-}
-
 int32_t fan_predict(const fan_input_t *x) {
   return fan_label(fan_find_class(x));
 }
@@ -232,7 +246,7 @@ const char *fan_class_name(int32_t predicted) {
 void fan_predict_proba(const fan_input_t *x, float *p) {
   int64_t sums[FAN_N_CLASSES];
   fan_full_sums(x, sums);
-  fan_probabilities(sums, p);
+  fan_vote_shares(sums, FAN_N_CLASSES, p);
 }
 
 #undef FAN_LOCAL

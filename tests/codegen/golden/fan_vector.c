@@ -62,6 +62,55 @@ FAN_LOCAL uint32_t fan_best(const fan_sum_t *sums) {
   return best;
 }
 
+/* Answers are worked out in integers, so that no maths library or compiler flag can change them. */
+
+/* The position of the highest set bit of a number that is not 0. */
+FAN_LOCAL int fan_top_bit(uint64_t value) {
+#if defined(__GNUC__)
+  return 63 - __builtin_clzll(value);
+#else
+  int bit = 0;
+  while ((value >>= 1) != 0) {
+    ++bit;
+  }
+  return bit;
+#endif
+}
+
+/* numerator / denominator * 2^-shift, within one float step. What is too small for a normal float gives 0. */
+FAN_LOCAL float fan_quotient(int64_t numerator, uint64_t denominator, int shift) {
+  const uint64_t magnitude = (uint64_t)(numerator < 0 ? -numerator : numerator);
+  fan_cell_t result;
+  if (magnitude == 0) {
+    return 0.0f;
+  }
+  const int high = fan_top_bit(magnitude), low = fan_top_bit(denominator);
+  const int exponent = high - low - 30 - shift;
+  if (exponent < -155) {
+    return 0.0f;
+  }
+  /* With 62 bits above and 32 below, the quotient lies between 2^29 and 2^31. */
+  result.real = (float)(int32_t)(((magnitude << (63 - high)) >> 2) / ((denominator << (63 - low)) >> 32));
+  result.word += ((uint32_t)exponent << 23) + (numerator < 0 ? 0x80000000u : 0u);
+  return result.real;
+}
+
+FAN_LOCAL uint64_t fan_total(const int64_t *sums, uint32_t count) {
+  int64_t total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    total += sums[k];
+  }
+  return (uint64_t)total;
+}
+
+/* Each class's share of the votes. */
+FAN_LOCAL void fan_vote_shares(const int64_t *sums, uint32_t count, float *p) {
+  const uint64_t total = fan_total(sums, count);
+  for (uint32_t k = 0; k < count; ++k) {
+    p[k] = fan_quotient(total == 0 ? 1 : sums[k], total == 0 ? count : total, 0);
+  }
+}
+
 FAN_INLINE int32_t fan_label(uint32_t number) { return (int32_t)number; }
 
 FAN_INLINE void fan_answer(const fan_sum_t *sums, int32_t *out) { *out = fan_label(fan_best(sums)); }
@@ -173,8 +222,8 @@ FAN_LOCAL void fan_sum_trees(const fan_input_t *x, fan_sum_t *sums) {
  * fetch(p) starts to bring p into the second-level cache. */
 #if defined(__AVX512BW__)
 #include <immintrin.h>
-#define FAN_PARTS 1
-#define FAN_EACH_PART(statement) { const size_t i = 0; statement; }
+#define FAN_VECTORS 1
+#define FAN_EACH_VECTOR(statement) { const size_t i = 0; statement; }
 typedef __m512i fan_bytes_t;
 FAN_INLINE void fan_fetch(const char *p) { _mm_prefetch(p, _MM_HINT_T1); }
 FAN_INLINE __m512i fan_pick(const int8_t *table, __m512i i) {
@@ -203,8 +252,8 @@ FAN_INLINE __m512i fan_both(__m512i a, __m512i b) { return _mm512_and_si512(a, b
 FAN_INLINE __m512i fan_least(__m512i a, __m512i b) { return _mm512_min_epi8(a, b); }
 #elif defined(__AVX2__)
 #include <immintrin.h>
-#define FAN_PARTS 2
-#define FAN_EACH_PART(statement) { const size_t i = 0; statement; } { const size_t i = 1; statement; }
+#define FAN_VECTORS 2
+#define FAN_EACH_VECTOR(statement) { const size_t i = 0; statement; } { const size_t i = 1; statement; }
 typedef __m256i fan_bytes_t;
 FAN_INLINE void fan_fetch(const char *p) { _mm_prefetch(p, _MM_HINT_T1); }
 FAN_INLINE __m128i fan_load(const void *p) { return _mm_loadu_si128((const __m128i *)p); }
@@ -231,8 +280,8 @@ FAN_INLINE __m256i fan_both(__m256i a, __m256i b) { return _mm256_and_si256(a, b
 FAN_INLINE __m256i fan_least(__m256i a, __m256i b) { return _mm256_min_epi8(a, b); }
 #elif defined(__AARCH64EL__) && defined(__ARM_NEON)
 #include <arm_neon.h>
-#define FAN_PARTS 4
-#define FAN_EACH_PART(statement) FAN_EACH_OF_FOUR(statement)
+#define FAN_VECTORS 4
+#define FAN_EACH_VECTOR(statement) FAN_EACH_OF_FOUR(statement)
 typedef int8x16_t fan_bytes_t;
 FAN_INLINE void fan_fetch(const char *p) { __builtin_prefetch(p, 0, 2); }
 FAN_INLINE int8x16_t fan_pick(const int8_t *table, int8x16_t i) {
@@ -250,11 +299,11 @@ FAN_INLINE int8x16_t fan_both(int8x16_t a, int8x16_t b) { return vandq_s8(a, b);
 FAN_INLINE int8x16_t fan_least(int8x16_t a, int8x16_t b) { return vminq_s8(a, b); }
 #endif
 
-#ifdef FAN_PARTS
-/* A block of 64 rows passes the top 2 levels of a tree, its crown, with one byte for each row: a feature's rank
- * among the crowns' thresholds, less 128. A ruler gives those ranks. Its marks are in up to 16 groups: each halving
- * narrows down a row's group, and each round then counts one mark of that group. */
-static const uint8_t fan_rulers[2] = {
+#ifdef FAN_VECTORS
+/* A block of 64 rows passes the top 2 levels of a tree with one byte for each row: a feature's rank among
+ * those levels' thresholds, less 128. A quantiser gives the ranks. Its thresholds are in up to 16 groups: each halving
+ * narrows down a row's group, and each round then counts one threshold of that group. */
+static const uint8_t fan_quantisers[2] = {
   1, 1
 };
 static const uint8_t fan_halvings[2] = {
@@ -266,7 +315,7 @@ static const uint8_t fan_rounds[2] = {
 static const uint8_t fan_sizes[2] = {
   2, 1
 };
-static const int8_t fan_marks[288] = {
+static const int8_t fan_thresholds[288] = {
   -127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, -128, 127, 127, 127,
   127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 38, 127, 127, 127, 127, 127, 127, 127,
   127, 127, 127, 127, 127, 127, 127, 127, 65, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127, 127,
@@ -301,33 +350,33 @@ FAN_INLINE void fan_split_key(const int32_t *keys, fan_bytes_t *key) {
   FAN_EACH_OF_FOUR(if (i < 3) { key[i] = fan_plus(key[i], fan_repeat(0x80808080u)); })
 }
 
-/* -1 where a key is above its group's mark. Both are four signed bytes, the lowest first, and the verdict of the
+/* -1 where a key is above its group's threshold. Both are four signed bytes, the lowest first, and the verdict of the
  * lower bytes settles a tie. */
-FAN_INLINE fan_bytes_t fan_passes(const fan_bytes_t *key, const int8_t *marks, fan_bytes_t group) {
-  fan_bytes_t verdict = fan_above(key[0], fan_pick(marks, group));
-  verdict = fan_above(fan_minus(key[1], fan_pick(marks + 16, group)), verdict);
-  verdict = fan_above(fan_minus(key[2], fan_pick(marks + 32, group)), verdict);
-  return fan_above(fan_minus(key[3], fan_pick(marks + 48, group)), verdict);
+FAN_INLINE fan_bytes_t fan_passes(const fan_bytes_t *key, const int8_t *thresholds, fan_bytes_t group) {
+  fan_bytes_t verdict = fan_above(key[0], fan_pick(thresholds, group));
+  verdict = fan_above(fan_minus(key[1], fan_pick(thresholds + 16, group)), verdict);
+  verdict = fan_above(fan_minus(key[2], fan_pick(thresholds + 32, group)), verdict);
+  return fan_above(fan_minus(key[3], fan_pick(thresholds + 48, group)), verdict);
 }
 
-/* Ranks 64 keys on the ruler `at`, and returns the next ruler's marks. */
-FAN_INLINE const int8_t *fan_rank(const int32_t *keys, size_t at, const int8_t *marks, fan_bytes_t *ranks) {
-  fan_bytes_t key[FAN_PARTS][4], group[FAN_PARTS], rank[FAN_PARTS];
-  FAN_EACH_PART(fan_split_key(keys + i * (64 / FAN_PARTS), key[i]); group[i] = fan_repeat(0))
-  for (size_t k = fan_halvings[at]; k > 0; --k, marks += 64) {
-    FAN_EACH_PART(group[i] = fan_minus(fan_plus(group[i], group[i]), fan_passes(key[i], marks, group[i])))
+/* Ranks 64 keys on the quantiser `at`, and returns the next quantiser's thresholds. */
+FAN_INLINE const int8_t *fan_rank(const int32_t *keys, size_t at, const int8_t *thresholds, fan_bytes_t *ranks) {
+  fan_bytes_t key[FAN_VECTORS][4], group[FAN_VECTORS], rank[FAN_VECTORS];
+  FAN_EACH_VECTOR(fan_split_key(keys + i * (64 / FAN_VECTORS), key[i]); group[i] = fan_repeat(0))
+  for (size_t k = fan_halvings[at]; k > 0; --k, thresholds += 64) {
+    FAN_EACH_VECTOR(group[i] = fan_minus(fan_plus(group[i], group[i]), fan_passes(key[i], thresholds, group[i])))
   }
-  FAN_EACH_PART(rank[i] = fan_pick(marks, group[i]))
-  marks += 16;
-  for (size_t k = fan_rounds[at]; k > 0; --k, marks += 64) {
-    FAN_EACH_PART(rank[i] = fan_minus(rank[i], fan_passes(key[i], marks, group[i])))
+  FAN_EACH_VECTOR(rank[i] = fan_pick(thresholds, group[i]))
+  thresholds += 16;
+  for (size_t k = fan_rounds[at]; k > 0; --k, thresholds += 64) {
+    FAN_EACH_VECTOR(rank[i] = fan_minus(rank[i], fan_passes(key[i], thresholds, group[i])))
   }
-  FAN_EACH_PART(ranks[i] = rank[i])
-  return marks;
+  FAN_EACH_VECTOR(ranks[i] = rank[i])
+  return thresholds;
 }
 
 FAN_OUTLINE void fan_load_block(const fan_input_t *rows, fan_bytes_t *ranks, uint32_t *keys) {
-  const int8_t *marks = fan_marks;
+  const int8_t *thresholds = fan_thresholds;
   for (size_t f = 0, at = 0; f < 2; ++f) {
     int32_t column[64];
     for (size_t r = 0; r < 64; r += 8) {
@@ -345,14 +394,14 @@ FAN_OUTLINE void fan_load_block(const fan_input_t *rows, fan_bytes_t *ranks, uin
       keys[(2 * f + 1) * 64 + r] = fan_unsigned(column[r]);
       keys[(2 * f + 2) * 64 + r] = fan_low_key(fan_unsigned(column[r]));
     }
-    for (const size_t end = at + fan_rulers[f]; at < end; ++at) {
-      marks = fan_rank(column, at, marks, ranks);
-      ranks += FAN_PARTS;
-      /* Only NaN passes the last mark. The second column has it below all the others. */
-      const fan_bytes_t last = fan_repeat(0x01010101u * (fan_sizes[at] ^ 0x80u)), *high = ranks - FAN_PARTS;
+    for (const size_t end = at + fan_quantisers[f]; at < end; ++at) {
+      thresholds = fan_rank(column, at, thresholds, ranks);
+      ranks += FAN_VECTORS;
+      /* Only NaN passes the last threshold. The second column has it below all the others. */
+      const fan_bytes_t last = fan_repeat(0x01010101u * (fan_sizes[at] ^ 0x80u)), *high = ranks - FAN_VECTORS;
       const fan_bytes_t back = fan_repeat(0x01010101u * (255u - fan_sizes[at]));
-      FAN_EACH_PART(ranks[i] = fan_plus(high[i], fan_both(fan_above(high[i], last), back)))
-      ranks += FAN_PARTS;
+      FAN_EACH_VECTOR(ranks[i] = fan_plus(high[i], fan_both(fan_above(high[i], last), back)))
+      ranks += FAN_VECTORS;
     }
   }
   for (size_t r = 0; r < 64; ++r) {
@@ -366,24 +415,24 @@ FAN_OUTLINE void fan_load_block(const fan_input_t *rows, fan_bytes_t *ranks, uin
 }
 
 /* Each of these gives, for the subtree of so many levels at node n, minus the number of exits to a row's right. */
-FAN_INLINE void fan_levels_1(const fan_bytes_t *ranks, size_t crown, size_t n, fan_bytes_t *out) {
-  const fan_bytes_t *rank = ranks + (size_t)fan_columns[crown + n] * FAN_PARTS, limit = fan_repeat(fan_limits[crown + n]);
-  FAN_EACH_PART(out[i] = fan_above(limit, rank[i]))
+FAN_INLINE void fan_levels_1(const fan_bytes_t *ranks, size_t top, size_t n, fan_bytes_t *out) {
+  const fan_bytes_t *rank = ranks + (size_t)fan_columns[top + n] * FAN_VECTORS, limit = fan_repeat(fan_limits[top + n]);
+  FAN_EACH_VECTOR(out[i] = fan_above(limit, rank[i]))
 }
 
-FAN_INLINE void fan_levels_2(const fan_bytes_t *ranks, size_t crown, size_t n, fan_bytes_t *out) {
+FAN_INLINE void fan_levels_2(const fan_bytes_t *ranks, size_t top, size_t n, fan_bytes_t *out) {
   const fan_bytes_t minus_half = fan_repeat(0xFEFEFEFEu);
-  fan_bytes_t left[FAN_PARTS], right[FAN_PARTS];
-  fan_levels_1(ranks, crown, 2 * n + 1, left);
-  fan_levels_1(ranks, crown, 2 * n + 2, right);
-  const fan_bytes_t *rank = ranks + (size_t)fan_columns[crown + n] * FAN_PARTS, limit = fan_repeat(fan_limits[crown + n]);
-  FAN_EACH_PART(out[i] = fan_least(right[i], fan_both(fan_above(limit, rank[i]), fan_plus(left[i], minus_half))))
+  fan_bytes_t left[FAN_VECTORS], right[FAN_VECTORS];
+  fan_levels_1(ranks, top, 2 * n + 1, left);
+  fan_levels_1(ranks, top, 2 * n + 2, right);
+  const fan_bytes_t *rank = ranks + (size_t)fan_columns[top + n] * FAN_VECTORS, limit = fan_repeat(fan_limits[top + n]);
+  FAN_EACH_VECTOR(out[i] = fan_least(right[i], fan_both(fan_above(limit, rank[i]), fan_plus(left[i], minus_half))))
 }
 
 FAN_OUTLINE void fan_find_exits(const fan_bytes_t *ranks, size_t tree, fan_bytes_t *exits) {
-  fan_bytes_t found[FAN_PARTS];
+  fan_bytes_t found[FAN_VECTORS];
   fan_levels_2(ranks, tree * 3, 0, found);
-  FAN_EACH_PART(exits[i] = fan_plus(found[i], fan_repeat(0x3030303u)))
+  FAN_EACH_VECTOR(exits[i] = fan_plus(found[i], fan_repeat(0x3030303u)))
 }
 
 FAN_OUTLINE void fan_add_tree(size_t t, const unsigned char *taken, fan_sum_t (*sums)[3], uint32_t *keys) {
@@ -427,7 +476,7 @@ FAN_INLINE void fan_fetch_share(const fan_input_t *rows, size_t t) {
 }
 
 FAN_LOCAL size_t fan_predict_blocks(const fan_input_t *rows, size_t n_rows, int32_t *out) {
-  fan_bytes_t ranks[4 * FAN_PARTS], exits[FAN_PARTS];
+  fan_bytes_t ranks[4 * FAN_VECTORS], exits[FAN_VECTORS];
   fan_sum_t sums[64][3];
   uint32_t keys[6 * 64];
   size_t done = 0;
@@ -450,8 +499,8 @@ FAN_LOCAL size_t fan_predict_blocks(const fan_input_t *rows, size_t n_rows, int3
   return done;
 }
 
-#undef FAN_PARTS
-#undef FAN_EACH_PART
+#undef FAN_VECTORS
+#undef FAN_EACH_VECTOR
 #else
 FAN_INLINE size_t fan_predict_blocks(const fan_input_t *rows, size_t n_rows, int32_t *out) {
   (void)rows, (void)n_rows, (void)out;
@@ -466,41 +515,6 @@ FAN_LOCAL void fan_full_sums(const fan_input_t *x, int64_t *full) {
   fan_sum_trees(x, sums);
   for (uint32_t k = 0; k < 3; ++k) {
     full[k] = (int64_t)sums[k];
-  }
-}
-
-/* Probabilities and scores are worked out in integers, so that no maths library or compiler flag can change them. */
-FAN_LOCAL int fan_top_bit(uint64_t value) {
-  int bit = 0;
-  for (int step = 32; step != 0; step /= 2) {
-    if ((value >> (bit + step)) != 0) {
-      bit += step;
-    }
-  }
-  return bit;
-}
-
-/* numerator / denominator * 2^-shift */
-FAN_LOCAL float fan_quotient(int64_t numerator, uint64_t denominator, int shift) {
-  const uint64_t magnitude = (uint64_t)(numerator < 0 ? -numerator : numerator);
-  const int high = fan_top_bit(magnitude), low = fan_top_bit(denominator);
-  const int exponent = high - low - 30 - shift;
-  fan_cell_t result;
-  if (magnitude == 0 || exponent < -155) {
-    return 0.0f;
-  }
-  result.real = (float)(int32_t)(((magnitude << (63 - high)) >> 2) / ((denominator << (63 - low)) >> 32));
-  result.word += ((uint32_t)exponent << 23) + (numerator < 0 ? 0x80000000u : 0u);
-  return result.real;
-}
-
-FAN_LOCAL void fan_probabilities(int64_t *sums, float *p) {
-  int64_t total = 0;
-  for (uint32_t k = 0; k < FAN_N_CLASSES; ++k) {
-    total += sums[k];
-  }
-  for (uint32_t k = 0; k < FAN_N_CLASSES; ++k) {
-    p[k] = total == 0 ? fan_quotient(1, FAN_N_CLASSES, 0) : fan_quotient(sums[k], (uint64_t)total, 0);
   }
 }
 
@@ -532,7 +546,7 @@ const char *fan_class_name(int32_t predicted) {
 void fan_predict_proba(const fan_input_t *x, float *p) {
   int64_t sums[FAN_N_CLASSES];
   fan_full_sums(x, sums);
-  fan_probabilities(sums, p);
+  fan_vote_shares(sums, FAN_N_CLASSES, p);
 }
 
 #undef FAN_LOCAL
