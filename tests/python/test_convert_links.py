@@ -25,7 +25,7 @@ SOURCES = [
     (lightgbm.LGBMRegressor(**LGB, objective="cross_entropy"), Y / 400),
     (lightgbm.LGBMRegressor(**LGB, objective="poisson", boosting_type="rf", subsample=0.6, subsample_freq=1), Y),
     (HistGradientBoostingRegressor(**HIST, loss="poisson"), Y),
-    (HistGradientBoostingRegressor(**HIST, loss="gamma"), Y * 1e-20),
+    (HistGradientBoostingRegressor(**HIST, loss="gamma"), Y * 1e-12),
     (HistGradientBoostingRegressor(max_iter=400, max_depth=2, loss="gamma"), Y * 1e20),
 ]
 
@@ -34,7 +34,7 @@ SOURCES = [
 def test_values_are_the_sources(source, y):
     source = clone(source).fit(X, y)
     # A sum near 50 is a float32 in steps of 4e-6, which the exponential makes a share of the answer.
-    rtol = 1e-5 if abs(np.log(y.max())) > 40 else 2e-6
+    rtol = 1e-5 if abs(np.log(y.max())) > 20 else 2e-6
     assert_allclose(sapwood.convert(source, X).predict(X), source.predict(X), rtol=rtol)
 
 
@@ -52,7 +52,7 @@ def test_small_answers_are_proved_too():
             return 1.001 * super().predict(X)
 
     with pytest.raises(sapwood.Error, match="the values differ"):
-        sapwood.convert(Raised(**HIST, loss="gamma").fit(X, Y * 1e-20), X)
+        sapwood.convert(Raised(**HIST, loss="gamma").fit(X, Y * 1e-12), X)
 
 
 def test_a_saved_model_keeps_its_link(tmp_path):

@@ -165,6 +165,8 @@ class Counter {
     const bool doubles = scaling.divisor == 0.5F && !scaling.divides;  // compilers do that by adding
     call("float_add", doubles, n);
     call("double_add", !model_.offsets.empty(), n);
+    use("exp", model_.header.link == Link::exp, n);
+    use("logistic", model_.header.link == Link::logistic, n);
     if (model_.header.link != Link::median) return;
     table(4 * model_.reals.size());
     table(weights_bytes());
