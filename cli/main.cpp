@@ -9,16 +9,10 @@ int main(int count, char** words) {
   using namespace sapwood::cli;
   sapwood::prepare_process();
   try {
-    std::vector<NamedCommand> commands;
-    commands.push_back({"train", train_command()});
-    commands.push_back({"predict", predict_command()});
-    commands.push_back({"eval", eval_command()});
-    commands.push_back({"inspect", inspect_command()});
-    commands.push_back({"report", report_command()});
-    commands.push_back({"generate", generate_command()});
-    commands.push_back({"verify", verify_command()});
-    commands.push_back({"merge", merge_command()});
-    commands.push_back({"plan", plan_command()});
+    const std::vector<NamedCommand> commands = {
+        {"train", train_command()},     {"predict", predict_command()}, {"eval", eval_command()},
+        {"inspect", inspect_command()}, {"report", report_command()},   {"generate", generate_command()},
+        {"verify", verify_command()},   {"merge", merge_command()},     {"plan", plan_command()}};
     if (Command* command = parse_command_line(count, words, commands)) command->run();
     return 0;
   } catch (const UsageError& error) {

@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
+#include "host/core/output_file.hpp"
 
 namespace sapwood::cli {
 namespace {

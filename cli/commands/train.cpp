@@ -2,11 +2,12 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
-#include "cli/options/budget_options.hpp"
 #include "cli/options/model_options.hpp"
+#include "cli/options/predictor_options.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
 #include "host/budget/budget.hpp"
+#include "host/core/output_file.hpp"
 #include "host/model/merge.hpp"
 
 namespace sapwood::cli {

@@ -4,7 +4,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
-#include "cli/options/generate_options.hpp"
+#include "cli/options/predictor_options.hpp"
 #include "cli/options/table_options.hpp"
 
 namespace sapwood::cli {

@@ -73,7 +73,7 @@ class Command {
 
 struct NamedCommand {
   const char* name;
-  std::unique_ptr<Command> command;
+  std::shared_ptr<Command> command;
 };
 
 /// Reads the command line into one of `commands`, and returns it; or prints the help, and returns null.

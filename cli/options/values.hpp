@@ -12,9 +12,6 @@
 
 namespace sapwood::cli {
 
-inline constexpr const char* input_help =
-    "The features' type: float (the default), int32, int16, uint16, int8 or uint8";
-
 std::uint32_t parse_count(std::string_view text, std::uint32_t least, std::uint32_t most = UINT32_MAX);
 
 /// Takes a whole number into `into`.

@@ -64,7 +64,7 @@ def settings_of(
     settings = {name: _value(value) for name, value in parameters.items()}
     if isinstance(weights := parameters.get("class_weight"), Mapping) and len(classes):
         settings["class_weight"] = _class_weights(weights, classes) if weights else "none"
-    if isinstance(directions := parameters.get("monotonic_cst"), Mapping) or np.ndim(directions) == 1:
+    if isinstance(directions := parameters.get("monotonic_cst", "none"), Mapping) or np.ndim(directions) == 1:
         settings["monotonic_cst"] = _directions(directions, description.features)
     seed = random_state if isinstance(random_state, Integral) else check_random_state(random_state).randint(2**31)
     return settings | {"seed": _value(seed)}

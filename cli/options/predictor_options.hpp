@@ -1,10 +1,15 @@
-// The options of `train` that give a flash budget.
+// The options that describe a predictor: for `generate` and `verify`, and as a budget for `train`.
 #pragma once
 
 #include "cli/options/command.hpp"
 #include "host/model/budget_record.hpp"
+#include "host/target/predictor_files.hpp"
 
 namespace sapwood::cli {
+
+struct PredictorOptions : PredictorChoice {
+  void declare(Syntax& syntax);
+};
 
 /// `flash_bytes` is 0 unless the user gave --flash.
 struct BudgetOptions : Budget {

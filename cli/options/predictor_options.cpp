@@ -1,8 +1,18 @@
-#include "cli/options/budget_options.hpp"
+#include "cli/options/predictor_options.hpp"
 
 #include "cli/options/values.hpp"
 
 namespace sapwood::cli {
+
+constexpr const char* input_help = "The features' type: float (the default), int32, int16, uint16, int8 or uint8";
+
+void PredictorOptions::declare(Syntax& syntax) {
+  syntax.option("--name", "NAME", "The prefix of every generated name (the file's stem)", name);
+  syntax.option("--layout", "auto|if-else|table|vector",
+                "Fewest instructions on Cortex-M, least flash, or fastest on Cortex-A and x86 (auto)",
+                [this](const std::string& text) { layout = layout_named(text); });
+  syntax.option("--input", "TYPE", input_help, [this](const std::string& text) { input = input_named(text); });
+}
 
 void BudgetOptions::declare(Syntax& syntax) {
   syntax.heading("A flash budget (the search chooses the kind and the parameters that are not given)");
