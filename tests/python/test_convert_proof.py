@@ -218,21 +218,6 @@ if WITH_SUBSET_SPLITS:
             assert_same_answers(sapwood.convert(fitted), fitted, X)
 
 
-    ],
-)
-def test_scikit_learns_subset_splits(source, mixed):
-    option = next((name for name in source.get_params() if name.endswith("categorical_features")), None)
-    if option is None:
-        pytest.skip("this release of scikit-learn has no categorical splits in this estimator")
-    numbers = np.c_[np.arange(300) % 6, np.arange(300) % 7 * 100]
-    fitted = clone(source).set_params(**{option: [0, 1]}).fit(numbers, np.isin(numbers[:, 0], [0, 2, 5]))
-    assert_same_answers(sapwood.convert(fitted), fitted, np.vstack([numbers, [[9, 0]]]))
-    if option == "categorical_features":
-        X, y = mixed
-        fitted = clone(source).set_params(categorical_features="from_dtype").fit(X, y > y.median())
-        assert_same_answers(sapwood.convert(fitted), fitted, X)
-
-
 def test_an_xgboost_regressor_gets_no_allowance_for_its_sums():
     class Drifting(xgboost.XGBRegressor):
         def predict(self, X):
