@@ -46,36 +46,37 @@ Function regression(std::uint32_t outputs) {
                      });
 }
 
-std::vector<Function> classification(const Model& model, const Description& description) {
-  const auto label = [values = class_values(description)](const Prediction& p, MatrixRow, std::int32_t* out) {
-    *out = values.at(p.label());
-  };
-  std::vector<Function> functions = {
-      function<std::int32_t>("predict", Form::returns, 1, label),
-      function<float>("predict_proba", Form::fills, model.n_outputs(),
-                      [](const Prediction& p, MatrixRow, float* out) { p.probabilities(out); })};
-  if (const std::uint32_t count = n_scores(model.header()); count != 0) {
-    functions.push_back(function<float>("decision_function", Form::fills, count,
+std::vector<Function> functions_of(const Model& model, const Description& description) {
+  const Outputs outputs = outputs_of(model.header());
+  std::vector<Function> functions;
+  if (outputs.probabilities != 0) {
+    const auto label = [values = class_values(description)](const Prediction& p, MatrixRow, std::int32_t* out) {
+      *out = values.at(p.label());
+    };
+    functions = {function<std::int32_t>("predict", Form::returns, 1, label),
+                 function<float>("predict_proba", Form::fills, outputs.probabilities,
+                                 [](const Prediction& p, MatrixRow, float* out) { p.probabilities(out); })};
+  }
+  if (outputs.scores != 0) {
+    functions.push_back(function<float>("decision_function", Form::fills, outputs.scores,
                                         [](const Prediction& p, MatrixRow, float* out) { p.scores(out); }));
   }
-  return functions;
-}
-
-std::vector<Function> functions_of(const Model& model, const Description& description) {
-  const format::Header& header = model.header();
-  if (header.task == Task::classify) return classification(model, description);
-  if (header.task == Task::regress) {
-    return {header.has_offsets() ? regression<double>(header.n_outputs) : regression<float>(header.n_outputs)};
+  if (outputs.values != 0) {
+    functions = {model.header().has_offsets() ? regression<double>(outputs.values) : regression<float>(outputs.values)};
   }
-  if (header.link == Link::one_hot) {
-    return {function<std::uint32_t>(
-        "apply", Form::fills, model.n_trees(),
+  if (outputs.columns != 0) {
+    functions = {function<std::uint32_t>(
+        "apply", Form::fills, outputs.columns,
         [&model](const Prediction&, MatrixRow row, std::uint32_t* out) { find_columns(model, row, out); })};
   }
-  return {function<std::int32_t>("predict", Form::returns, 1,
-                                 [](const Prediction& p, MatrixRow, std::int32_t* out) { *out = p.inlier_sign(); }),
-          function<float>("anomaly_score", Form::returns, 1,
-                          [](const Prediction& p, MatrixRow, float* out) { *out = p.anomaly_score(); })};
+  if (outputs.anomaly_scores != 0) {
+    functions = {
+        function<std::int32_t>("predict", Form::returns, 1,
+                               [](const Prediction& p, MatrixRow, std::int32_t* out) { *out = p.inlier_sign(); }),
+        function<float>("anomaly_score", Form::returns, 1,
+                        [](const Prediction& p, MatrixRow, float* out) { *out = p.anomaly_score(); })};
+  }
+  return functions;
 }
 
 template <class T>

@@ -7,7 +7,9 @@
 
 namespace sapwood::testing {
 
-inline constexpr Layout all_layouts[] = {Layout::if_else, Layout::table, Layout::vector};
+#define SAPWOOD_ENTRY(layout, name) Layout::layout,
+inline constexpr Layout all_layouts[] = {SAPWOOD_LAYOUTS(SAPWOOD_ENTRY)};
+#undef SAPWOOD_ENTRY
 
 /// Features x0, x1, ... and classes c0, c1, ...
 Description plain_description(const Model& model);

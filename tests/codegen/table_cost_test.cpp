@@ -12,6 +12,18 @@
 using namespace sapwood;
 using namespace sapwood::testing;
 
+TEST_CASE("table_cost bounds the exp and logistic links") {
+  for (const Cpu& cpu : {cpu_named("cortex-m0"), cpu_named("cortex-m4")}) {
+    for (const Link link : {Link::exp, Link::logistic}) {
+      const SizedModel sized{random_model({.link = link, .n_stages = 2, .max_depth = 2}), Element::float32};
+      const TableCost bound = table_cost(sized.model, plain_description(sized.model), sized.input, cpu);
+      const TableMeasurement real = measure_table(sized, cpu);
+      CHECK(real.flash_bytes <= bound.flash_bytes);
+      CHECK(real.instructions <= bound.instructions.value_or(0));
+    }
+  }
+}
+
 TEST_CASE("table_cost bounds the flash and the instructions of real compiles") {
   const char* requested = std::getenv("SAPWOOD_COST_MODELS");
   std::uint32_t seed = 5000;
