@@ -59,3 +59,10 @@ def test_a_saved_model_keeps_its_link(tmp_path):
     model = sapwood.convert(HistGradientBoostingRegressor(**HIST, loss="poisson").fit(X, Y), X)
     model.save(tmp_path / "counts.sapwood")
     assert_array_equal(sapwood.load(tmp_path / "counts.sapwood").predict(X), model.predict(X))
+
+
+def test_the_stages_of_poisson_boosting_are_counts_too():
+    model = sapwood.GradientBoostingRegressor(loss="poisson", n_estimators=5, learning_rate=0.01).fit(X, Y)
+    stages = list(model.staged_predict(X))
+    assert_allclose(stages[0], Y.mean(), rtol=0.02)
+    assert_array_equal(stages[-1], model.predict(X))
