@@ -20,7 +20,7 @@ sapwood() {
 
 # The table reader hands over many batches of this one, and its nodes are large enough for threads to share.
 awk 'NR == 1 { print; next } { for (i = 0; i < 12; ++i) print }' "$satellite" >long.csv
-awk 'NR % 20 == 1' "$satellite" >short.csv
+awk 'NR % 64 == 1' "$satellite" | cut -d, -f17-20,37 >short.csv
 
 sapwood train long.csv --target soil --model tree --max-depth 6 -o tree
 sapwood train long.csv --target x.1 --task regress --model boost --n-estimators 2 -o model
@@ -29,6 +29,6 @@ sapwood train "$satellite" --target soil --n-estimators 8 --oob-score -o forest
 sapwood train "$satellite" --target soil --n-estimators 8 --memory 1M -o model
 sapwood train "$satellite" --target soil --model boost --n-estimators 2 -o model
 sapwood train "$satellite" --target soil --model adaboost --n-estimators 3 -o model
-sapwood train short.csv --target soil --flash 600 --input uint8 -o model
+sapwood train short.csv --target soil --flash 500 --input uint8 -o model
 sapwood predict tree long.csv
 sapwood eval forest "$satellite"
