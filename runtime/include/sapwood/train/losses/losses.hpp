@@ -14,8 +14,8 @@ constexpr bool is_second_order(const Parameters& p) {
   return p.second_order || p.l2_regularization > 0 || p.task == Task::regress;
 }
 
-/// A leaf moves a log of odds or of a mean by at most this, learning rate included. Newton's step is unbounded where a leaf's rows
-/// are all confidently predicted, and one of them wrongly; an unbounded step wrecks the fit.
+/// A leaf moves a log of odds or of a mean by at most this, learning rate included. Newton's step is unbounded where a
+/// leaf's rows are all confidently predicted, and one of them wrongly; an unbounded step wrecks the fit.
 inline constexpr double max_score_step = 8;
 
 /// What boosting keeps. Arrays by row have the validation rows after the training rows.
