@@ -47,6 +47,8 @@ std::string explain(const Plan& plan) {
   std::string rule = describe(plan.status.code);
   switch (plan.status.code) {
     case Code::bad_n_estimators: return explain_n_estimators(parameters);
+    case Code::bad_criterion:
+      return parameters.kind == Kind::boost ? rule + "; for boosting, choose a loss instead" : rule;
     case Code::bad_learning_rate: return rule + note_on_size(parameters.learning_rate);
     case Code::bad_min_impurity_decrease: return rule + note_on_size(parameters.min_impurity_decrease);
     case Code::bad_ccp_alpha: return rule + note_on_size(parameters.ccp_alpha);

@@ -31,6 +31,16 @@ TEST_CASE("a huge outlier does not blind the absolute error to the other rows") 
   CHECK(trained.value_at(70) == 1e6 + 1);
 }
 
+TEST_CASE("where no cut moves a median, the absolute error takes the one that squared error would") {
+  // A tenth of the rows are 10, in a band that no side can have a majority of.
+  std::vector<double> targets(200, 0);
+  std::fill_n(targets.begin() + 120, 20, 10);
+  const Table table = counting_table(0, targets);
+  const Trained trained = train(table, absolute_error(table));
+  CHECK(trained.tree().n_leaves() == 3);
+  CHECK(trained.value_at(130) == 10);
+}
+
 TEST_CASE("the absolute error orders categories, and keeps monotonic constraints") {
   Table table{1, 0, {}, {}, {}, {1}};
   for (std::uint32_t row = 0; row < 60; ++row) {

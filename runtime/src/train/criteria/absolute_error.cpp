@@ -17,7 +17,7 @@ double side_value(const OrderStatistics& order) {
   return (order.target_of(order.reaching((weight + 1) / 2)) + order.target_of(order.reaching(weight / 2 + 1))) / 2;
 }
 
-double gain(const NodeSums& node, double cut_score) { return cut_score / node.values; }
+double gain(const NodeSums& node, double cut_score) { return maximum(cut_score, 0.0) / node.values; }
 
 NodeSummary summarise(const NodeView& view, bool with_impurity) {
   return summarise_in_order(absolute_error_scores, view, with_impurity);

@@ -60,21 +60,28 @@ Status check_labels(const Setup& /*setup*/, const Dataset& data) {
   return Code::ok;
 }
 
-Status check_targets(const Setup& setup, const Dataset& data) {
+Status check_each_target(const Setup& setup, const Dataset& data) {
   const Task task = setup.parameters.task;
   if (task == Task::none) return Code::ok;
   if (task == Task::classify) return check_labels(setup, data);
-  const bool counts = setup.extent.of_counts;
   for (u32 output = 0; output < data.targets.columns; ++output) {
-    bool any_positive = false;
     for (u32 row = 0; row < data.targets.rows; ++row) {
       const auto target = data.targets.at<double>(row, output);
       // Leaves are float32, and a forest adds many up.
       if (!within(target, -1e30, 1e30)) return {Code::bad_target, row};
-      if (counts && target < 0) return {Code::bad_poisson_target, row};
-      any_positive = any_positive || target > 0;
+      if (setup.extent.of_counts && target < 0) return {Code::bad_poisson_target, row};
     }
-    if (counts && !any_positive) return Code::bad_poisson_target;
+  }
+  return Code::ok;
+}
+
+Status check_targets(const Setup& setup, const Dataset& data) {
+  const Status status = check_each_target(setup, data);
+  if (!status.ok() || !setup.extent.of_counts) return status;
+  for (u32 output = 0; output < data.targets.columns; ++output) {
+    u32 row = 0;
+    while (row < data.targets.rows && data.targets.at<double>(row, output) == 0) ++row;
+    if (row == data.targets.rows) return Code::bad_poisson_target;
   }
   return Code::ok;
 }

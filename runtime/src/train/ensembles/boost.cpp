@@ -90,7 +90,7 @@ void Boost::load(const Dataset& data, u32 first, Role role) const {
 Status Boost::load_rows() {
   load(data_, 0, Role::drawn);
   if (validation_ != nullptr) {
-    if (const Status status = check_targets(setup_, *validation_); !status.ok()) return status;
+    if (const Status status = check_each_target(setup_, *validation_); !status.ok()) return status;
     load(*validation_, rows(), Role::held_out);
   } else if (stops_early()) {
     hold_out();

@@ -93,7 +93,7 @@ inline double share_of_class(const NodeView& view, u32 k) {
 inline double mean_of_output(const NodeView& view, u32 k) { return mean_of(view.samples, view.node, k); }
 
 /// For a ranked node whose positions are in `pairs`, in order of a feature's keys: fills in the order's `gains`, in
-/// steps, and any `side_values`, for each cut between two keys.
+/// steps, and any `side_values`, for each cut between two keys. A cut that gains nothing gets a negative number.
 void sweep_cuts(const ScoreFunctions& criterion, OrderStatistics& order, const Pair* pairs);
 NodeSummary summarise_in_order(const ScoreFunctions& criterion, const NodeView& view, bool with_impurity);
 double value_in_order(const ScoreFunctions& criterion, const NodeView& view, u32 output);

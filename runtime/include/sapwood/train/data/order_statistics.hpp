@@ -36,6 +36,7 @@ class OrderStatistics {
     u32* counters;
     u32* keys;
     i64* gains;
+    double* tie_scores;
     /// Two for each cut; null without monotonic constraints.
     double* side_values;
     /// By category's key.
@@ -47,17 +48,12 @@ class OrderStatistics {
     const u64 rows = setup.extent.rows;
     const u64 cells = rows * setup.extent.values;
     const u32 categories = setup.shape.categorical ? category_bins : 0;
-    return {arena.take<u32>(cells),
-            arena.take<u32>(cells),
-            arena.take<i64>(cells),
-            arena.take<Total>(rows + 1),
-            arena.take<Pair>(2 * rows),
-            arena.take<u32>(rows > most_inserted ? radix_counters : 0),
-            arena.take<u32>(rows),
-            arena.take<i64>(rows),
-            arena.take<double>(setup.parameters.monotonic_cst != nullptr ? 2 * rows : 0),
-            arena.take<Total>(categories),
-            arena.take<u32>(categories)};
+    return {arena.take<u32>(cells),        arena.take<u32>(cells),
+            arena.take<i64>(cells),        arena.take<Total>(rows + 1),
+            arena.take<Pair>(2 * rows),    arena.take<u32>(rows > most_inserted ? radix_counters : 0),
+            arena.take<u32>(rows),         arena.take<i64>(rows),
+            arena.take<double>(rows),      arena.take<double>(setup.parameters.monotonic_cst != nullptr ? 2 * rows : 0),
+            arena.take<Total>(categories), arena.take<u32>(categories)};
   }
   OrderStatistics(const Setup& setup, const Arrays& memory, const Samples& samples);
 
