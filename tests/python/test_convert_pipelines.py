@@ -31,7 +31,7 @@ def readings(gaps=False):
 
 
 @pytest.mark.filterwarnings(
-    "ignore:Skipping features", "ignore:X does not have valid", "ignore:the model was trained on float64"
+    "ignore:Skipping features", "ignore:X does not have valid", "ignore:.*pass the training data as X"
 )
 @pytest.mark.parametrize("precision", [np.float32, np.float64])
 @pytest.mark.parametrize(
@@ -90,6 +90,12 @@ def test_other_steps_are_refused(step, reason):
     with pytest.raises(sapwood.Error, match=reason) as refusal:
         sapwood.convert(make_pipeline(step, tree.DecisionTreeClassifier()).fit(*readings()))
     assert "convert the last" not in str(refusal.value)
+
+
+def test_without_rows_a_scalers_precision_is_in_doubt():
+    source = make_pipeline(preprocessing.StandardScaler(), tree.DecisionTreeClassifier()).fit(*readings())
+    with pytest.warns(UserWarning, match="a scaler rounds float32 and float64 differently"):
+        sapwood.convert(source)
 
 
 def test_a_scaler_that_brings_out_what_float32_merges():

@@ -29,6 +29,10 @@ _NEEDS_ROWS = (
     "the model was trained on float64. Without X it is proved for float32 rows only, and a double at a threshold may "
     "change sides; pass the training data as X"
 )
+_SCALER_NEEDS_ROWS = (
+    "a scaler rounds float32 and float64 differently. Without X it is taken to get float64, and a value at a "
+    "threshold may change sides; pass the training data as X"
+)
 
 
 def _libraries(estimator: Any) -> set[str]:
@@ -75,6 +79,8 @@ def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
     proof.on_probes(model, thresholds.nodes)
     if inputs.rows is None or seen is None:
         thresholds.refuse_merged_splits(model.features)
+        if any(column.is_scaled for column in inputs.columns):
+            return model, _SCALER_NEEDS_ROWS
         return model, _NEEDS_ROWS if thresholds.come_from_doubles() else None
 
     if thresholds.fit(inputs.rows, seen):

@@ -16,9 +16,10 @@ class Column:
 
     feature: int
     functions: tuple[Function, ...] = ()
+    is_scaled: bool = False
 
-    def then(self, function: Function) -> "Column":
-        return Column(self.feature, (*self.functions, function))
+    def then(self, function: Function, *, scales: bool = False) -> "Column":
+        return Column(self.feature, (*self.functions, function), self.is_scaled or scales)
 
     def __call__(self, values: Array) -> Array:
         for function in self.functions:

@@ -128,7 +128,7 @@ def _after(step: Any, columns: list[Column]) -> list[Column]:
         return _imputed(step, columns)
     _require(isinstance(step, _SCALERS), step)
     check_is_fitted(step)
-    return [column.then(_scaling(step, at)) for at, column in enumerate(columns)]
+    return [column.then(_scaling(step, at), scales=True) for at, column in enumerate(columns)]
 
 
 def _names(known: Any, width: int, table: Table | None) -> list[str] | None:
