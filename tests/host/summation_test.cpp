@@ -31,7 +31,7 @@ double worst_summation_error(const ModelFile& file, const Table& table, double s
       exact += bit_cast<float>(output == 0 ? word : tree.pool()[word + output]);
     }
     if (model.header().link == Link::mean) exact /= model.n_trees();
-    const double step = std::ldexp(1.0, std::ilogb(exact) - 23);
+    const double step = exact == 0 ? 0 : std::ldexp(1.0, std::ilogb(exact) - 23);
     const double found = predict_row(model, scratch.data(), table.row(row)).value_from_offset(output);
     worst = std::max(worst, std::fabs(found - exact) / std::max(2 * step, 1e-5 * span));
   }
