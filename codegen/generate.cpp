@@ -7,7 +7,6 @@
 #include "codegen/generate.c.hpp"
 #include "codegen/passes/passes.hpp"
 #include "codegen/prelude/answer.hpp"
-#include "codegen/prelude/float_arithmetic.hpp"
 #include "codegen/prelude/prelude.hpp"
 #include "host/core/error.hpp"
 

@@ -1,8 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
 #include "cli/options/values.hpp"
-#include "host/report/dot.hpp"
-#include "host/report/model_json.hpp"
+#include "host/report/report.hpp"
 
 namespace sapwood::cli {
 namespace {

@@ -1,9 +1,9 @@
+#include "host/report/report.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
 #include "host/core/input_file.hpp"
 #include "host/core/output_file.hpp"
-#include "host/report/html_report.hpp"
 
 namespace sapwood::cli {
 namespace {

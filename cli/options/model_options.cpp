@@ -9,12 +9,7 @@
 namespace sapwood::cli {
 namespace {
 
-/// Like "tree, forest, boost", from one of the runtime's lists.
-std::string names_in(const auto& list) {
-  std::string names;
-  for (const auto& entry : list) names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.name);
-  return names;
-}
+constexpr Choice<Task> chosen_tasks[] = {{Task::classify, "classify"}, {Task::regress, "regress"}};
 
 std::string help_for(const Setting& setting) {
   const std::string_view name = setting.name;
@@ -29,9 +24,7 @@ void ModelOptions::declare(Syntax& syntax) {
   syntax.option("--model", "KIND", names_in(kind_traits) + " (forest)",
                 [this](const std::string& text) { kind = kind_named(text); });
   syntax.option("--task", "classify|regress", "Found from the loss, the criterion or the target, where that is clear",
-                [this](const std::string& text) {
-                  task = parse_choice(text, {"classify", "regress"}) == 0 ? Task::classify : Task::regress;
-                });
+                [this](const std::string& text) { task = choose_exactly(text, chosen_tasks).value; });
   for (const Setting& setting : all_settings()) {
     std::string name = setting.name;
     std::ranges::replace(name, '_', '-');

@@ -6,6 +6,9 @@
 namespace sapwood::cli {
 namespace {
 
+constexpr Choice<char> decimal_marks[] = {{'.', "."}, {',', ","}};
+constexpr Choice<char> thousands_marks[] = {{',', ","}, {'.', "."}, {'\'', "'"}, {' ', " "}, {' ', "space"}};
+
 char parse_separator(const std::string& text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';
@@ -22,11 +25,10 @@ void declare_table_options(Syntax& syntax, tables::TableOptions& options) {
                 [&](bool header) { options.header = header; });
   syntax.option("--separator", "CHAR|tab|space", "Between cells (found from the first rows)",
                 [&](const std::string& text) { options.separator = parse_separator(text); });
-  syntax.option("--decimal", ".|,", "The decimal mark (found from the numbers)", [&](const std::string& text) {
-    options.decimal = ".,"[parse_choice(text, {".", ","})];
-  });
+  syntax.option("--decimal", ".|,", "The decimal mark (found from the numbers)",
+                [&](const std::string& text) { options.decimal = choose_exactly(text, decimal_marks).value; });
   syntax.option("--thousands", ",|.|'|space", "What groups digits (nothing)", [&](const std::string& text) {
-    options.thousands = ",.'  "[parse_choice(text, {",", ".", "'", " ", "space"})];
+    options.thousands = choose_exactly(text, thousands_marks).value;
     if (options.thousands == options.decimal) throw Error("it cannot be the decimal mark as well");
   });
   syntax.option("--skip-rows", "N", "Lines to pass over at the top, such as a title",

@@ -1,11 +1,11 @@
 // A function that checks the predictor on the user's own board, against the runtime's answers for a few rows.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "codegen/api/api.hpp"
 #include "codegen/api/self_test.c.hpp"
 #include "host/core/error.hpp"
-#include "sapwood/predict_batch.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -14,9 +14,10 @@ constexpr std::uint32_t most_rows = 16;
 
 std::string checks(const Job& job) {
   std::string text;
-  for (const auto& [name, type, count] : output_functions(job.model.header)) {
-    const bool is_double = type == "@_value_t" && !job.model.offsets.empty();
-    const std::string word = is_double ? "@_word_of_double" : type.ends_with("int32_t") ? "(uint32_t)" : "@_word_of";
+  for (const auto& [name, type, count, number, n_numbers] : output_functions(job.model.header)) {
+    const std::string word = number == Number::float64   ? "@_word_of_double"
+                             : number == Number::float32 ? "@_word_of"
+                                                         : "(uint32_t)";
     const std::string call = count.empty() ? "answer[0] = @_" + name + "(x)" : "@_" + name + "(x, answer)";
     text += job.print(check_text, {{"type", job.print(type)},
                                    {"count", count.empty() ? "1" : job.print(count)},
@@ -26,27 +27,17 @@ std::string checks(const Job& job) {
   return text;
 }
 
-/// In the order of output_functions().
-void append_answers(const Model& model, const std::vector<std::int32_t>& class_values, const float* row,
+/// The bits of each number that each function gives for `row`.
+void append_answers(const Model& model, const std::vector<std::int32_t>& class_values, const std::vector<float>& row,
                     std::vector<std::uint64_t>& words) {
-  const Outputs outputs = outputs_of(model.header());
-  std::int32_t label = 0;
-  std::vector<double> values(outputs.values);
-  std::vector<std::uint32_t> columns(outputs.columns);
-  std::vector<float> reals(outputs.probabilities + outputs.scores + outputs.anomaly_scores);
-  std::vector<std::uint64_t> scratch(predictor_bytes(model.header()) / 8);
-  write_outputs(outputs, predict_row(model, scratch.data(), row),
-                {&label, reals.data(), reals.data() + outputs.probabilities, values.data()}, 0);
-  if (outputs.columns != 0) find_columns(model, row, columns.data());
-
-  if (outputs.probabilities != 0) label = class_values[static_cast<std::size_t>(label)];
-  if (outputs.labels != 0) words.push_back(static_cast<std::uint32_t>(label));
-  for (const double value : values) {
-    words.push_back(model.header().has_offsets() ? bit_cast<std::uint64_t>(value)
-                                                 : bit_cast<std::uint32_t>(static_cast<float>(value)));
+  const std::vector<OutputFunction> functions = output_functions(model.header());
+  const std::vector<std::string> results =
+      expected_results(model, class_values, row_major(row.data(), 1, model.n_features()));
+  for (std::size_t f = 0; f < functions.size(); ++f) {
+    const std::size_t bytes = functions[f].number_bytes();
+    for (std::size_t at = 0; at < results[f].size(); at += bytes)
+      std::memcpy(&words.emplace_back(), &results[f][at], bytes);
   }
-  words.insert(words.end(), columns.begin(), columns.end());
-  for (const float real : reals) words.push_back(bit_cast<std::uint32_t>(real));
 }
 
 /// The nearest value that the input type has. The answers are worked out from that, so they hold for any rows.
@@ -77,7 +68,7 @@ SelfTest print_self_test(const Job& job, const Model& model, const std::vector<s
       cells.push_back(floats ? hex_literal(bit_cast<std::uint32_t>(row[column]))
                              : signed_literal(static_cast<std::int64_t>(value)));
     }
-    append_answers(model, class_values, row.data(), answers);
+    append_answers(model, class_values, row, answers);
   }
   std::string tables = job.print(tables_text, {{"stored", floats ? "uint32_t" : input_type(job.model.input)},
                                                {"cells", cells.size()},

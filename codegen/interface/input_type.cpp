@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "host/core/error.hpp"
+#include "host/model/editable_tree.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -48,10 +49,7 @@ InputRange range_of(Element input) {
 }
 
 void check_input(const Model& model, const Description& description, Element input) {
-  std::vector<bool> used(model.n_features());
-  for (const Tree tree : model.trees()) {
-    for (std::uint32_t at = 0; at < tree.n_splits(); ++at) used[tree.splits()[at].feature()] = true;
-  }
+  const std::vector<bool> used = used_features(model);
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (used[i]) check_feature(description.features[i], input);
   }

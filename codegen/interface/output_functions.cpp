@@ -1,19 +1,57 @@
 #include "codegen/interface/output_functions.hpp"
 
-#include "sapwood/predict.hpp"
+#include "sapwood/predict_batch.hpp"
 
 namespace sapwood::codegen {
 
 std::vector<OutputFunction> output_functions(const format::Header& header) {
   const Outputs outputs = outputs_of(header);
-  std::vector<OutputFunction> functions;
-  if (outputs.labels != 0) functions.push_back({"predict", "int32_t", ""});
-  if (outputs.values != 0) functions.push_back({"predict", "@_value_t", outputs.values > 1 ? "@@_N_OUTPUTS" : ""});
-  if (outputs.columns != 0) functions.push_back({"apply", "uint32_t", "@@_N_TREES"});
-  if (outputs.probabilities != 0) functions.push_back({"predict_proba", "float", "@@_N_CLASSES"});
-  if (outputs.scores != 0) functions.push_back({"decision_function", "float", "@@_N_SCORES"});
-  if (outputs.anomaly_scores != 0) functions.push_back({"anomaly_score", "float", ""});
+  const Number value = header.has_offsets() ? Number::float64 : Number::float32;
+  std::vector<OutputFunction> functions = {
+      {"predict", "int32_t", "", Number::int32, outputs.labels},
+      {"predict", "@_value_t", outputs.values > 1 ? "@@_N_OUTPUTS" : "", value, outputs.values},
+      {"apply", "uint32_t", "@@_N_TREES", Number::uint32, outputs.columns},
+      {"predict_proba", "float", "@@_N_CLASSES", Number::float32, outputs.probabilities},
+      {"decision_function", "float", "@@_N_SCORES", Number::float32, outputs.scores},
+      {"anomaly_score", "float", "", Number::float32, outputs.anomaly_scores}};
+  std::erase_if(functions, [](const OutputFunction& function) { return function.n_numbers == 0; });
   return functions;
+}
+
+std::vector<std::string> expected_results(const Model& model, const std::vector<std::int32_t>& class_values,
+                                          const Matrix& rows) {
+  const Outputs outputs = outputs_of(model.header());
+  std::vector<std::int32_t> labels(outputs.labels);
+  std::vector<double> values(outputs.values);
+  std::vector<std::uint32_t> columns(outputs.columns);
+  std::vector<float> probabilities(outputs.probabilities);
+  std::vector<float> scores(outputs.scores + outputs.anomaly_scores);
+  std::vector<std::uint64_t> scratch(predictor_bytes(model.header()) / 8);
+  std::vector<std::string> results(output_functions(model.header()).size());
+  for (std::uint32_t i = 0; i < rows.rows; ++i) {
+    const MatrixRow row{&rows, i};
+    write_outputs(outputs, predict_row(model, scratch.data(), row),
+                  {labels.data(), probabilities.data(), scores.data(), values.data()}, 0);
+    if (outputs.columns != 0) find_columns(model, row, columns.data());
+    if (outputs.probabilities != 0) labels[0] = class_values.at(static_cast<std::size_t>(labels[0]));
+
+    // In the order of output_functions(), and like it without the outputs that the model lacks.
+    auto result = results.begin();
+    const auto append = [&result]<class T>(const std::vector<T>& numbers) {
+      if (numbers.empty()) return;
+      (result++)->append(reinterpret_cast<const char*>(numbers.data()), sizeof(T) * numbers.size());
+    };
+    append(labels);
+    if (model.header().has_offsets()) {
+      append(values);
+    } else {
+      append(std::vector<float>(values.begin(), values.end()));
+    }
+    append(columns);
+    append(probabilities);
+    append(scores);
+  }
+  return results;
 }
 
 }  // namespace sapwood::codegen

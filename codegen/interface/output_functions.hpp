@@ -1,12 +1,15 @@
-// The functions through which a predictor gives its model's outputs.
+// The functions through which a predictor gives its model's outputs, and what each must give.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "sapwood/data.hpp"
 #include "sapwood/model.hpp"
 
 namespace sapwood::codegen {
+
+enum class Number { int32, uint32, float32, float64 };
 
 /// `type` and `count` are templates for a Printer.
 struct OutputFunction {
@@ -15,9 +18,18 @@ struct OutputFunction {
   std::string type;
   /// Empty if the function returns one value. Otherwise the macro that counts the values that it writes.
   std::string count;
+  /// What those two stand for.
+  Number number;
+  std::uint32_t n_numbers;
+
+  [[nodiscard]] std::size_t number_bytes() const { return number == Number::float64 ? 8 : 4; }
 };
 
 /// The first is NAME_predict, or an embedding's NAME_apply, which NAME_predict_batch repeats for many rows.
 std::vector<OutputFunction> output_functions(const format::Header& header);
+
+/// For each of output_functions(), the bytes of the runtime's answers for `rows`, row after row.
+std::vector<std::string> expected_results(const Model& model, const std::vector<std::int32_t>& class_values,
+                                          const Matrix& rows);
 
 }  // namespace sapwood::codegen

@@ -2,6 +2,7 @@
 #include "codegen/lowered/lowered.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "codegen/text/c_text.hpp"
 
@@ -11,6 +12,14 @@ std::size_t Lowered::n_splits() const {
   std::size_t count = 0;
   for (const EditableTree& tree : trees) count += tree.n_splits();
   return count;
+}
+
+std::vector<std::uint64_t> Lowered::features_tested(bool categorical) const {
+  std::set<std::uint32_t> features;
+  for_each_split(*this, [&](const Node& node) {
+    if (node.is_categorical() == categorical) features.insert(node.feature);
+  });
+  return {features.begin(), features.end()};
 }
 
 unsigned Lowered::sum_bytes() const {

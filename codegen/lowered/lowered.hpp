@@ -79,10 +79,21 @@ struct Lowered {
   [[nodiscard]] bool has_classes() const { return outputs_of(header).labels != 0; }
   /// Whether the only tree's leaf is the class, so that a label needs no sums.
   [[nodiscard]] bool is_one_label_tree() const { return form == LeafForm::label && trees.size() == 1; }
+  /// The features that categorical splits test, or numeric ones, in rising order.
+  [[nodiscard]] std::vector<std::uint64_t> features_tested(bool categorical) const;
   /// The size of NAME_sum_t.
   [[nodiscard]] unsigned sum_bytes() const;
   /// The most that a tree adds to all integer sums together.
   [[nodiscard]] std::uint64_t reach(const EditableTree& tree) const;
 };
+
+template <class Visit>
+void for_each_split(const Lowered& model, const Visit& visit) {
+  for (const EditableTree& tree : model.trees) {
+    for (const Node& node : tree.nodes) {
+      if (!node.is_leaf()) visit(node);
+    }
+  }
+}
 
 }  // namespace sapwood::codegen

@@ -11,14 +11,14 @@ namespace sapwood::codegen {
 namespace {
 
 std::string print_class_answer(const Job& job, const std::vector<std::int32_t>& values) {
-  std::vector<std::string> literals(values.size());
-  std::ranges::transform(values, literals.begin(), signed_literal);
   if (label_bytes(values) == 0) {
-    return job.print(class_text,
-                     {{"table", ""}, {"label", "(int32_t)number" + (values[0] == 0 ? "" : " + " + literals[0])}});
+    return job.print(
+        class_text,
+        {{"table", ""}, {"label", "(int32_t)number" + (values[0] == 0 ? "" : " + " + signed_literal(values[0]))}});
   }
 
-  const std::string table = job.print.array(signed_type(label_bytes(values)), "@_labels", literals);
+  const std::string table =
+      job.print.array(signed_type(label_bytes(values)), "@_labels", literals(values, signed_literal));
   return job.print(class_text, {{"table", table + "\n"}, {"label", job.print("@_labels[number]")}});
 }
 
@@ -26,12 +26,13 @@ std::string print_median(const Job& job) {
   std::vector<std::uint64_t> weights;
   std::uint64_t total = 0;
   for (const EditableTree& tree : job.model.trees) total += weights.emplace_back(tree.weight);
-  return job.print(median_text, {{"tables", job.print.float_array("@_leaves", job.model.reals) +
-                                                job.print.array("@_median_weights", weights)},
-                                 {"last", job.model.reals.size() - 1},
-                                 {"wide", total > UINT32_MAX ? "uint64_t" : "uint32_t"},
-                                 {"n", weights.size()},
-                                 {"half", unsigned_literal((total + 1) / 2)}});
+  return job.print(median_text,
+                   {{"tables", job.print.array("float", "@_leaves", literals(job.model.reals, float_literal)) +
+                                   job.print.array("@_median_weights", weights)},
+                    {"last", job.model.reals.size() - 1},
+                    {"wide", total > UINT32_MAX ? "uint64_t" : "uint32_t"},
+                    {"n", weights.size()},
+                    {"half", unsigned_literal((total + 1) / 2)}});
 }
 
 std::string print_value_answer(const Job& job) {
@@ -50,8 +51,7 @@ std::string print_value_answer(const Job& job) {
   if (model.header.link == Link::exp) value = job.print("@_exponential(${value})", {{"value", value}});
   if (model.header.link == Link::logistic) value = job.print("@_logistic(${value})", {{"value", value}});
 
-  std::vector<std::string> offsets(model.offsets.size());
-  std::ranges::transform(model.offsets, offsets.begin(), double_literal);
+  const std::vector<std::string> offsets = literals(model.offsets, double_literal);
   if (!offsets.empty()) value = job.print("(double)${value} + @_offsets[k]", {{"value", value}});
   return job.print(value_text,
                    {{"offsets", offsets.empty() ? "" : job.print.array("double", "@_offsets", offsets) + "\n"},

@@ -31,14 +31,13 @@ std::string print_votes(const Job& job) {
 std::string print_reals(const Job& job) {
   const RealStorage storage(job.model);
   if (storage.bytes == 4) {
-    return job.print(reals_text, {{"table", job.print.float_array("@_leaves", job.model.reals)},
-                                  {"value", job.print("@_leaves[at + k]")}});
+    return job.print(reals_text,
+                     {{"table", job.print.array("float", "@_leaves", literals(job.model.reals, float_literal))},
+                      {"value", job.print("@_leaves[at + k]")}});
   }
-  std::vector<std::string> steps;
-  steps.reserve(job.model.reals.size());
-  for (const float real : job.model.reals) {
-    steps.push_back(std::to_string(static_cast<int>(std::ldexp(real, -storage.exponent))));
-  }
+  const std::vector<std::string> steps = literals(job.model.reals, [&](float real) {
+    return std::to_string(static_cast<int>(std::ldexp(real, -storage.exponent)));
+  });
   // The product is exact, so a fused multiply-add gives the same sum.
   const std::string step = float_literal(std::ldexp(1.F, storage.exponent));
   return job.print(reals_text,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codegen/prelude/float_arithmetic.hpp"
+#include "codegen/prelude/float_arithmetic.c.hpp"
 #include "codegen/prelude/leaf_tables.hpp"
 #include "codegen/prelude/prelude.c.hpp"
 
@@ -11,8 +11,7 @@ namespace {
 
 std::string print_start(const Job& job) {
   const Lowered& model = job.model;
-  std::vector<std::string> values(model.n_sums());
-  std::ranges::transform(model.start, values.begin(), [&](std::uint64_t start) {
+  const std::vector<std::string> values = literals(model.start, [&](std::uint64_t start) {
     return model.has_float_sums() ? float_literal(bit_cast<float>(static_cast<std::uint32_t>(start)))
                                   : unsigned_literal(start);
   });
@@ -27,6 +26,14 @@ std::string print_start(const Job& job) {
   }
   const std::string table = start == Start::copy ? job.print.array("@_sum_t", "@_start", values) + "\n" : "";
   return job.print(start_text, {{"table", table}, {"body", body}});
+}
+
+/// For a regressor, defines @_rounded, and for float sums @_add_real. A compiler's flags cannot change their results.
+std::string print_float_arithmetic(const Job& job) {
+  const Lowered& model = job.model;
+  if (model.header.task != Task::regress || model.header.link == Link::median) return "";
+  if (!model.has_float_sums()) return job.print(rounded_text);
+  return job.print(rounded_text) + job.print(model.compensated ? compensated_add_text : plain_add_text);
 }
 
 std::string print_sets(const Job& job) {
@@ -71,5 +78,9 @@ std::string print_prelude(const Job& job) {
 }
 
 std::string print_epilogue(const Job& job) { return job.print(epilogue_text); }
+
+std::string print_double_checks(const Job& job) {
+  return job.model.offsets.empty() ? "" : job.print(double_checks_text);
+}
 
 }  // namespace sapwood::codegen

@@ -9,6 +9,9 @@ namespace sapwood::codegen {
 std::string print_prelude(const Job& job);
 std::string print_epilogue(const Job& job);
 
+/// For a model with offsets, the lines that stop a compiler whose doubles cannot add them as the runtime does.
+std::string print_double_checks(const Job& job);
+
 /// The bytes of one set of categories: enough for the highest category in any.
 std::size_t set_bytes(const Lowered& model);
 

@@ -85,11 +85,7 @@ std::string Printer::array(std::string_view type, std::string_view name, const s
 }
 
 std::string Printer::array(std::string_view name, const std::vector<std::uint64_t>& values) const {
-  std::vector<std::string> items(values.size());
-  std::ranges::transform(values, items.begin(), [](std::uint64_t value) {
-    return value > INT32_MAX ? unsigned_literal(value) : std::to_string(value);
-  });
-  return array(unsigned_type(unsigned_bytes(std::ranges::max(values))), name, items);
+  return array(unsigned_type(unsigned_bytes(std::ranges::max(values))), name, literals(values, plain_literal));
 }
 
 std::string Printer::byte_array(std::string_view name, const std::vector<std::uint8_t>& bytes) const {
@@ -100,16 +96,14 @@ std::string Printer::byte_array(std::string_view name, const std::vector<std::ui
                  {{"type", "uint8_t"}, {"name", (*this)(name)}, {"count", bytes.size()}, {"items", std::move(list)}});
 }
 
-std::string Printer::float_array(std::string_view name, const std::vector<float>& values) const {
-  std::vector<std::string> items(values.size());
-  std::ranges::transform(values, items.begin(), float_literal);
-  return array("float", name, items);
-}
-
 std::string unsigned_type(unsigned bytes) { return "u" + signed_type(bytes); }
 std::string signed_type(unsigned bytes) { return fmt::format("int{}_t", 8 * bytes); }
 
 std::string unsigned_literal(std::uint64_t value) { return fmt::format("{}u", value); }
+std::string plain_literal(std::uint64_t value) {
+  return value > INT32_MAX ? unsigned_literal(value) : std::to_string(value);
+}
+
 std::string signed_literal(std::int64_t value) {
   return value == INT32_MIN ? "(-2147483647 - 1)" : std::to_string(value);
 }

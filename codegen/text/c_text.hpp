@@ -1,6 +1,7 @@
 // Pieces of C source: templates, literals and constant arrays.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -34,7 +35,6 @@ class Printer {
   /// The same, of the narrowest unsigned type.
   [[nodiscard]] std::string array(std::string_view name, const std::vector<std::uint64_t>& values) const;
   [[nodiscard]] std::string byte_array(std::string_view name, const std::vector<std::uint8_t>& bytes) const;
-  [[nodiscard]] std::string float_array(std::string_view name, const std::vector<float>& values) const;
 
  private:
   std::string name_;
@@ -55,6 +55,8 @@ std::string unsigned_type(unsigned bytes);
 std::string signed_type(unsigned bytes);
 
 std::string unsigned_literal(std::uint64_t value);
+/// With a suffix only if an int cannot hold it.
+std::string plain_literal(std::uint64_t value);
 std::string signed_literal(std::int64_t value);
 std::string hex_literal(std::uint32_t value);
 /// A finite number, with the fewest digits that read back to the same bits.
@@ -62,6 +64,14 @@ std::string float_literal(float value);
 /// A finite number as a long double, which -fsingle-precision-constant leaves alone, cast to double. With 17 digits it
 /// lies so near the double that rounding twice does no harm.
 std::string double_literal(double value);
+
+/// Each of `values` as `literal` writes it.
+template <class Value, class Literal>
+std::vector<std::string> literals(const std::vector<Value>& values, const Literal& literal) {
+  std::vector<std::string> items(values.size());
+  std::ranges::transform(values, items.begin(), literal);
+  return items;
+}
 
 /// Eight hexadecimal digits, as the report gives a model's checksum.
 std::string checksum_text(std::uint32_t checksum);

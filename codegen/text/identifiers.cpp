@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "codegen/text/c_text.hpp"
-#include "codegen/text/system_names.hpp"
 #include "host/core/error.hpp"
 
 namespace sapwood::codegen {
@@ -96,9 +95,7 @@ Identifiers::Identifiers(std::string_view name, const Description& description) 
                             "SAPWOOD_H", "SAPWOOD_VERSION", "SAPWOOD_OPTIONS", "MODEL_CHECKSUM", "HEADER_CHECKSUM"}) {
     c_scope.claim(in_capitals(prefix + "_" + macro));
   }
-  std::vector<std::string> feature_names(description.features.size());
-  std::ranges::transform(description.features, feature_names.begin(), &FeatureDescription::name);
-  features = make_enum("Feature", prefix + "_feature", feature_names, c_scope);
+  features = make_enum("Feature", prefix + "_feature", description.feature_names(), c_scope);
   classes = make_enum("Label", prefix + "_class", description.classes, c_scope);
   if (description.targets.size() > 1) outputs = make_enum("Output", prefix + "_output", description.targets, c_scope);
 

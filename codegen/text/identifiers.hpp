@@ -52,4 +52,10 @@ std::string in_capitals(std::string_view text);
 /// Throws Error unless `name` can be a prefix in C and a namespace in C++.
 void check_name(std::string_view name);
 
+/// Whether C's, POSIX's or Arduino's headers declare `name` globally, so that C++ could have no such namespace.
+bool is_library_name(std::string_view name);
+
+/// Whether `stem`.h is a standard header, or one that those include. Case does not count, as on Windows and macOS.
+bool is_system_header(std::string_view stem);
+
 }  // namespace sapwood::codegen

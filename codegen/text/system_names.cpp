@@ -1,4 +1,4 @@
-#include "codegen/text/system_names.hpp"
+// The names that a predictor must leave to the C library.
 
 #include <string>
 

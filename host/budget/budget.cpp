@@ -9,7 +9,6 @@
 
 #include "codegen/generate.hpp"
 #include "host/budget/calibration.hpp"
-#include "host/budget/checks.hpp"
 #include "host/budget/moves.hpp"
 #include "host/budget/search.hpp"
 #include "host/core/error.hpp"

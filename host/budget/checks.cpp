@@ -1,8 +1,9 @@
-#include "host/budget/checks.hpp"
+// Refuses bad rows and bad options.
 
 #include <fmt/format.h>
 
 #include "host/budget/sample.hpp"
+#include "host/core/error.hpp"
 
 namespace sapwood {
 namespace budget {

@@ -1,8 +1,6 @@
 // The points of the search. A configuration says how to grow trees, but not how many: the budget decides that.
 #pragma once
 
-#include <vector>
-
 #include "host/budget/problem.hpp"
 
 namespace sapwood::budget {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/math.hpp"
-#include "host/budget/checks.hpp"
 #include "host/budget/sample.hpp"
+#include "host/core/error.hpp"
 #include "host/model/evaluate.hpp"
 #include "sapwood/plan.hpp"
 

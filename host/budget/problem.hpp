@@ -28,4 +28,10 @@ struct Problem {
   void check_running() const;
 };
 
+/// Refuses bad rows, with an Error, before the search copies and indexes them.
+void check_rows(const Problem& problem);
+
+/// The kinds to which all of the user's settings apply. Throws Error if there is none.
+std::vector<Kind> allowed_kinds(const SearchOptions& options, std::optional<Task> task);
+
 }  // namespace sapwood::budget

@@ -1,11 +1,11 @@
 // Newton steps for the leaves of a boosted model. Near its present leaves, the loss of a node's rows falls by
 // pull * v - curvature * v^2 / 2 if they all get the value v.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "base/math.hpp"
 #include "host/budget/objective.hpp"
+#include "model/summation.hpp"
 
 namespace sapwood::budget {
 namespace {
@@ -16,18 +16,8 @@ constexpr double class_ridge = 1;
 
 /// The greatest power of two of which the base and all leaves of a regression model are multiples.
 double grid_of(const Ensemble& ensemble) {
-  double grid = 0;
-  const auto include = [&](std::uint32_t word) {
-    const double value = bit_cast<float>(word);
-    const int zeros = std::countr_zero(bit_cast<std::uint64_t>(value) | std::uint64_t{1} << 52);
-    const double lowest_bit = std::ldexp(1.0, detail::exponent_of(value) - 52 + zeros);
-    if (value != 0 && (grid == 0 || lowest_bit < grid)) grid = lowest_bit;
-  };
-  include(ensemble.original().base()[0]);
-  for (const EditableTree& tree : ensemble.trees) {
-    for (const EditableTree::Node& node : tree.nodes) include(node.leaf);
-  }
-  return grid > 0 ? grid : 1;
+  const double grid = detail::leaf_range(ensemble.original(), 0).grid;
+  return std::isfinite(grid) ? grid : 1;
 }
 
 class ScoreObjective final : public Objective {

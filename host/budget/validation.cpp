@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "host/core/error.hpp"
 #include "host/model/evaluate.hpp"

@@ -1,5 +1,4 @@
-#include "host/core/child.hpp"
-
+// One child process, with a time limit. It and all that it starts end no later than this program does.
 #include <fmt/format.h>
 #include <uv.h>
 
@@ -10,6 +9,7 @@
 #include <mutex>
 
 #include "host/core/error.hpp"
+#include "host/core/process.hpp"
 #include "host/core/signals.hpp"
 
 namespace sapwood {

@@ -1,11 +1,9 @@
-// Tables of the names that users write for a value. A hyphen and an underscore count as the same.
+// Tables of the names that users write for a value.
 #pragma once
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <vector>
+#include <string>
+#include <string_view>
 
 #include "host/core/error.hpp"
 
@@ -23,15 +21,29 @@ inline std::string underscored(std::string_view text) {
   return result;
 }
 
+/// Like "tree, forest, boost".
+template <class Entry, std::size_t Count>
+std::string names_in(const Entry (&entries)[Count], const char* between = ", ") {
+  std::string names;
+  for (const Entry& entry : entries) names.append(names.empty() ? "" : between).append(entry.name);
+  return names;
+}
+
 /// The entry whose `name` is `text`. Throws Error, with the list of names.
 template <class Entry, std::size_t Count>
+const Entry& choose_exactly(std::string_view text, const Entry (&entries)[Count]) {
+  const Entry* found = std::ranges::find(entries, text, &Entry::name);
+  if (found == std::end(entries)) throw Error("'" + std::string(text) + "' is not one of " + names_in(entries));
+  return *found;
+}
+
+/// The same, but a hyphen and an underscore count as the same.
+template <class Entry, std::size_t Count>
 const Entry& choose(std::string_view text, const Entry (&entries)[Count]) {
-  std::vector<const char*> names;
   for (const Entry& entry : entries) {
     if (underscored(entry.name) == underscored(text)) return entry;
-    names.push_back(entry.name);
   }
-  throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
+  return choose_exactly(text, entries);
 }
 
 template <class Value, std::size_t Count>

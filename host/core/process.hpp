@@ -4,11 +4,20 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "host/core/child.hpp"
 #include "host/core/signals.hpp"
 
 namespace sapwood {
+
+/// A program, which is looked up in PATH, and its arguments.
+using Command = std::vector<std::string>;
+
+/// Runs `command` in `directory`, with no input and with both of its outputs going to the descriptor `output`.
+/// Returns the exit status, 128 plus the signal that ended it, or libuv's negative code if it could not start.
+/// It and all that it starts end no later than this program does.
+/// Throws Error after SAPWOOD_TOOL_SECONDS, or half an hour.
+int run_child(const Command& command, const std::string& directory, int output);
 
 struct ProcessResult {
   /// The exit status, or 128 plus the number of the signal that ended the program.

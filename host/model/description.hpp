@@ -1,6 +1,7 @@
 // What people call a model's inputs and answers, and what its training data looked like. No prediction depends on it.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -36,6 +37,12 @@ struct Description {
   std::vector<std::string> classes;
   /// Whether the labels were text although they all read as numbers or truths, as "1" and "2" from Python do.
   bool classes_are_text = false;
+
+  [[nodiscard]] std::vector<std::string> feature_names() const {
+    std::vector<std::string> names(features.size());
+    std::ranges::transform(features, names.begin(), &FeatureDescription::name);
+    return names;
+  }
 };
 
 /// Training parameters as text, by name, such as {"max_features", "sqrt"}.

@@ -5,22 +5,18 @@
 #include "host/core/error.hpp"
 
 namespace sapwood {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FeatureRange, least, greatest, whole_numbers, has_missing)
+
 namespace {
 
 using Json = nlohmann::json;
 using Texts = std::vector<std::string>;
 
 Json write_feature(const FeatureDescription& feature) {
-  Json json;
-  json["name"] = feature.name;
+  Json json = {{"name", feature.name}};
   if (!feature.categories.empty()) json["categories"] = feature.categories;
-  if (feature.range) {
-    Json& range = json["range"];
-    range["least"] = static_cast<double>(feature.range->least);
-    range["greatest"] = static_cast<double>(feature.range->greatest);
-    range["whole_numbers"] = feature.range->whole_numbers;
-    range["has_missing"] = feature.range->has_missing;
-  }
+  if (feature.range) json["range"] = *feature.range;
   return json;
 }
 
@@ -28,11 +24,7 @@ FeatureDescription read_feature(const Json& json) {
   FeatureDescription feature;
   feature.name = json.at("name").get<std::string>();
   if (json.contains("categories")) feature.categories = json.at("categories").get<Texts>();
-  if (json.contains("range")) {
-    const Json& range = json.at("range");
-    feature.range = {range.at("least").get<float>(), range.at("greatest").get<float>(),
-                     range.at("whole_numbers").get<bool>(), range.at("has_missing").get<bool>()};
-  }
+  if (json.contains("range")) feature.range = json.at("range").get<FeatureRange>();
   return feature;
 }
 
@@ -42,25 +34,23 @@ std::uint64_t read_count(const Json& json, std::uint64_t most) {
 }
 
 Json write_budget(const BudgetRecord& record) {
-  Json json;
-  json["max_flash_bytes"] = std::uint64_t{record.budget.flash_bytes};
-  json["max_instructions"] = record.budget.max_instructions;
-  json["cpu"] = std::string(name_of(record.budget.cpu));
-  json["input"] = std::string(name_of(record.budget.input));
-  json["layout"] = std::string(name_of(record.budget.layout));
-  json["flash_bytes"] = std::uint64_t{record.flash_bytes};
-  json["instructions"] = record.instructions;
-  json["metric"] = record.metric;
-  json["validation"] = record.validation;
-  json["chosen"] = std::uint64_t{record.chosen};
+  Json json = {{"max_flash_bytes", record.budget.flash_bytes},
+               {"max_instructions", record.budget.max_instructions},
+               {"cpu", name_of(record.budget.cpu)},
+               {"input", name_of(record.budget.input)},
+               {"layout", name_of(record.budget.layout)},
+               {"flash_bytes", record.flash_bytes},
+               {"instructions", record.instructions},
+               {"metric", record.metric},
+               {"validation", record.validation},
+               {"chosen", record.chosen}};
   for (const Candidate& candidate : record.candidates) {
-    Json& entry = json["candidates"].emplace_back();
-    entry["kind"] = std::string(name_of(candidate.kind));
-    entry["method"] = candidate.method;
-    entry["trees"] = std::uint64_t{candidate.trees};
-    entry["splits"] = std::uint64_t{candidate.splits};
-    entry["flash_bytes"] = std::uint64_t{candidate.flash_bytes};
-    entry["score"] = candidate.score;
+    json["candidates"].push_back({{"kind", name_of(candidate.kind)},
+                                  {"method", candidate.method},
+                                  {"trees", candidate.trees},
+                                  {"splits", candidate.splits},
+                                  {"flash_bytes", candidate.flash_bytes},
+                                  {"score", candidate.score}});
   }
   return json;
 }
@@ -108,11 +98,7 @@ std::string write_description(const Description& description, const Provenance& 
   json["classes"] = description.classes;
   if (description.classes_are_text) json["classes_are_text"] = true;
   json["parameters"] = provenance.parameters;
-  for (const SeedRun& run : provenance.seeds) {
-    Json& entry = json["seeds"].emplace_back();
-    entry["seed"] = run.seed;
-    entry["trees"] = std::uint64_t{run.trees};
-  }
+  for (const SeedRun& run : provenance.seeds) json["seeds"].push_back(Json{{"seed", run.seed}, {"trees", run.trees}});
   if (provenance.budget) json["budget"] = write_budget(*provenance.budget);
   try {
     return json.dump();

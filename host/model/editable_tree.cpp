@@ -52,6 +52,14 @@ std::vector<AnnotatedTree> annotated_trees(const Model& model) {
   return trees;
 }
 
+std::vector<bool> used_features(const Model& model) {
+  std::vector<bool> used(model.n_features());
+  for (const Tree tree : model.trees()) {
+    for (std::uint32_t i = 0; i < tree.n_splits(); ++i) used[tree.splits()[i].feature()] = true;
+  }
+  return used;
+}
+
 EditableTree::EditableTree(const AnnotatedTree& annotated) : nodes(annotated.tree.n_nodes()) {
   const Tree tree = annotated.tree;
   pool.assign(tree.pool(), tree.pool() + tree.header().pool_words);
@@ -123,8 +131,11 @@ void EditableTree::compact() {
   nodes = std::move(kept);
 }
 
-ModelComposer::ModelComposer(const Model& head) : bytes_(sizeof(format::Preamble) + head.bytes_before_trees()) {
-  require(ModelWriter().start_like({bytes_.data(), bytes_.size()}, head));
+ModelComposer::ModelComposer(const Model& head, std::uint32_t n_features)
+    : bytes_(sizeof(format::Preamble) + head.bytes_before_trees()) {
+  ModelWriter writer;
+  require(writer.start_like({bytes_.data(), bytes_.size()}, head));
+  writer.set_n_features(n_features);
 }
 
 void ModelComposer::add(const EditableTree& tree) {

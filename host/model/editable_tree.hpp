@@ -23,6 +23,9 @@ struct AnnotatedTree {
 
 std::vector<AnnotatedTree> annotated_trees(const Model& model);
 
+/// For each feature, whether any split tests it.
+std::vector<bool> used_features(const Model& model);
+
 struct EditableTree {
   struct Node {
     static constexpr std::uint32_t no_set = UINT32_MAX;
@@ -83,7 +86,9 @@ void for_each_leaf(AnyTree& tree, const Visit& visit) {
 class ModelComposer {
  public:
   /// The model starts with all that `head` has before its trees.
-  explicit ModelComposer(const Model& head);
+  explicit ModelComposer(const Model& head) : ModelComposer(head, head.n_features()) {}
+  /// The same, for trees that test other features.
+  ModelComposer(const Model& head, std::uint32_t n_features);
 
   /// Every node can be reached. Of two subtrees, the one whose own children come first in `nodes` is stored first.
   void add(const EditableTree& tree);

@@ -29,12 +29,6 @@ std::string list_difference(const Texts& a, const Texts& b, const std::string& w
   return fmt::format("their {} are in another order", what);
 }
 
-Texts feature_names(const Description& description) {
-  Texts names;
-  for (const FeatureDescription& feature : description.features) names.push_back(feature.name);
-  return names;
-}
-
 std::string leaf_difference(const ModelFile& a, const ModelFile& b) {
   const format::Header& first = a.model().header();
   format::Header second = b.model().header();
@@ -134,7 +128,7 @@ ModelFile merge(std::span<const ModelFile> parts) {
 }
 
 std::string difference(const Description& a, const Description& b) {
-  std::string found = list_difference(feature_names(a), feature_names(b), "features");
+  std::string found = list_difference(a.feature_names(), b.feature_names(), "features");
   if (found.empty()) found = list_difference(a.targets, b.targets, "targets");
   if (found.empty()) found = list_difference(a.classes, b.classes, "classes");
   for (std::size_t f = 0; found.empty() && f < a.features.size(); ++f) {

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "host/core/error.hpp"
+#include "host/core/input_file.hpp"
 #include "host/core/require.hpp"
 #include "host/model/description_json.hpp"
 #include "sapwood/model_writer.hpp"
@@ -21,11 +22,9 @@ bool has_duplicates(std::vector<std::string> names) {
   return std::ranges::adjacent_find(names) != names.end();
 }
 
-void check_features(const Model& model, const std::vector<FeatureDescription>& features) {
-  if (features.size() != model.n_features()) throw Error("the number of features is wrong");
-  std::vector<std::string> names;
-  for (const FeatureDescription& feature : features) {
-    names.push_back(feature.name);
+void check_features(const Model& model, const Description& description) {
+  if (description.features.size() != model.n_features()) throw Error("the number of features is wrong");
+  for (const FeatureDescription& feature : description.features) {
     const auto& categories = feature.categories;
     if (categories.size() > format::max_categories ||
         std::ranges::adjacent_find(categories, std::greater_equal<>()) != categories.end()) {
@@ -36,11 +35,11 @@ void check_features(const Model& model, const std::vector<FeatureDescription>& f
       throw Error(fmt::format("the range of '{}' is not valid", feature.name));
     }
   }
-  if (has_duplicates(std::move(names))) throw Error("two features have the same name");
+  if (has_duplicates(description.feature_names())) throw Error("two features have the same name");
 }
 
 void check(const Model& model, const Description& description, const Provenance& provenance) {
-  check_features(model, description.features);
+  check_features(model, description);
   const Task task = model.header().task;
   const std::size_t targets = task == Task::none ? 0 : task == Task::classify ? 1 : model.n_outputs();
   if (description.targets.size() != targets) throw Error("the number of targets is wrong");
@@ -100,7 +99,7 @@ ModelFile::ModelFile(const Model& model, const Description& description, const P
     : ModelFile(with_description(model, write_description(description, provenance))) {}
 
 ModelFile ModelFile::load(const std::string& path) {
-  const std::string name = path == "-" ? "standard input" : path;
+  const std::string name = input_name(path);
   const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
   std::vector<unsigned char> bytes;

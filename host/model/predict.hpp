@@ -1,8 +1,6 @@
 // Predicts for a table of rows, on all cores.
 #pragma once
 
-#include <vector>
-
 #include "sapwood/predict_batch.hpp"
 
 namespace sapwood {

@@ -1,6 +1,7 @@
 // The layouts and input types of predictors, by the names that users write. A model's budget records one of each.
 #pragma once
 
+#include "host/core/choice.hpp"
 #include "sapwood/data.hpp"
 
 /// `X(layout, name)` for each layout. Its folder under codegen/layouts defines the descriptor `layout`_layout.
@@ -12,25 +13,15 @@ namespace sapwood {
 enum class Layout { automatic SAPWOOD_LAYOUTS(SAPWOOD_ENUMERATOR) };
 #undef SAPWOOD_ENUMERATOR
 
-constexpr const char* name_of(Layout chosen) {
-#define SAPWOOD_RETURN_IF_CHOSEN(layout, name) \
-  if (chosen == Layout::layout) return name;
-  SAPWOOD_LAYOUTS(SAPWOOD_RETURN_IF_CHOSEN)
-#undef SAPWOOD_RETURN_IF_CHOSEN
-  return "auto";
-}
+#define SAPWOOD_CHOICE(layout, name) {Layout::layout, name},
+inline constexpr Choice<Layout> layouts[] = {{Layout::automatic, "auto"}, SAPWOOD_LAYOUTS(SAPWOOD_CHOICE)};
+#undef SAPWOOD_CHOICE
 
-constexpr const char* name_of(Element input) {
-  switch (input) {
-    case Element::uint8: return "uint8";
-    case Element::int8: return "int8";
-    case Element::uint16: return "uint16";
-    case Element::int16: return "int16";
-    case Element::int32: return "int32";
-    case Element::float32: return "float";
-    case Element::float64: break;
-  }
-  return "double";
-}
+inline constexpr Choice<Element> input_types[] = {{Element::uint8, "uint8"},   {Element::int8, "int8"},
+                                                  {Element::uint16, "uint16"}, {Element::int16, "int16"},
+                                                  {Element::int32, "int32"},   {Element::float32, "float"}};
+
+inline const char* name_of(Layout layout) { return name_in(layouts, layout); }
+inline const char* name_of(Element input) { return input == Element::float64 ? "double" : name_in(input_types, input); }
 
 }  // namespace sapwood

@@ -1,6 +1,5 @@
 #include "host/model/tree_arrays.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

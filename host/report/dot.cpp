@@ -1,5 +1,4 @@
-#include "host/report/dot.hpp"
-
+// Draws one tree in Graphviz's DOT language.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +6,7 @@
 
 #include "host/core/text.hpp"
 #include "host/model/node_values.hpp"
+#include "host/report/report.hpp"
 #include "host/report/text/phrases.hpp"
 
 namespace sapwood::report {

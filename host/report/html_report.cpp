@@ -1,6 +1,4 @@
 // The values of page.html: the heading, the headline figures, the details, and which sections a model gets.
-#include "host/report/html_report.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
 #include "host/report/page/sections.hpp"
+#include "host/report/report.hpp"
 #include "host/report/text/phrases.hpp"
 
 namespace sapwood::report {

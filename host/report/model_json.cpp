@@ -1,9 +1,9 @@
-#include "host/report/model_json.hpp"
-
+// Everything about a model as JSON, with scikit-learn's arrays for each tree.
 #include <cmath>
 #include <limits>
 
 #include "host/model/node_values.hpp"
+#include "host/report/report.hpp"
 #include "host/report/text/json.hpp"
 #include "sapwood/predict.hpp"
 
@@ -74,14 +74,9 @@ Json overview_json(const ModelFile& file) {
   Json json;
   json["kind"] = name_of(model.header().kind);
   json["task"] = name_of(model.header().task);
-  Json names;
-  Json categories;
-  for (const FeatureDescription& feature : file.description().features) {
-    names.push_back(feature.name);
-    categories.push_back(feature.categories);
-  }
-  json["features"] = std::move(names);
-  json["categories"] = std::move(categories);
+  json["features"] = file.description().feature_names();
+  for (const FeatureDescription& feature : file.description().features)
+    json["categories"].push_back(feature.categories);
   json["targets"] = file.description().targets;
   json["classes"] = file.description().classes;
   json["parameters"] = file.provenance().parameters;

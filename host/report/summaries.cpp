@@ -95,10 +95,9 @@ Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t ro
                          const std::vector<std::string>& notes) {
   const Model& model = file.model();
   const Task task = model.header().task;
-  std::vector<std::string> features;
+  const std::vector<std::string> features = file.description().feature_names();
   std::vector<std::string> categorical;
   for (const FeatureDescription& feature : file.description().features) {
-    features.push_back(feature.name);
     if (!feature.categories.empty()) categorical.push_back(feature.name);
   }
   std::string text = line("rows", std::to_string(rows));

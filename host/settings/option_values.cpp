@@ -3,23 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdlib>
 
 #include "host/core/error.hpp"
 
 namespace sapwood {
-namespace {
-
-/// The one of `Values` that has this name_of().
-template <auto... Values>
-auto named(std::string_view name) {
-  return std::array{Values...}[parse_choice(name, {name_of(Values)...})];
-}
-
-}  // namespace
 
 std::size_t parse_size(std::string_view text) {
   double value = 0;
@@ -35,24 +24,6 @@ std::size_t parse_size(std::string_view text) {
     return static_cast<std::size_t>(value);
   }
   throw Error(fmt::format("'{}' is not a size like 4096, 32K or 2M", text));
-}
-
-std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> names) {
-  const auto* found = std::ranges::find(names, text);
-  if (found == names.end())
-    throw Error(fmt::format("'{}' is not one of {}", text, fmt::join(names.begin(), names.end(), ", ")));
-  return static_cast<std::size_t>(found - names.begin());
-}
-
-Element input_named(std::string_view name) {
-  using enum Element;
-  return named<uint8, int8, uint16, int16, int32, float32>(name);
-}
-
-Layout layout_named(std::string_view name) {
-#define SAPWOOD_ARGUMENT(layout, name) , Layout::layout
-  return named<Layout::automatic SAPWOOD_LAYOUTS(SAPWOOD_ARGUMENT)>(name);
-#undef SAPWOOD_ARGUMENT
 }
 
 Kernel kernel_from_environment() {

@@ -1,9 +1,6 @@
 #include "host/settings/values.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "host/core/choice.hpp"
 #include "host/settings/named_numbers.hpp"
@@ -141,8 +138,7 @@ void read_monotonic_cst(const SettingValue& value, const Description* names, Own
     }
   }
   if (names == nullptr) return;
-  std::vector<std::string> features;
-  for (const FeatureDescription& feature : names->features) features.push_back(feature.name);
+  const std::vector<std::string> features = names->feature_names();
   if (by_name) {
     directions->resize(features.size());
     for (const auto [feature, number] : read_named_numbers(text, features, "features")) {

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "host/table/batch.hpp"
 #include "host/table/cell.hpp"
 #include "host/table/float_buffer.hpp"
+#include "host/table/records.hpp"
 
 namespace sapwood::tables {
 

@@ -1,9 +1,9 @@
-#include "host/table/decimal_mark.hpp"
-
+// Tells a decimal point from a decimal comma, in a table whose separator allows both.
 #include <fmt/format.h>
 
 #include "host/core/error.hpp"
 #include "host/table/cell.hpp"
+#include "host/table/layout.hpp"
 
 namespace sapwood::tables {
 namespace {

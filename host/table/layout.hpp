@@ -29,4 +29,8 @@ TableLayout read_layout(Lines& lines, const TableOptions& options);
 /// Throws unless `text`, which was found at `place`, is UTF-8.
 void require_utf8(std::string_view text, const std::string& place);
 
+/// The mark that the numbers in `columns` show, or 0 if none has a mark. Throws if it may as well group thousands.
+char find_decimal_mark(const Batch& batch, const std::vector<std::size_t>& columns, char separator,
+                       const std::string& file);
+
 }  // namespace sapwood::tables

@@ -7,7 +7,6 @@
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
-#include "host/table/decimal_mark.hpp"
 #include "sapwood/data.hpp"
 
 namespace sapwood::tables {

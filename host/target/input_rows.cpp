@@ -7,17 +7,10 @@
 #include <limits>
 
 #include "host/core/error.hpp"
+#include "host/model/editable_tree.hpp"
 
 namespace sapwood {
 namespace {
-
-std::vector<bool> used_features(const Model& model) {
-  std::vector<bool> used(model.n_features());
-  for (const Tree tree : model.trees()) {
-    for (std::uint32_t i = 0; i < tree.n_splits(); ++i) used[tree.splits()[i].feature()] = true;
-  }
-  return used;
-}
 
 template <class Input>
 Input whole_number(double value, bool used, std::uint32_t row, const FeatureDescription& feature) {

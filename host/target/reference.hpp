@@ -1,15 +1,14 @@
 // The functions that a model's predictor has, what the runtime says each must give, and where a run differs.
 #pragma once
 
+#include "codegen/interface/output_functions.hpp"
 #include "host/target/verify.hpp"
 
 namespace sapwood {
 
 struct Reference {
-  enum class Number { int32, uint32, float32, float64 };
-
   Call call;
-  Number number = Number::int32;
+  codegen::Number number = codegen::Number::int32;
   /// Row after row.
   std::string results;
 };

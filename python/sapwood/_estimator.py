@@ -3,11 +3,12 @@
 Estimators are dataclasses, so that each parameter is declared once and still has its place in `__init__`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import wraps
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -18,11 +19,14 @@ from typing_extensions import Self
 
 from . import _core
 from ._core import Answer
-from ._model import FilePath, Input, Layout, Model, Verification
+from ._model import Model
 from ._notices import note_labels, warn
 from ._settings import RandomState, declared_columns, progress_report, settings_of, threads_for
 from ._table import Table, describe, readable
 from ._tree import Array
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 #: The parameters that Python acts on. All others go to the library by name.
 _OWN_PARAMETERS = {"categorical_features", "n_jobs", "oob_score", "random_state", "verbose", "warm_start"}
@@ -46,6 +50,16 @@ def _weights(sample_weight: Any, features: Array) -> Array | None:
     if sample_weight is None:
         return None
     return readable(_check_sample_weight(sample_weight, features, dtype=np.float64)[:, np.newaxis])
+
+
+def _of_model(method: Callable[Concatenate[Model, _P], _R]) -> Callable[Concatenate["Estimator", _P], _R]:
+    """The same method for an estimator, which calls it on its `model_`."""
+
+    @wraps(method)
+    def call(self: "Estimator", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        return method(self._fitted(), *args, **kwargs)
+
+    return call
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -83,27 +97,9 @@ class Estimator(BaseEstimator):
         """For each row and tree, the node number of the leaf that the row reaches."""
         return self._answer(X, Answer.leaves)
 
-    def save(self, path: FilePath) -> None:
-        """See `Model.save`."""
-        self._fitted().save(path)
-
-    def generate(
-        self,
-        path: FilePath,
-        *,
-        name: str | None = None,
-        layout: Layout = "auto",
-        input: Input | None = None,
-        test_vectors: Any = None,
-    ) -> str:
-        """See `Model.generate`."""
-        return self._fitted().generate(path, name=name, layout=layout, input=input, test_vectors=test_vectors)
-
-    def verify(
-        self, X: Any, *, cpu: str | None = None, layout: Layout = "auto", input: Input | None = None
-    ) -> Verification:
-        """See `Model.verify`."""
-        return self._fitted().verify(X, cpu=cpu, layout=layout, input=input)
+    save = _of_model(Model.save)
+    generate = _of_model(Model.generate)
+    verify = _of_model(Model.verify)
 
     @contextmanager
     def _kept_on_failure(self) -> Iterator[None]:

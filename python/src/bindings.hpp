@@ -8,8 +8,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <memory>
-
 #include "host/core/error.hpp"
 #include "host/model/model_file.hpp"
 

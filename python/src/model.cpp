@@ -24,10 +24,9 @@ Description make_description(const Texts& features, const std::vector<Texts>& ca
   return description;
 }
 
-template <auto Member>
-nb::list of_each_feature(const Description& description) {
+nb::list categories_of(const Description& description) {
   nb::list values;
-  for (const FeatureDescription& feature : description.features) values.append(feature.*Member);
+  for (const FeatureDescription& feature : description.features) values.append(feature.categories);
   return values;
 }
 
@@ -37,8 +36,8 @@ bool ranges_known(const Description& description) {
 
 void bind_description(nb::module_& module) {
   nb::class_<Description>(module, "Description")
-      .def_prop_ro("features", of_each_feature<&FeatureDescription::name>)
-      .def_prop_ro("categories", of_each_feature<&FeatureDescription::categories>)
+      .def_prop_ro("features", &Description::feature_names)
+      .def_prop_ro("categories", categories_of)
       .def_ro("targets", &Description::targets)
       .def_prop_ro("ranges_known", ranges_known)
       .def_ro("classes", &Description::classes)

@@ -1,5 +1,4 @@
 // Trees as arrays, in both directions: out of a model, and from another library into one.
-#include <span>
 
 #include "bindings.hpp"
 #include "host/model/assemble.hpp"
@@ -57,39 +56,24 @@ ModelFile assemble_trees(const Description& description, const std::string& kind
   return assemble(foreign, description);
 }
 
-void set_tests(std::span<format::Split> splits, const TreeArrays& tree) {
-  using format::Split;
-  if (tree.children_left.size() != 2 * splits.size() + 1) throw Error(describe(Code::shape_mismatch));
-  for (std::size_t node = 0; node < tree.children_left.size(); ++node) {
-    if (tree.children_left[node] < 0) continue;
-    // The left child of split s is node 2s + 1.
-    const auto index = static_cast<std::size_t>(tree.children_left[node]) / 2;
-    if (index >= splits.size()) throw Error(describe(Code::shape_mismatch));
-    Split& split = splits[index];
-    split.feature_and_flags &= ~(Split::missing_left | (format::max_features - 1));
-    split.feature_and_flags |= static_cast<std::uint32_t>(tree.feature.at(node));
-    if (tree.missing_go_to_left.at(node) != 0) split.feature_and_flags |= Split::missing_left;
-    if ((split.feature_and_flags & Split::categorical) != 0) continue;
-    split.threshold = bit_cast<std::uint32_t>(static_cast<float>(tree.threshold.at(node)) + 0.0F);
-  }
-}
-
 /// A copy of `file` for other features. `trees` are its own, with other features, thresholds and sides for missing
 /// values. Leaves, sums and calibration keep their bits.
 ModelFile with_tests(const ModelFile& file, const Description& description, const nb::list& trees) {
-  std::vector<unsigned char> bytes(file.bytes().begin(), file.bytes().end());
-  auto* preamble = reinterpret_cast<format::Preamble*>(bytes.data());
-  reinterpret_cast<format::Header*>(preamble + 1)->n_features = static_cast<std::uint32_t>(description.features.size());
+  ModelComposer composer(file.model(), static_cast<std::uint32_t>(description.features.size()));
   std::size_t position = 0;
-  for (const Tree tree : file.model().trees()) {
-    const std::ptrdiff_t offset = reinterpret_cast<const char*>(tree.splits()) - file.bytes().data();
-    set_tests({reinterpret_cast<format::Split*>(bytes.data() + offset), tree.n_splits()}, arrays_of(trees[position++]));
+  for (const AnnotatedTree& annotated : annotated_trees(file.model())) {
+    EditableTree tree(annotated);
+    const TreeArrays tests = arrays_of(trees[position++]);
+    if (tests.feature.size() != tree.nodes.size()) throw Error(describe(Code::shape_mismatch));
+    for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
+      if (tree.nodes[at].is_leaf()) continue;
+      tree.nodes[at].feature = static_cast<std::uint32_t>(tests.feature[at]);
+      tree.nodes[at].threshold = tests.threshold.at(at);
+      tree.nodes[at].missing_left = tests.missing_go_to_left.at(at) != 0;
+    }
+    composer.add(tree);
   }
-  preamble->core_checksum =
-      format::checksum(reinterpret_cast<const format::Word*>(preamble + 1), preamble->core_bytes / 4);
-  Model model;
-  if (const Status status = model.open({bytes.data(), bytes.size()}); !status.ok()) throw Error(describe(status.code));
-  return {model, description, {}};
+  return {open_model(std::move(composer).finish()), description, {}};
 }
 
 nb::object importances_of(const ModelFile& file) {

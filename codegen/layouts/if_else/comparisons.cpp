@@ -18,22 +18,14 @@ constexpr std::uint32_t widest_scanned_row = 64;
 
 Comparisons::Comparisons(const Job& job) : job_(job) {
   if (!job.model.has_float_input()) return;
-  std::vector<bool> used(job.model.header.n_features);
-  for (const EditableTree& tree : job.model.trees) {
-    for (const Node& node : tree.nodes) {
-      if (!node.is_leaf() && !node.is_categorical()) used[node.feature] = true;
-    }
-  }
-  for (std::uint32_t feature = 0; feature < used.size(); ++feature) {
-    if (used[feature]) numeric_.push_back(feature);
-  }
-  mode_ = !numeric_.empty() && used.size() <= widest_scanned_row ? Mode::scanned : Mode::checked;
+  numeric_ = job.model.features_tested(false);
+  mode_ = !numeric_.empty() && job.model.header.n_features <= widest_scanned_row ? Mode::scanned : Mode::checked;
 }
 
 std::string Comparisons::definitions() const {
   if (numeric_.empty()) return "";
   std::string tests;
-  for (const std::uint32_t feature : numeric_) {
+  for (const std::uint64_t feature : numeric_) {
     tests += job_.print("any |= @_huge(x[${feature}].word);\n",
                         {{"feature", job_.identifiers.features.items[feature].in_c}});
   }

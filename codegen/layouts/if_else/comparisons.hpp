@@ -36,7 +36,7 @@ class Comparisons {
   const Job& job_;
   Mode mode_ = Mode::integers;
   /// The features that numeric splits use, in order.
-  std::vector<std::uint32_t> numeric_;
+  std::vector<std::uint64_t> numeric_;
 };
 
 }  // namespace sapwood::codegen

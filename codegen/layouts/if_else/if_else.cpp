@@ -54,7 +54,7 @@ class TreePrinter {
       return name_of(at) + "(" + comparisons_.arguments() + ")";
     }
     if (job_.model.form == LeafForm::real) return float_literal(bit_cast<float>(node.leaf));
-    return node.leaf > INT32_MAX ? unsigned_literal(node.leaf) : std::to_string(node.leaf);
+    return plain_literal(node.leaf);
   }
 
   /// The first class that gets the most of a leaf's votes.

@@ -1,6 +1,6 @@
 // The table layout: packed splits, and one loop that walks them.
 #include "codegen/layouts/table/table.c.hpp"
-#include "codegen/layouts/table/table_data.hpp"
+#include "codegen/layouts/table/table_plan.hpp"
 #include "codegen/prelude/accumulator.hpp"
 
 namespace sapwood::codegen {

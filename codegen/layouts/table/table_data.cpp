@@ -1,7 +1,6 @@
 // Writes each split's fields, bit by bit.
-#include "codegen/layouts/table/table_data.hpp"
 
-#include <algorithm>
+#include "codegen/layouts/table/table_plan.hpp"
 
 namespace sapwood::codegen {
 namespace {
@@ -61,9 +60,7 @@ class Packer {
 std::string dictionary(const Printer& print, std::string_view name, const std::vector<std::int64_t>& values) {
   if (values.empty()) return "";
   if (values.front() >= 0) return print.array(name, {values.begin(), values.end()});
-  std::vector<std::string> items(values.size());
-  std::ranges::transform(values, items.begin(), signed_literal);
-  return print.array(signed_type(signed_bytes(values.front(), values.back())), name, items);
+  return print.array(signed_type(signed_bytes(values.front(), values.back())), name, literals(values, signed_literal));
 }
 
 }  // namespace
@@ -79,8 +76,14 @@ std::string print_table_data(const Job& job, const TablePlan& plan) {
   std::string text = job.print.byte_array("@_nodes", packer.bytes);
   if (job.model.trees.size() > 1) text += job.print.array("@_roots", packer.roots);
   if (has_tree_weights(job.model)) text += job.print.array("@_weights", weights);
-  text += dictionary(job.print, "@_keys", dictionary_keys(plan));
-  if (plan.shares_tests) text += job.print.array("@_selectors", dictionary_selectors(plan));
+  std::vector<std::int64_t> keys;
+  std::vector<std::uint64_t> selectors;
+  for (const std::int64_t test : plan.tests.dictionary) {
+    keys.push_back(plan.shares_tests ? test >> 32 : test);
+    selectors.push_back(static_cast<std::uint32_t>(test));
+  }
+  text += dictionary(job.print, "@_keys", keys);
+  if (plan.shares_tests) text += job.print.array("@_selectors", selectors);
   return text + dictionary(job.print, "@_leaf_values", plan.leaves.dictionary);
 }
 

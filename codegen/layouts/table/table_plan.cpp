@@ -15,13 +15,12 @@ namespace {
 unsigned bits_for(std::uint64_t greatest) { return static_cast<unsigned>(std::bit_width(greatest)); }
 unsigned bytes_for(unsigned bits) { return (bits + 7) / 8; }
 
-template <class Visit>
-void for_each_split(const Lowered& model, const Visit& visit) {
-  for (const EditableTree& tree : model.trees) {
-    for (const Node& node : tree.nodes) {
-      if (!node.is_leaf()) visit(node);
-    }
-  }
+/// What a split's value is compared with: an integer threshold, a float's sign and magnitude as an integer, or a set.
+std::int32_t key_of(const Lowered& model, const Node& node) {
+  if (node.is_categorical()) return static_cast<std::int32_t>(node.set);
+  if (!model.has_float_input()) return static_cast<std::int32_t>(node.threshold);
+  const auto bits = bit_cast<std::int32_t>(static_cast<float>(node.threshold));
+  return bits < 0 ? INT32_MIN - bits : bits;
 }
 
 Selectors plan_selectors(const Lowered& model) {
@@ -143,28 +142,9 @@ std::uint32_t Selectors::encode(const Node& node) const {
   return node.feature | (node.missing_left ? missing_left : 0) | (node.is_categorical() ? categorical : 0);
 }
 
-std::int32_t key_of(const Lowered& model, const Node& node) {
-  if (node.is_categorical()) return static_cast<std::int32_t>(node.set);
-  if (!model.has_float_input()) return static_cast<std::int32_t>(node.threshold);
-  const auto bits = bit_cast<std::int32_t>(static_cast<float>(node.threshold));
-  return bits < 0 ? INT32_MIN - bits : bits;
-}
-
 std::int64_t TablePlan::test_of(const Lowered& model, const Node& node) const {
   const std::int64_t key = key_of(model, node);
   return shares_tests ? key << 32 | selectors.encode(node) : key;
-}
-
-std::vector<std::int64_t> dictionary_keys(const TablePlan& plan) {
-  std::vector<std::int64_t> keys = plan.tests.dictionary;
-  for (std::int64_t& key : keys) key >>= plan.shares_tests ? 32 : 0;
-  return keys;
-}
-
-std::vector<std::uint64_t> dictionary_selectors(const TablePlan& plan) {
-  std::vector<std::uint64_t> selectors(plan.tests.dictionary.begin(), plan.tests.dictionary.end());
-  for (std::uint64_t& selector : selectors) selector &= UINT32_MAX;
-  return selectors;
 }
 
 std::size_t TablePlan::dictionary_bytes() const {

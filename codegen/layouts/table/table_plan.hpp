@@ -9,6 +9,7 @@
 #pragma once
 
 #include "codegen/prelude/early_exit.hpp"
+#include "codegen/prelude/job.hpp"
 
 namespace sapwood::codegen {
 
@@ -66,13 +67,6 @@ struct TablePlan {
 
 TablePlan plan_table(const Lowered& model);
 
-/// What a split's value is compared with: an integer threshold, a float's sign and magnitude as an integer, or a set.
-std::int32_t key_of(const Lowered& model, const Node& node);
-
-/// The keys and the selectors in a plan's dictionary of tests.
-std::vector<std::int64_t> dictionary_keys(const TablePlan& plan);
-std::vector<std::uint64_t> dictionary_selectors(const TablePlan& plan);
-
 /// The size of each node's subtree in `sizes`. A tree that is one leaf is stored as a split with that leaf twice.
 void measure_subtrees(const TablePlan& plan, const EditableTree& tree, std::vector<std::size_t>& sizes);
 
@@ -82,5 +76,8 @@ EarlyExit table_exit(const Lowered& model);
 bool has_tree_weights(const Lowered& model);
 /// Whether the trees take the sums in turn.
 bool has_tree_outputs(const Lowered& model);
+
+/// Defines @_nodes and, where the model needs them, @_roots, @_weights, @_keys, @_selectors and @_leaf_values.
+std::string print_table_data(const Job& job, const TablePlan& plan);
 
 }  // namespace sapwood::codegen

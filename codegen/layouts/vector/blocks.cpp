@@ -65,15 +65,12 @@ class BlockPrinter {
   [[nodiscard]] int n_exits() const { return 1 << plan_.levels; }
 
   [[nodiscard]] std::string tables() const {
-    std::vector<std::string> thresholds(plan_.thresholds.size());
-    std::ranges::transform(plan_.thresholds, thresholds.begin(), signed_literal);
-    std::vector<std::string> limits(plan_.limits.size());
-    std::ranges::transform(plan_.limits, limits.begin(), repeated);
     return print_.array("@_quantisers", plan_.quantisers) + print_.array("@_halvings", plan_.halvings) +
            print_.array("@_rounds", plan_.rounds) +
            (job_.model.has_float_input() ? print_.array("@_sizes", plan_.sizes) : "") +
-           print_.array("int8_t", "@_thresholds", thresholds) + print_.array("@_columns", plan_.columns) +
-           print_.array("uint32_t", "@_limits", limits) + print_.array("@_exits", exits_) +
+           print_.array("int8_t", "@_thresholds", literals(plan_.thresholds, signed_literal)) +
+           print_.array("@_columns", plan_.columns) +
+           print_.array("uint32_t", "@_limits", literals(plan_.limits, repeated)) + print_.array("@_exits", exits_) +
            (walks_on_ ? print_.array("@_steps_left", plan_.steps_left) : "");
   }
 

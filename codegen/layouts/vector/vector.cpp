@@ -1,6 +1,8 @@
 // The vector layout's tables, and its prediction of one row, which walks several trees side by side.
 #include "codegen/layouts/vector/vector.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "codegen/interface/output_functions.hpp"
@@ -15,12 +17,9 @@ constexpr std::uint32_t deepest_blind_walk = 12;
 
 /// The last group of trees is filled up with the last tree, whose further walks are not added.
 std::string print_tables(const Job& job, const WalkPlan& plan, std::size_t lanes) {
-  std::vector<std::string> nodes;
-  nodes.reserve(plan.nodes.size());
-  for (const WalkNode& node : plan.nodes) {
-    nodes.push_back("{" + unsigned_literal(node.key) + ", " + std::to_string(node.column) + ", " +
-                    std::to_string(node.child) + "}");
-  }
+  const std::vector<std::string> nodes = literals(plan.nodes, [](const WalkNode& node) {
+    return fmt::format("{{{}, {}, {}}}", unsigned_literal(node.key), node.column, node.child);
+  });
   std::vector<std::uint64_t> depths((plan.roots.size() + lanes - 1) / lanes);
   std::vector<std::uint64_t> roots(plan.roots.begin(), plan.roots.end());
   roots.resize(depths.size() * lanes, roots.back());
@@ -46,8 +45,7 @@ std::string print_step(const Job& job, const WalkPlan& plan) {
 }
 
 std::string print_dense_add(const Job& job, const WalkPlan& plan) {
-  std::vector<std::string> amounts(plan.dense_votes.size());
-  std::ranges::transform(plan.dense_votes, amounts.begin(), unsigned_literal);
+  const std::vector<std::string> amounts = literals(plan.dense_votes, unsigned_literal);
   const std::string body =
       job.print("const @_sum_t *amounts = @_class_amounts + leaf;\n") +
       for_lanes(job, "const @_sum_t sum${lane} = (@_sum_t)(sums[${lane}] + amounts[${lane}]);\n", job.model.n_sums()) +

@@ -2,7 +2,6 @@
 #include "codegen/layouts/vector/walk_plan.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "codegen/prelude/prelude.hpp"
 #include "sapwood/model.hpp"
@@ -13,16 +12,6 @@ namespace {
 /// Up to here, adding to every class costs less than mispredicting the end of a run of votes.
 constexpr std::size_t most_dense_classes = 32;
 constexpr std::size_t most_dense_votes = 1 << 20;
-
-std::vector<std::uint64_t> used_features(const Lowered& model, bool categorical) {
-  std::set<std::uint32_t> used;
-  for (const EditableTree& tree : model.trees) {
-    for (const Node& node : tree.nodes) {
-      if (!node.is_leaf() && node.is_categorical() == categorical) used.insert(node.feature);
-    }
-  }
-  return {used.begin(), used.end()};
-}
 
 std::uint32_t position_of(std::uint32_t feature, const std::vector<std::uint64_t>& features) {
   return static_cast<std::uint32_t>(std::ranges::lower_bound(features, feature) - features.begin());
@@ -77,8 +66,8 @@ void make_votes_dense(const Lowered& model, WalkPlan& plan) {
 
 WalkPlan::WalkPlan(const Lowered& model)
     : keys_per_feature(model.has_float_input() ? 2 : 1),
-      numeric(used_features(model, false)),
-      categorical(used_features(model, true)) {
+      numeric(model.features_tested(false)),
+      categorical(model.features_tested(true)) {
   const auto set_bits = static_cast<std::uint32_t>(8 * set_bytes(model));
   for (const EditableTree& tree : model.trees) add_tree(model, tree, set_bits, *this);
   heights.resize(nodes.size());

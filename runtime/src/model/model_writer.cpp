@@ -61,6 +61,8 @@ void ModelWriter::set_word(std::uint32_t index, std::uint32_t word) {
   preamble().core_checksum += format::checksum(core() + index, 1, index);
 }
 
+void ModelWriter::set_n_features(std::uint32_t count) { set_word(offsetof(format::Header, n_features) / 4, count); }
+
 void ModelWriter::set_base(std::uint32_t sum, std::uint32_t word) { set_word(header_words + sum, word); }
 
 void ModelWriter::set_offset(std::uint32_t output, double offset) {

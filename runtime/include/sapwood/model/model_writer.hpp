@@ -16,6 +16,7 @@ class ModelWriter {
   /// The same, for a model that has been opened there, and so needs no checking.
   Status take_over(Bytes buffer);
 
+  void set_n_features(std::uint32_t count);
   void set_base(std::uint32_t sum, std::uint32_t word);
   void set_offset(std::uint32_t output, double offset);
   void set_compensated_sums(bool compensated);
