@@ -56,7 +56,7 @@ TEST_CASE("serial numbers that a double would merge stay apart as labels and cat
 
 TEST_CASE("a model's numeric feature may be saved as booleans") {
   CHECK(values_of(read_for_model("größe,fan_mode\nTrue,on\nFALSE,off\n")) == "1 0 1 0 | ");
-  refuses("a,y\n1,p\n2,p\nTrue,p\n", "'True' is not a number");
+  refuses_to_use("a,y\n1,p\n2,p\nTrue,p\n", "'True' is not a number");
 }
 
 TEST_CASE("what is left out is named") {
