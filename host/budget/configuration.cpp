@@ -120,8 +120,8 @@ std::string method_of(const Problem& problem, const Configuration& configuration
   }
   if (limits_depth(problem)) parts.push_back(fmt::format("depth balanced + {}", configuration.extra_depth));
   if (is_pruned(problem, configuration)) {
-    parts.push_back(fmt::format("pruned from {} times the budget with restraint {}", configuration.size_before_pruning,
-                                configuration.regularisation));
+    parts.push_back(fmt::format("pruned from {} times the budget with regularisation {}",
+                                configuration.size_before_pruning, configuration.regularisation));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }

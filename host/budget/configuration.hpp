@@ -23,7 +23,7 @@ struct Configuration {
   std::uint32_t leaf_width = 6;
   /// Above 1, so many times the budget is grown, and then pruned.
   std::uint32_t size_before_pruning = 1;
-  /// Of the refitted leaves; see objective.hpp. A saved candidate's `method` calls it restraint.
+  /// Of the refitted leaves; see objective.hpp.
   double regularisation = 1;
 };
 

@@ -38,7 +38,6 @@ class _Budgeted(Estimator):
     kind: str | None = None
     #: Parameters that the search must keep, by scikit-learn's names.
     fixed: Mapping[str, Any] | None = None
-    random_state: RandomState = 0
 
     def fit(
         self,
@@ -80,7 +79,11 @@ class _Budgeted(Estimator):
 class BudgetClassifier(Classifier, _Budgeted):
     """The most accurate classifier found whose predictor takes at most `flash` bytes on `cpu`."""
 
+    random_state: RandomState = 0
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class BudgetRegressor(Regressor, _Budgeted):
     """The regressor of the best R2 found whose predictor takes at most `flash` bytes on `cpu`."""
+
+    random_state: RandomState = 0
