@@ -81,8 +81,9 @@ std::vector<Member> members_of(std::span<const ModelFile> parts, bool seeded) {
       const std::string_view block(static_cast<const char*>(tree.block().data), tree.block().size);
       members.push_back({0, tree.header().number, block, annotated, &part});
     }
+    if (!seeded) continue;
     for (const SeedRun& run : part.provenance().seeds) {
-      for (std::uint32_t i = 0; seeded && i < run.trees; ++i) members[next++].seed = run.seed;
+      for (std::uint32_t i = 0; i < run.trees; ++i) members[next++].seed = run.seed;
     }
   }
   std::ranges::stable_sort(members, {}, [](const Member& m) { return std::tie(m.seed, m.number, m.block); });

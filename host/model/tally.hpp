@@ -22,7 +22,8 @@ class Truth {
     }
     for (std::uint32_t row = 0; row < rows(); ++row) total_weight_ += weight(row);
     if (!(total_weight_ > 0)) throw Error("there are no rows, or none with any weight, to score");
-    for (std::uint32_t k = 0; !classify_ && k < model.n_outputs(); ++k) spreads_.push_back(spread_of(k));
+    if (classify_) return;
+    for (std::uint32_t k = 0; k < model.n_outputs(); ++k) spreads_.push_back(spread_of(k));
   }
 
   [[nodiscard]] bool classifies() const { return classify_; }

@@ -157,3 +157,7 @@ def test_the_stub_and_the_version_match_the_extension():
         if isinstance(node, ast.ClassDef) and not node.bases:
             assert declared(node.body) == public(vars(getattr(sapwood._core, node.name)))
     assert f'\nversion = "{sapwood.__version__}"\n' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_a_search_is_seeded_by_default():
+    assert sapwood.BudgetClassifier().random_state == sapwood.BudgetRegressor().random_state == 0
