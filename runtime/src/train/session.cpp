@@ -4,10 +4,11 @@
 namespace sapwood::detail {
 namespace {
 
-/// The fastest of the plan's splitters that fits.
-Factory<NodeSplitter> splitter_for(const Plan& plan, std::size_t workspace) {
-  if (plan.parts.ranked != nullptr && workspace >= plan.fast_workspace_bytes) return plan.parts.ranked;
-  return plan.parts.roomy != nullptr && workspace >= plan.roomy_workspace_bytes ? plan.parts.roomy : plan.parts.least;
+/// The fastest of the plan's methods that fits.
+Method method_for(const Plan& plan, std::size_t workspace) {
+  const Parts& parts = plan.parts;
+  if (parts.fast.splitter != nullptr && workspace >= plan.fast_workspace_bytes) return parts.fast;
+  return {parts.roomy != nullptr && workspace >= plan.roomy_workspace_bytes ? parts.roomy : parts.least, parts.builder};
 }
 
 }  // namespace
@@ -25,7 +26,7 @@ Session::Session(Arena& arena, const Plan& plan, const Dataset& data, const Buff
       output_(plan, buffers.model, buffers.statistics),
       weights_(plan.parts.weights(arena, plan, &data_)),
       ensemble_(create_ensemble(arena)),
-      grower_(arena, plan, plan.parts.tree, splitter_for(plan, buffers.workspace.size),
+      grower_(arena, plan, plan.parts.tree, method_for(plan, buffers.workspace.size),
               {ensemble_->task(), data_, options.kernel, options.ranks, options.workers}) {
   schedule(plan.parameters.first_tree, plan.parameters.n_estimators);
 }

@@ -9,6 +9,7 @@
 #include "sapwood/train/search/in_place/byte_splitter.hpp"
 #include "sapwood/train/search/in_place/in_place_splitter.hpp"
 #include "sapwood/train/search/ranked/ranked_splitter.hpp"
+#include "sapwood/train/tiles/tile.hpp"
 #include "sapwood/train/tree/best_first.hpp"
 #include "sapwood/train/tree/depth_first.hpp"
 
@@ -19,11 +20,12 @@ struct Parts {
   Status (*check_targets)(const Setup& setup, const Dataset& data) = nullptr;
   Factory<RowWeights> weights = create_none<RowWeights>;
   TreeParts tree;
+  Factory<Builder> builder = nullptr;
   /// The splitters that read features where they lie: for the least workspace, and for a little more.
   Factory<NodeSplitter> least = nullptr;
   Factory<NodeSplitter> roomy = nullptr;
   // These are null where they are not needed.
-  Factory<NodeSplitter> ranked = nullptr;
+  Method fast;
   const LossFunctions* loss = nullptr;
 };
 
@@ -46,7 +48,7 @@ constexpr Parts choose_parts(const Setup& setup) {
   const Parameters& p = setup.parameters;
   Parts parts;
   SearchParts& search = parts.tree.search;
-  parts.tree.builder = BestFirst::is_needed(p) ? create<Builder, BestFirst> : create<Builder, DepthFirst>;
+  parts.builder = BestFirst::is_needed(p) ? create<Builder, BestFirst> : create<Builder, DepthFirst>;
   read_in_place_with<InPlaceSplitter>(parts);
   search.numbers = p.splitter == Splitter::random ? search_at_random : search_in_place;
   if (setup.shape.categorical) search.categories = search_categories;
@@ -108,6 +110,12 @@ constexpr Estimator estimator_of(Kind kind, Task task) {
     case Kind::isolation: return estimator_with<isolation_part>;
     default: return classifies ? estimator_with<voting_forest_part> : estimator_with<mean_forest_part>;
   }
+}
+
+/// The tile that suits the plan, or null. Called at run time, this links them all.
+constexpr const TilePart* choose_tile(const Setup& setup) {
+  if (BestFirst::is_needed(setup.parameters)) return nullptr;
+  return nullptr;
 }
 
 inline constexpr Factory<NodeSplitter> ranked_splitter = create<NodeSplitter, RankedSplitter>;

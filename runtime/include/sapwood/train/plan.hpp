@@ -86,16 +86,24 @@ constexpr u64 plan_ranked(Plan& plan) {
   // Bins are ranks, so they cannot do without. Kinds with no target look at too few values for ranking to pay.
   const bool binned = plan.parameters.max_bins != 0;
   if (!binned && plan.parameters.task == Task::none) return 0;
-  const auto workspace = [&] { return Session::bytes(plan, plan.parts, ranked_splitter); };
+  Method method{ranked_splitter, plan.parts.builder};
+  const auto workspace = [&] { return Session::bytes(plan, plan.parts, method); };
   // The cap covers the ranks, wherever they lie.
   const auto fits = [&] {
     return workspace() + (plan.resources.shared_ranks ? Ranks::bytes(plan) : 0) <= plan.resources.max_workspace_bytes;
   };
   const Extent basic = plan.extent;
   RankedSplitter::plan_extras(plan);
-  if (!fits()) plan.extent = basic;
+  if (const TilePart* tile = choose_tile(plan)) {
+    plan.extent.tile_rows = tile->most_rows(plan);
+    method.builder = tile->create;
+  }
+  if (!fits()) {
+    plan.extent = basic;
+    method.builder = plan.parts.builder;
+  }
   if (!binned && !fits()) return 0;
-  plan.parts.ranked = ranked_splitter;
+  plan.parts.fast = method;
   plan.ranks_bytes = static_cast<std::size_t>(Ranks::bytes(plan));
   return Ranks::bytes(plan) > SIZE_MAX ? Ranks::bytes(plan) : workspace();
 }
@@ -107,8 +115,8 @@ constexpr Code plan_workspace(Plan& plan, u64 (*plan_ranks)(Plan&)) {
   const u64 ranked = plan_ranks(plan);
   const bool binned = plan.parameters.max_bins != 0;
   if (binned && ranked == 0) return Code::bad_max_bins;
-  const u64 least = binned ? ranked : Session::bytes(plan, plan.parts, plan.parts.least);
-  u64 roomy = Session::bytes(plan, plan.parts, plan.parts.roomy);
+  const u64 least = binned ? ranked : Session::bytes(plan, plan.parts, {plan.parts.least, plan.parts.builder});
+  u64 roomy = Session::bytes(plan, plan.parts, {plan.parts.roomy, plan.parts.builder});
   if (roomy > plan.resources.max_workspace_bytes) {
     plan.parts.roomy = nullptr;
     roomy = least;

@@ -14,13 +14,13 @@ namespace detail {
 
 class Session {
  public:
-  /// The workspace that the constructor takes with this splitter.
-  static constexpr u64 bytes(const Setup& setup, const Parts& parts, Factory<NodeSplitter> splitter) {
+  /// The workspace that the constructor takes with this method.
+  static constexpr u64 bytes(const Setup& setup, const Parts& parts, const Method& method) {
     Arena arena;
     arena.take<Session>(1);
     parts.weights(arena, setup, nullptr);
     parts.ensemble(arena, setup, nullptr);
-    Grower::reserve(arena, setup, parts.tree, splitter);
+    Grower::reserve(arena, setup, parts.tree, method);
     return arena.used();
   }
 

@@ -14,6 +14,7 @@ AdaBoost::AdaBoost(const Setup& setup, const Arrays& arrays, const Context& cont
       row_weights_(classifies() ? weights_->in_tree() : arrays.weights),
       errors_(arrays.errors) {
   task_.weights = weights_->in_tree();
+  task_.sees_leaves = true;
   if (classifies()) return;
   // A regression tree's weights are the counts of a draw, and each draw of a row counts towards the sizes of nodes.
   task_.min_split_weight = task_.min_split_rows;

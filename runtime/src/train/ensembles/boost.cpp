@@ -26,6 +26,7 @@ Boost::Boost(const Setup& setup, const Arrays& arrays, const Context& context)
     task_.weights = state_.weights;
   }
   task_.targets = column(state_.gradients, rows());
+  task_.sees_leaves = true;
 }
 
 Status Boost::prepare() {

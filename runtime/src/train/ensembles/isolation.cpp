@@ -17,7 +17,9 @@ double expected_path(u32 rows) {
 }  // namespace
 
 Isolation::Isolation(const Setup& setup, const Arrays& arrays, const Context& context)
-    : Unsupervised(setup, arrays.noise, context), path_sums_(arrays.path_sums), order_(arrays.order) {}
+    : Unsupervised(setup, arrays.noise, context), path_sums_(arrays.path_sums), order_(arrays.order) {
+  task_.sees_leaves = true;
+}
 
 Status Isolation::prepare() {
   const Parameters& p = parameters();

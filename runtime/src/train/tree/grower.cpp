@@ -5,18 +5,17 @@
 
 namespace sapwood::detail {
 
-Grower::Grower(Arena& arena, const Setup& setup, const TreeParts& parts, Factory<NodeSplitter> splitter,
-               const Inputs& inputs)
+Grower::Grower(Arena& arena, const Setup& setup, const TreeParts& parts, const Method& method, const Inputs& inputs)
     : setup_(setup), parts_(parts), task_(inputs.task), samples_(Samples::lay_out(arena, setup)) {
   samples_.set_data(task_.targets, task_.weights);
   samples_.order = parts.order(arena, setup, &samples_);
   const NodeSplitter::Context for_splitter{parts.search,  inputs.data,  samples_,      task_.min_leaf_rows,
                                            inputs.kernel, inputs.ranks, inputs.workers};
-  splitter_ = splitter(arena, setup, &for_splitter);
+  splitter_ = method.splitter(arena, setup, &for_splitter);
   const Gains::Context for_gains{task_, parts.impurity, writer_};
   gains_ = parts.gains(arena, setup, &for_gains);
   Grower* const self = this;
-  builder_ = parts.builder(arena, setup, &self);
+  builder_ = method.builder(arena, setup, &self);
 }
 
 void Grower::start_tree(Bytes block, Bytes statistics) {

@@ -23,6 +23,8 @@ struct Extent {
   u32 waiting_nodes = 0;
   /// A ranked column with more codes than this is kept in order.
   u32 presorted_above = unlimited;
+  /// The most rows that a tile holds; 0 for no tile.
+  u32 tile_rows = 0;
   /// Whether the ranked splitter keeps histograms from a node for its children.
   bool keeps_histograms = false;
   /// A boosted classifier's trees fit gradients, and so are not of classes.

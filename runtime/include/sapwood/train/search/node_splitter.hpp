@@ -63,6 +63,9 @@ class NodeSplitter {
   [[nodiscard]] const NodeSums& sums() const { return search_.sums; }
   [[nodiscard]] const Samples& samples() const { return samples_; }
   [[nodiscard]] Kernel kernel() const { return kernel_; }
+  [[nodiscard]] const Dataset& data() const { return data_; }
+  /// Null if it reads the features where they lie.
+  [[nodiscard]] const Ranks* ranks() const { return ranks_in_use_; }
 
  protected:
   struct NodeArrays {
@@ -96,6 +99,7 @@ class NodeSplitter {
   const Samples& samples_;
   NodeSearch search_;
   CutScan* scan_ = nullptr;
+  const Ranks* ranks_in_use_ = nullptr;
   Kernel kernel_ = Kernel::scalar;
 
  private:

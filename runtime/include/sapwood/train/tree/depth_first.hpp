@@ -5,7 +5,7 @@
 
 namespace sapwood::detail {
 
-class DepthFirst final : public Builder {
+class DepthFirst : public Builder {
  public:
   using Arrays = Node*;
 
@@ -16,10 +16,10 @@ class DepthFirst final : public Builder {
   }
   DepthFirst(const Setup& setup, Node* stack, Grower* grower);
 
-  void start() override;
+  void start() final;
   bool step() override;
 
- private:
+ protected:
   Grower& grower_;
   Node* stack_;
   u32 waiting_ = 0;

@@ -37,6 +37,10 @@ class Gains : public WithoutArrays {
   virtual void record_leaf(const Node& leaf, const NodeSummary& summary) const;
   virtual void finish_tree() const;
 
+  [[nodiscard]] double root_weight() const { return root_weight_; }
+  /// What the statistics' weights and impurities count in.
+  [[nodiscard]] const format::TreeUnits& root_units() const { return root_units_; }
+
  private:
   [[nodiscard]] format::NodeStatistics statistics_of(const Node& node, double weight, double impurity) const;
 

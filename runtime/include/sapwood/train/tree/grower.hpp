@@ -21,9 +21,14 @@ class Builder {
   ~Builder() = default;
 };
 
+/// The two parts that depend on the size of the workspace.
+struct Method {
+  Factory<NodeSplitter> splitter = nullptr;
+  Factory<Builder> builder = nullptr;
+};
+
 struct TreeParts {
   SearchParts search;
-  Factory<Builder> builder = nullptr;
   const LeafFunctions* leaves = nullptr;
   Factory<OrderStatistics> order = create_none<OrderStatistics>;
   Factory<Gains> gains = create_none<Gains>;
@@ -44,16 +49,14 @@ class Grower {
   };
 
   /// Takes from a measuring arena what the constructor takes from a real one.
-  static constexpr void reserve(Arena& arena, const Setup& setup, const TreeParts& parts,
-                                Factory<NodeSplitter> splitter) {
+  static constexpr void reserve(Arena& arena, const Setup& setup, const TreeParts& parts, const Method& method) {
     Samples::lay_out(arena, setup);
     parts.order(arena, setup, nullptr);
-    splitter(arena, setup, nullptr);
+    method.splitter(arena, setup, nullptr);
     parts.gains(arena, setup, nullptr);
-    parts.builder(arena, setup, nullptr);
+    method.builder(arena, setup, nullptr);
   }
-  Grower(Arena& arena, const Setup& setup, const TreeParts& parts, Factory<NodeSplitter> splitter,
-         const Inputs& inputs);
+  Grower(Arena& arena, const Setup& setup, const TreeParts& parts, const Method& method, const Inputs& inputs);
 
   /// Checks or ranks one column, counting from 0. Returns Code::running until trees can be grown.
   Status prepare(u32 step) { return splitter_->prepare(step); }
@@ -80,6 +83,15 @@ class Grower {
   /// Returns the left child's number.
   u32 write_split(u32 number, const Cut& cut, const Decision& decision);
   void write_leaf(Node& node);
+
+  // For the tiles, which do all of that themselves.
+
+  [[nodiscard]] const TreeParts& parts() const { return parts_; }
+  [[nodiscard]] const TreeTask& task() const { return task_; }
+  [[nodiscard]] NodeSplitter& splitter() const { return *splitter_; }
+  /// Null if the plan needs none.
+  [[nodiscard]] Gains* gains() const { return gains_; }
+  [[nodiscard]] TreeWriter& writer() { return writer_; }
 
  private:
   [[nodiscard]] NodeView view_of(const Node& node) const { return {samples_, node, splitter_->sums()}; }

@@ -36,6 +36,8 @@ struct TreeTask {
   const double* weights = nullptr;
   u32 min_split_rows = 0;
   u32 min_leaf_rows = 0;
+  /// Whether the source's leaf_word() does anything.
+  bool sees_leaves = false;
 
   // These may change between trees.
   u32 max_depth = 0;

@@ -26,6 +26,7 @@ RankedSplitter::RankedSplitter(const Setup& setup, const Arrays& arrays, const C
       n_rows_(data_.features.rows),
       counts_rows_(search_.min_leaf_rows > 1 || data_.categorical != nullptr) {
   kernel_ = resolve(context.kernel);
+  ranks_in_use_ = &ranks_;
   search_.use(kernels_);
 }
 
