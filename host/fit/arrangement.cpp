@@ -25,8 +25,24 @@ Shape planned_shape(const Dataset& data, const Parameters& parameters, const Fit
   return shape;
 }
 
-/// The fastest arrangement within `cap`, or else the least there is. The fast path on fewer threads beats the slow
-/// one on more.
+/// A trainer with ranks is taken to be worth this many without.
+constexpr unsigned ranks_speedup = 2;
+
+/// As many trainers as can each keep the method of `alone`, in an equal share of what the ranks leave of `cap`. A
+/// smaller tile costs a trainer far less than another trainer brings.
+Arrangement most_trainers(const Plan& alone, std::size_t cap, unsigned threads) {
+  for (unsigned trainers = threads; trainers > 1 && alone.ranks_bytes < cap; --trainers) {
+    Resources share = alone.resources;
+    share.max_workspace_bytes = alone.ranks_bytes + (cap - alone.ranks_bytes) / trainers;
+    const Arrangement arranged{plan(alone.shape, alone.parameters, share), trainers, trainers};
+    const bool same_method = arranged.plan.parts.fast.splitter == alone.parts.fast.splitter &&
+                             arranged.plan.parts.fast.builder == alone.parts.fast.builder;
+    if (same_method && arranged.workspace_bytes() <= cap) return arranged;
+  }
+  return {alone};
+}
+
+/// The fastest arrangement within `cap`, or else the least there is.
 Arrangement fastest_within(std::size_t cap, const Shape& shape, const Parameters& parameters, unsigned wanted_threads,
                            Strategy strategy) {
   const bool independent = has_independent_trees(parameters);
@@ -37,10 +53,13 @@ Arrangement fastest_within(std::size_t cap, const Shape& shape, const Parameters
   }
   const Plan alone = plan(shape, parameters, {cap, 1, true, strategy});
   if (!alone.status.ok()) throw Error(explain(alone));
-  if (!independent || alone.ranks_bytes + alone.fast_workspace_bytes > cap) return {alone};
-  const std::size_t fitting = (cap - alone.ranks_bytes) / alone.fast_workspace_bytes;
-  const auto trainers = static_cast<unsigned>(std::min<std::size_t>(threads, fitting));
-  return {alone, trainers, trainers};
+  if (!independent) return {alone};
+  const Arrangement first = most_trainers(alone, cap, threads);
+  if (alone.ranks_bytes == 0 || first.trainers * ranks_speedup >= threads) return first;
+  // The ranks leave most threads idle, so the memory may be better spent on those.
+  const Arrangement spread{plan(shape, parameters, {cap / threads, 1, true, strategy}), threads, threads};
+  const bool is_fast = spread.plan.parts.shrink != nullptr;
+  return is_fast && spread.workspace_bytes() <= cap ? spread : first;
 }
 
 /// Each trainer's room for the largest possible tree counts here, although few of its pages get used. As much again

@@ -11,7 +11,7 @@ struct sapwood_estimator {  // NOLINT(readability-identifier-naming)
 };
 
 struct sapwood_search {  // NOLINT(readability-identifier-naming)
-  u64 (*plan_ranks)(Plan& plan);
+  u64 (*plan_method)(Plan& plan);
 };
 
 namespace {
@@ -64,7 +64,7 @@ const sapwood_estimator sapwood_adaboost_regressor = estimator(Kind::adaboost, T
 const sapwood_estimator sapwood_embedding = estimator(Kind::embedding, Task::none);
 const sapwood_estimator sapwood_isolation_forest = estimator(Kind::isolation, Task::none);
 
-const sapwood_search sapwood_ranked_search{plan_ranked};
+const sapwood_search sapwood_ranked_search{plan_fastest};
 
 sapwood_parameters sapwood_defaults(const sapwood_estimator* estimator) {
   sapwood_parameters parameters{};
@@ -85,7 +85,7 @@ void sapwood::detail::fill_in(Plan& plan, const sapwood_shape& shape, const sapw
                      plan.parameters.task == Task::classify;
   plan.resources.statistics = false;
   work_out(plan, parameters.estimator->parts,
-           parameters.search != nullptr ? parameters.search->plan_ranks : plan_no_ranks);
+           parameters.search != nullptr ? parameters.search->plan_method : plan_in_place);
 }
 
 sapwood_status sapwood_plan(const sapwood_shape* shape, const sapwood_parameters* parameters, sapwood_sizes* sizes) {

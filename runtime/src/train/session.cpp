@@ -4,18 +4,17 @@
 namespace sapwood::detail {
 namespace {
 
-/// The fastest of the plan's methods that fits.
 Method method_for(const Plan& plan, std::size_t workspace) {
   const Parts& parts = plan.parts;
-  if (parts.fast.splitter != nullptr && workspace >= plan.fast_workspace_bytes) return parts.fast;
-  return {parts.roomy != nullptr && workspace >= plan.roomy_workspace_bytes ? parts.roomy : parts.least, parts.builder};
+  return workspace >= plan.fast_workspace_bytes ? parts.fast : Method{parts.least, parts.builder};
 }
 
 }  // namespace
 
 Session* Session::start(const Plan& plan, const Dataset& data, const Buffers& buffers, const TrainOptions& options) {
   Arena arena(buffers.workspace);
-  return new (arena.take<Session>(1)) Session(arena, plan, data, buffers, options);
+  const Plan& fitted = plan.parts.shrink != nullptr ? plan.parts.shrink(arena, plan, buffers.workspace.size) : plan;
+  return new (arena.take<Session>(1)) Session(arena, fitted, data, buffers, options);
 }
 
 Session::Session(Arena& arena, const Plan& plan, const Dataset& data, const Buffers& buffers,

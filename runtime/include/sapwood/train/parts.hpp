@@ -13,6 +13,10 @@
 #include "sapwood/train/tree/best_first.hpp"
 #include "sapwood/train/tree/depth_first.hpp"
 
+namespace sapwood {
+struct Plan;
+}
+
 namespace sapwood::detail {
 
 struct Parts {
@@ -24,8 +28,10 @@ struct Parts {
   /// The splitters that read features where they lie: for the least workspace, and for a little more.
   Factory<NodeSplitter> least = nullptr;
   Factory<NodeSplitter> roomy = nullptr;
-  // These are null where they are not needed.
+  /// For the fast workspace.
   Method fast;
+  // These are null where they are not needed.
+  const Plan& (*shrink)(Arena& arena, const Plan& plan, std::size_t workspace_bytes) = nullptr;
   const LossFunctions* loss = nullptr;
 };
 

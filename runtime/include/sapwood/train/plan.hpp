@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sapwood/train/check_parameters.hpp"
-#include "sapwood/train/session.hpp"
+#include "sapwood/train/methods.hpp"
 
 namespace sapwood {
 
@@ -20,7 +20,6 @@ struct Plan : detail::Setup {
   std::size_t max_tree_statistics_bytes = 0;
 
   // For the runtime alone.
-  std::size_t roomy_workspace_bytes = 0;
   detail::Parts parts;
 };
 
@@ -80,64 +79,62 @@ constexpr void plan_model(Plan& plan) {
   plan.max_tree_statistics_bytes = model_size(0, 1, statistics);
 }
 
-/// Plans for the ranked splitter: with its extras if they fit, and otherwise without. Returns its workspace, or 0 if
-/// it is not to be used.
-constexpr u64 plan_ranked(Plan& plan) {
-  // Bins are ranks, so they cannot do without. Kinds with no target look at too few values for ranking to pay.
+/// Returns the plan itself, unless the workspace is smaller than the fast one and a new plan, which then lies in the
+/// arena, makes good use of it.
+const Plan& shrink_plan(Arena& arena, const Plan& plan, std::size_t workspace_bytes);
+
+/// Plans for ranks and a tile, as far as they fit. Returns the workspace, or 0 if neither is to be used.
+constexpr u64 plan_fastest(Plan& plan) {
   const bool binned = plan.parameters.max_bins != 0;
-  if (!binned && plan.parameters.task == Task::none) return 0;
-  Method method{ranked_splitter, plan.parts.builder};
-  const auto workspace = [&] { return Session::bytes(plan, plan.parts, method); };
-  // The cap covers the ranks, wherever they lie.
-  const auto fits = [&] {
-    return workspace() + (plan.resources.shared_ranks ? Ranks::bytes(plan) : 0) <= plan.resources.max_workspace_bytes;
-  };
-  const Extent basic = plan.extent;
-  RankedSplitter::plan_extras(plan);
+  if (!binned && plan.resources.max_workspace_bytes <= small_device_bytes) return 0;
+  Offer offer;
+  // Kinds with no target look at too few values for ranking to pay.
+  if (binned || plan.parameters.task != Task::none) offer.ranked = ranked_splitter;
   if (const TilePart* tile = choose_tile(plan)) {
-    plan.extent.tile_rows = tile->most_rows(plan);
-    method.builder = tile->create;
+    offer.tile = tile->create;
+    offer.most_tile_rows = tile->most_rows(plan);
   }
-  if (!fits()) {
-    plan.extent = basic;
-    method.builder = plan.parts.builder;
-  }
-  if (!binned && !fits()) return 0;
-  plan.parts.fast = method;
-  plan.ranks_bytes = static_cast<std::size_t>(Ranks::bytes(plan));
-  return Ranks::bytes(plan) > SIZE_MAX ? Ranks::bytes(plan) : workspace();
+  if (!MethodChoice(plan, plan.parts, offer).choose()) return 0;
+  plan.parts.shrink = shrink_plan;
+  const u64 workspace = Session::bytes(plan, plan.parts, plan.parts.fast);
+  return plan.ranks_bytes == SIZE_MAX ? Ranks::bytes(plan) : workspace;
 }
 
-/// A C program that does not ask for the ranked search passes this in place of plan_ranked(), and so does not link it.
-constexpr u64 plan_no_ranks(Plan& /*plan*/) { return 0; }
+/// A C program that does not ask for the ranked search passes this in place of plan_fastest(), and so links neither
+/// that nor a tile.
+constexpr u64 plan_in_place(Plan& /*plan*/) { return 0; }
 
-constexpr Code plan_workspace(Plan& plan, u64 (*plan_ranks)(Plan&)) {
-  const u64 ranked = plan_ranks(plan);
-  const bool binned = plan.parameters.max_bins != 0;
-  if (binned && ranked == 0) return Code::bad_max_bins;
-  const u64 least = binned ? ranked : Session::bytes(plan, plan.parts, {plan.parts.least, plan.parts.builder});
-  u64 roomy = Session::bytes(plan, plan.parts, {plan.parts.roomy, plan.parts.builder});
-  if (roomy > plan.resources.max_workspace_bytes) {
-    plan.parts.roomy = nullptr;
-    roomy = least;
+constexpr Code plan_workspace(Plan& plan, u64 (*plan_method)(Plan&)) {
+  Parts& parts = plan.parts;
+  u64 least = Session::bytes(plan, parts, {parts.least, parts.builder});
+  u64 fast = plan_method(plan);
+  if (plan.parameters.max_bins != 0) {
+    if (fast == 0) return Code::bad_max_bins;
+    least = fast;
   }
-  const u64 fast = ranked != 0 ? ranked : roomy;
+  if (fast == 0) {
+    parts.fast = {parts.roomy, parts.builder};
+    fast = Session::bytes(plan, parts, parts.fast);
+    if (fast > plan.resources.max_workspace_bytes) {
+      parts.fast.splitter = parts.roomy = parts.least;
+      fast = least;
+    }
+  }
   if (fast > SIZE_MAX) return Code::too_large;
   plan.min_workspace_bytes = static_cast<std::size_t>(least);
-  plan.roomy_workspace_bytes = static_cast<std::size_t>(roomy);
   plan.fast_workspace_bytes = static_cast<std::size_t>(fast);
   return Code::ok;
 }
 
 /// Fills in a plan that holds its shape, parameters and resources.
-constexpr void work_out(Plan& plan, const Estimator& estimator, u64 (*plan_ranks)(Plan&)) {
+constexpr void work_out(Plan& plan, const Estimator& estimator, u64 (*plan_method)(Plan&)) {
   plan.status = check_parameters(plan.shape, plan.parameters, *estimator.ensemble);
   if (!plan.status.ok()) return;
   plan.extent = extent_of(plan, *estimator.ensemble);
   plan.parts = estimator.choose_parts(plan);
   plan.parts.ensemble = estimator.ensemble->create;
   plan.status = check_tree_count(plan, estimator.ensemble->fitted);
-  if (plan.status.ok()) plan.status = plan_workspace(plan, plan_ranks);
+  if (plan.status.ok()) plan.status = plan_workspace(plan, plan_method);
   if (plan.status.ok()) plan_model(plan);
 }
 
@@ -148,7 +145,7 @@ constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Reso
   p.shape = shape;
   p.parameters = parameters;
   p.resources = resources;
-  detail::work_out(p, detail::estimator_of(parameters.kind, parameters.task), detail::plan_ranked);
+  detail::work_out(p, detail::estimator_of(parameters.kind, parameters.task), detail::plan_fastest);
   return p;
 }
 

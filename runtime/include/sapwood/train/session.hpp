@@ -7,7 +7,6 @@
 
 namespace sapwood {
 
-struct Plan;
 class Trainer;
 
 namespace detail {

@@ -5,6 +5,11 @@
 
 namespace sapwood::detail {
 
+/// A plan with no more workspace than this is a microcontroller's, where code is as scarce as memory. It gets no tile.
+inline constexpr u32 small_device_bytes = 32 * 1024;
+/// A smaller tile is not worth filling.
+inline constexpr u32 least_tile_rows = 64;
+
 // In place, a feature is counted a window of keys at a time. Sorting is the cheaper beyond this many windows, or keys
 // for each row.
 inline constexpr u32 most_windows = 16;

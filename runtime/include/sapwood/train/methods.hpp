@@ -1,0 +1,86 @@
+// Chooses the fastest splitter and builder that fit a cap on the workspace.
+#pragma once
+
+#include "sapwood/train/session.hpp"
+
+namespace sapwood::detail {
+
+/// What a plan may choose from, beside the splitters and the builder of its Parts.
+struct Offer {
+  /// Null for no ranks.
+  Factory<NodeSplitter> ranked = nullptr;
+  /// Null and 0 for no tile.
+  Factory<Builder> tile = nullptr;
+  u32 most_tile_rows = 0;
+};
+
+/// Tries methods, from the fastest down. It leaves the one that it takes in Parts::fast and in the setup.
+class MethodChoice {
+ public:
+  constexpr MethodChoice(Setup& setup, Parts& parts, const Offer& offer)
+      : setup_(setup), parts_(parts), offer_(offer), basic_(setup.extent) {}
+
+  /// Returns false, with nothing changed, if none fits. Bins are ranks, so they get those even beyond the cap.
+  constexpr bool choose() {
+    if (offer_.ranked != nullptr) {
+      if (try_ranks(true) || try_ranks(false)) return true;
+      if (setup_.parameters.max_bins != 0) {
+        use(offer_.ranked, 0);
+        return true;
+      }
+    }
+    if (try_in_place()) return true;
+    setup_.extent = basic_;
+    parts_.fast = {};
+    return false;
+  }
+
+ private:
+  /// A large tile saves more than the extras do, so they only get what it leaves.
+  constexpr bool try_ranks(bool with_extras) {
+    setup_.extent = basic_;
+    if (with_extras) RankedSplitter::plan_extras(setup_);
+    setup_.ranks_bytes = static_cast<std::size_t>(minimum<u64>(Ranks::bytes(setup_), SIZE_MAX));
+    use(offer_.ranked, offer_.most_tile_rows);
+    return with_extras ? fits() : fit_tile(offer_.ranked);
+  }
+
+  constexpr bool try_in_place() {
+    setup_.ranks_bytes = 0;
+    return offer_.most_tile_rows != 0 && fit_tile(parts_.roomy);
+  }
+
+  /// Takes the largest tile that fits above a splitter, by bisection. Returns whether there is one.
+  constexpr bool fit_tile(Factory<NodeSplitter> splitter) {
+    use(splitter, offer_.most_tile_rows);
+    if (fits()) return true;
+    u32 fitting = minimum(least_tile_rows, offer_.most_tile_rows);
+    use(splitter, fitting);
+    if (!fits()) return false;
+    for (u32 too_many = offer_.most_tile_rows; too_many - fitting > 1;) {
+      const u32 rows = fitting + (too_many - fitting) / 2;
+      use(splitter, rows);
+      (fits() ? fitting : too_many) = rows;
+    }
+    use(splitter, fitting);
+    return true;
+  }
+
+  constexpr void use(Factory<NodeSplitter> splitter, u32 tile_rows) {
+    parts_.fast = {splitter, tile_rows != 0 ? offer_.tile : parts_.builder};
+    setup_.extent.tile_rows = tile_rows;
+  }
+
+  /// The cap covers the ranks, wherever they lie.
+  [[nodiscard]] constexpr bool fits() const {
+    const u64 shared_ranks = setup_.resources.shared_ranks && setup_.ranks_bytes != 0 ? Ranks::bytes(setup_) : 0;
+    return Session::bytes(setup_, parts_, parts_.fast) + shared_ranks <= setup_.resources.max_workspace_bytes;
+  }
+
+  Setup& setup_;
+  Parts& parts_;
+  Offer offer_;
+  Extent basic_;
+};
+
+}  // namespace sapwood::detail
