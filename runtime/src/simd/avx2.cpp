@@ -49,6 +49,18 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(__m256i x) { return _mm256_castsi256_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m256 x) { return _mm256_castps_si256(x); }
 
+  static xsimd::batch<double, Arch> as_doubles(__m256i x) { return _mm256_castsi256_pd(x); }
+  static xsimd::batch<u64, Arch> as_longs(__m256d x) { return _mm256_castpd_si256(x); }
+  static xsimd::batch<double, Arch> keys(const u32* entries) {
+    return _mm256_cvtepi32_pd(_mm_srli_epi32(load(entries), 16));
+  }
+  static Halves<Arch> records(const Block* all, const u32* entries) {
+    const auto record = [&](u32 lane) { return load(record_of_entry(all, entries[lane])); };
+    const __m256i even = _mm256_set_m128i(record(2), record(0));
+    const __m256i odd = _mm256_set_m128i(record(3), record(1));
+    return {_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)};
+  }
+
   static xsimd::batch<double, Arch> widen(const u8* codes) {
     return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes)));
   }

@@ -45,6 +45,22 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(__m512i x) { return _mm512_castsi512_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m512 x) { return _mm512_castps_si512(x); }
 
+  static xsimd::batch<double, Arch> as_doubles(__m512i x) { return _mm512_castsi512_pd(x); }
+  static xsimd::batch<u64, Arch> as_longs(__m512d x) { return _mm512_castpd_si512(x); }
+  static xsimd::batch<double, Arch> keys(const u32* entries) {
+    return _mm512_cvtepi32_pd(_mm256_srli_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(entries)), 16));
+  }
+  static Halves<Arch> records(const Block* all, const u32* entries) {
+    const auto record = [&](u32 lane) { return load(record_of_entry(all, entries[lane])); };
+    const auto every_other = [&](u32 first) {
+      const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(record(first)), record(first + 2), 1);
+      return _mm512_inserti32x4(_mm512_inserti32x4(two, record(first + 4), 2), record(first + 6), 3);
+    };
+    const __m512i even = every_other(0);
+    const __m512i odd = every_other(1);
+    return {_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)};
+  }
+
   static xsimd::batch<double, Arch> widen(const u8* codes) {
     return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes)));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sapwood/simd/kernel.hpp"
+#include "sapwood/simd/list_scan.hpp"
 #include "sapwood/simd/sums.hpp"
 
 namespace sapwood::detail {
@@ -100,6 +101,10 @@ struct Kernels {
   void (*score_tiny_classes)(const TinyClasses& node, u32 classes) = nullptr;
   void (*find_exits)(const TopSplit* splits, u32 n_splits, u32 n_rows, float* exits) = nullptr;
 
+  /// The features in a group of lists.
+  u32 list_lanes = 2;
+  ScanLists scan_squared_error = nullptr;
+  ScanLists scan_poisson = nullptr;
   void (*score_tiny_values)(const TinyValues& node) = nullptr;
   /// Writes the first `stride` codes of each entry's row as doubles. Rows are `row_stride` codes apart.
   void (*widen_rows)(const RowTable& table, const u32* entries, u32 count, u32 stride, double* keys) = nullptr;

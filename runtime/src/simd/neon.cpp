@@ -37,6 +37,17 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(int32x4_t x) { return vreinterpretq_f32_s32(x); }
   static xsimd::batch<i32, Arch> as_ints(float32x4_t x) { return vreinterpretq_s32_f32(x); }
 
+  static xsimd::batch<double, Arch> as_doubles(uint64x2_t x) { return vreinterpretq_f64_u64(x); }
+  static xsimd::batch<u64, Arch> as_longs(float64x2_t x) { return vreinterpretq_u64_f64(x); }
+  static xsimd::batch<double, Arch> keys(const u32* entries) {
+    return vcvtq_f64_u64(vmovl_u32(vshr_n_u32(vld1_u32(entries), 16)));
+  }
+  static Halves<Arch> records(const Block* all, const u32* entries) {
+    const uint64x2_t a = vld1q_u64(record_of_entry(all, entries[0])->half);
+    const uint64x2_t b = vld1q_u64(record_of_entry(all, entries[1])->half);
+    return {vzip1q_u64(a, b), vzip2q_u64(a, b)};
+  }
+
   template <class Code>
   static xsimd::batch<double, Arch> widen(const Code* codes) {
     return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]});

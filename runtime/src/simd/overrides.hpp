@@ -5,6 +5,7 @@
 #include "simd/bound_cuts.hpp"
 #include "simd/order_keys.hpp"
 #include "simd/partition.hpp"
+#include "simd/scan_lists.hpp"
 #include "simd/tiny_nodes.hpp"
 #include "simd/top_levels.hpp"
 
@@ -37,6 +38,9 @@ constexpr void override_float_loops(Kernels& kernels) {
 
 template <class Isa>
 constexpr void override_double_loops(Kernels& kernels) {
+  kernels.list_lanes = Doubles<Isa>::size;
+  kernels.scan_squared_error = scan_lists<Isa, SquaredErrorLanes>;
+  kernels.scan_poisson = scan_lists<Isa, PoissonLanes>;
   kernels.score_tiny_values = score_tiny_values<Isa>;
   kernels.widen_rows = widen_rows<Isa>;
 }

@@ -41,6 +41,17 @@ struct Isa {
   static xsimd::batch<float, Arch> as_floats(__m128i x) { return _mm_castsi128_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m128 x) { return _mm_castps_si128(x); }
 
+  static xsimd::batch<double, Arch> as_doubles(__m128i x) { return _mm_castsi128_pd(x); }
+  static xsimd::batch<u64, Arch> as_longs(__m128d x) { return _mm_castpd_si128(x); }
+  static xsimd::batch<double, Arch> keys(const u32* entries) {
+    return _mm_cvtepi32_pd(_mm_srli_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(entries)), 16));
+  }
+  static Halves<Arch> records(const Block* all, const u32* entries) {
+    const __m128i a = load(record_of_entry(all, entries[0]));
+    const __m128i b = load(record_of_entry(all, entries[1]));
+    return {_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)};
+  }
+
   template <class Code>
   static xsimd::batch<double, Arch> widen(const Code* codes) {
     return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0])));

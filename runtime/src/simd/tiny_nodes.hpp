@@ -86,13 +86,13 @@ void score_tiny_values(const TinyValues& tiny) {
   using D = Doubles<Isa>;
   const TinyValues node = tiny;
   // Adding this rounds to a multiple of 256, which parts the weighted targets from the weight.
-  constexpr double rounder = 0x1.8p60;
-  const double all_targets = (node.total + rounder) - rounder;
+  constexpr double to_256 = 0x1.8p60;
+  const double all_targets = (node.total + to_256) - to_256;
   const D targets(all_targets);
   const D weight(node.total - all_targets);
   const auto below = [](const D& key, const D& other, const D& sum) { return Isa::keep(other <= key, sum); };
   score_tiny<D, D, D>(node, below, [&](const D& left) {
-    const D left_targets = (left + D(rounder)) - D(rounder);
+    const D left_targets = (left + D(to_256)) - D(to_256);
     const D wl = left - left_targets;
     const D wr = weight - wl;
     const D difference = left_targets * wr - (targets - left_targets) * wl;

@@ -9,6 +9,8 @@
 //   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
 //   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
 //   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
+//   as_doubles(longs), as_longs(doubles)   likewise
+//   keys(entries), records(records, entries)   for a list's entry in each double's lane: its key; its record's halves
 //   widen(codes)                 a vector of doubles from 8-, 16- or 32-bit codes; it may read 16 bytes regardless
 //   shuffle_bytes(x, from), signs(x)   the bytes that `from` names; a bit for each negative lane. Both of four lanes
 //
@@ -28,6 +30,14 @@ template <class Isa>
 using Floats = xsimd::batch<float, typename Isa::Arch>;
 template <class Isa>
 using Doubles = xsimd::batch<double, typename Isa::Arch>;
+
+template <class Isa>
+using Longs = xsimd::batch<u64, typename Isa::Arch>;
+
+template <class Arch>
+struct Halves {
+  xsimd::batch<u64, Arch> sums, weights;
+};
 
 template <class Arch>
 struct Columns {

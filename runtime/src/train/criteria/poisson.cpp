@@ -1,6 +1,7 @@
 // Half the Poisson deviance. A cut scores its gain: the sum, over its sides, of S ln(the side's mean / the node's).
 #include "base/math.hpp"
 #include "sapwood/train/criteria/criteria.hpp"
+#include "simd/kernels.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -49,7 +50,7 @@ NodeSummary summarise(const NodeView& view, bool with_impurity) {
 
 }  // namespace
 
-const ScoreFunctions poisson_scores{score, bound_nothing, nullptr, least_bound, false};
+const ScoreFunctions poisson_scores{score, bound_nothing, nullptr, least_bound, false, &Kernels::scan_poisson};
 const ImpurityFunctions poisson_impurity{gain, summarise, mean_of_output, 1};
 
 }  // namespace sapwood::detail

@@ -6,15 +6,10 @@
 namespace sapwood::detail {
 namespace {
 
-/// Quantised targets start out spanning about 2^30, and are scaled afresh in a node where they span less than this.
-constexpr i64 least_span = 1 << 22;
-/// Those that rounded nothing serve until their sums of squares would start to cancel.
-constexpr i64 least_exact_span = 1 << 15;
-
 /// Whether the node's quantised targets can stay. Mostly its first two rows show that.
 bool is_precise_enough(const Samples& samples, const Node& node) {
   const std::size_t outputs = samples.targets.columns;
-  const i64 enough = node.exactly_quantised ? least_exact_span : least_span;
+  const i64 enough = least_span_of(node);
   for (u32 output = 0; output < outputs; ++output) {
     i64 least = samples.quantised[samples.row(node.begin) * outputs + output];
     i64 greatest = least;

@@ -75,6 +75,10 @@ struct Samples {
 /// Scales a node's real weights to integers if it is the root, or if little of their precision is left.
 void quantise_weights(const Samples& samples, Node& node);
 
+/// Quantised targets start out spanning about 2^30, and are scaled afresh in a node where they span less than this.
+/// Those that rounded nothing serve until their sums of squares would start to cancel.
+inline i64 least_span_of(const Node& node) { return node.exactly_quantised ? 1 << 15 : 1 << 22; }
+
 /// Likewise for its targets. Returns whether they differ at all.
 bool quantise_targets(const Samples& samples, Node& node);
 
