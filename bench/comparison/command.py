@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from .datasets import SHIPPED, Array, Data
 
@@ -35,8 +37,18 @@ class Sapwood:
     def train(self, data: Data, options: Sequence[str], supervised: bool = True) -> dict[str, Any]:
         task = ["--target", "y", "--task", "classify" if data.classify else "regress"]
         columns = task if supervised else ["--ignore", "y"]
+        if data.weights is not None:
+            columns += ["--weight", "weight"]
+        columns += [f"--categorical=x{column}" for column in data.categorical]
         output = self.run("train", self._file(data, "train"), *columns, *options, "-o", self._model, "--json")
         return dict(json.loads(output))
+
+    def plan(self, data: Data, options: Sequence[str]) -> dict[str, int]:
+        rows, features = data.x_train.shape
+        shape = [f"--rows={rows}", f"--features={features}"]
+        if data.classify:
+            shape.append(f"--classes={len(np.unique(data.y_train))}")
+        return dict(json.loads(self.run("plan", *shape, *options, "--json")))
 
     def score(self, data: Data) -> float:
         """Test accuracy or R2."""
@@ -61,8 +73,11 @@ class Sapwood:
         path = self._scratch / f"{data.name}-{part}.csv"
         if not path.exists():
             x, y = (data.x_train, data.y_train) if part == "train" else (data.x_test, data.y_test)
-            whole = x.astype(np.int32)
-            pd.DataFrame(whole if (whole == x).all() else x).add_prefix("x").assign(y=y).to_csv(path, index=False)
+            # from_pandas makes NaN an empty cell.
+            columns = {f"x{i}": pa.array(column, from_pandas=True) for i, column in enumerate(x.T)} | {"y": y}
+            if part == "train" and data.weights is not None:
+                columns["weight"] = data.weights
+            csv.write_csv(pa.table(columns), path)
         return path
 
     def run(self, *arguments: str | Path) -> str:

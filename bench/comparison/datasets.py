@@ -1,7 +1,7 @@
 """The benchmarks' data sets, as numbers that every learner takes alike. Every fifth row is a test row."""
 
 import gzip
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,10 @@ class Data:
     y_train: Array
     x_test: Array
     y_test: Array
+    # Of the training rows.
+    weights: Array | None = None
+    # The columns that hold the codes of categories.
+    categorical: tuple[int, ...] = ()
 
 
 def _split(name: str, classify: bool, x: Array, y: Array) -> Data:
@@ -76,3 +80,35 @@ def load(name: str, folder: Path) -> Data | None:
         return _read_fashion_mnist(found[0]) if found else None
     path = find_table(name, folder)
     return _read_table(name, path) if path else None
+
+
+def thinned(data: Data, rows: int) -> Data:
+    """With about so many training rows, taken evenly."""
+    step = max(len(data.y_train) // rows, 1)
+    x, y, x_test, y_test = (each[::step] for each in (data.x_train, data.y_train, data.x_test, data.y_test))
+    return replace(data, x_train=x, y_train=y, x_test=x_test, y_test=y_test)
+
+
+def with_weights(data: Data) -> Data:
+    weights = np.random.default_rng(0).uniform(0.1, 1.1, len(data.y_train))
+    return replace(data, name=f"{data.name}-weights", weights=weights)
+
+
+def with_missing_values(data: Data) -> Data:
+    """In 5% of the cells."""
+    random = np.random.default_rng(0)
+    train, test = (np.where(random.random(x.shape) < 0.05, np.float32("nan"), x) for x in (data.x_train, data.x_test))
+    return replace(data, name=f"{data.name}-missing", x_train=train, x_test=test)
+
+
+def with_categories(data: Data) -> Data:
+    """One more column, of 4 random categories."""
+    random = np.random.default_rng(0)
+    train, test = (np.c_[x, random.integers(4, size=len(x)).astype(np.float32)] for x in (data.x_train, data.x_test))
+    return replace(data, name=f"{data.name}-categories", x_train=train, x_test=test, categorical=(train.shape[1] - 1,))
+
+
+def with_outliers(data: Data) -> Data:
+    """Its test rows are the old ones, labelled 0, and as many in which each column is shuffled alone, labelled 1."""
+    x = np.vstack([data.x_test, np.random.default_rng(0).permuted(data.x_test, axis=0)])
+    return replace(data, name=f"{data.name}-outliers", x_test=x, y_test=np.repeat([0, 1], len(data.y_test)))

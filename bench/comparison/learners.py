@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 from sklearn import ensemble
-from sklearn.metrics import r2_score
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
+from sklearn.preprocessing import OneHotEncoder
 
 from .command import Sapwood
-from .datasets import Data
+from .datasets import Data, with_outliers
 
 STAGES = 100
 LEARNING_RATE = 0.1
@@ -30,11 +32,44 @@ class Trial:
 Learner = Callable[[Data], Trial]
 
 
-def sapwood(command: Sapwood, options: str, threads: int = 1) -> Learner:
+def _trial(result: dict[str, Any], data: Data, score: Callable[[], float]) -> Trial:
+    details = {key: result[key] for key in ("kernel", "workspace_bytes", "model_bytes", "nodes")}
+    return Trial(result["fit_seconds"], score, details | {"table_bytes": data.x_train.nbytes})
+
+
+def sapwood(command: Sapwood, options: str, threads: int = 1, memory: Callable[[Data], int] | None = None) -> Learner:
     def fit(data: Data) -> Trial:
-        result = command.train(data, [*options.split(), "--threads", str(threads)])
-        details = {key: result[key] for key in ("kernel", "workspace_bytes", "model_bytes", "nodes")}
-        return Trial(result["fit_seconds"], lambda: command.score(data), details)
+        cap = [f"--memory={memory(data)}"] if memory else []
+        result = command.train(data, [*options.split(), f"--threads={threads}", *cap])
+        return _trial(result, data, lambda: command.score(data))
+
+    return fit
+
+
+def sapwood_isolation(command: Sapwood, options: str, threads: int) -> Learner:
+    """Its score is the area under the ROC curve, for telling test rows from rows of shuffled columns."""
+
+    def score(data: Data) -> float:
+        return float(roc_auc_score(data.y_test, command.predict(data, "test", "--scores")[:, 0]))
+
+    def fit(data: Data) -> Trial:
+        result = command.train(data, ["--model=isolation", *options.split(), f"--threads={threads}"], supervised=False)
+        return _trial(result, data, lambda: score(with_outliers(data)))
+
+    return fit
+
+
+def sapwood_embedding(command: Sapwood, options: str, threads: int) -> Learner:
+    """Its score is a ridge model's on the leaves, fitted to half of up to 4,000 test rows and tried on the rest."""
+
+    def score(data: Data) -> float:
+        x, y = OneHotEncoder().fit_transform(command.predict(data, "test")[:4000]), data.y_test[:4000]
+        model = (RidgeClassifier if data.classify else Ridge)(alpha=10)
+        return float(model.fit(x[::2], y[::2]).score(x[1::2], y[1::2]))
+
+    def fit(data: Data) -> Trial:
+        result = command.train(data, ["--model=embedding", *options.split(), f"--threads={threads}"], supervised=False)
+        return _trial(result, data, lambda: score(data))
 
     return fit
 
@@ -42,14 +77,36 @@ def sapwood(command: Sapwood, options: str, threads: int = 1) -> Learner:
 def _fit_estimator(model: Any, data: Data, by_column: bool) -> Trial:
     x = np.asfortranarray(data.x_train) if by_column else np.ascontiguousarray(data.x_train)
     start = time.perf_counter()
-    model.fit(x, data.y_train)
-    return Trial(time.perf_counter() - start, lambda: float(model.score(data.x_test, data.y_test)))
+    model.fit(x, data.y_train, sample_weight=data.weights)
+    seconds = time.perf_counter() - start
+    metric = accuracy_score if data.classify else r2_score
+    return Trial(seconds, lambda: float(metric(data.y_test, model.predict(data.x_test))))
 
 
-def scikit_learn_forest(trees: int) -> Learner:
+def scikit_learn_forest(trees: int, **parameters: int | str) -> Learner:
     def fit(data: Data) -> Trial:
         forest = ensemble.RandomForestClassifier if data.classify else ensemble.RandomForestRegressor
+        return _fit_estimator(forest(trees, n_jobs=1, random_state=0, **parameters), data, by_column=True)
+
+    return fit
+
+
+def scikit_learn_extra_trees(trees: int) -> Learner:
+    def fit(data: Data) -> Trial:
+        forest = ensemble.ExtraTreesClassifier if data.classify else ensemble.ExtraTreesRegressor
         return _fit_estimator(forest(trees, n_jobs=1, random_state=0), data, by_column=True)
+
+    return fit
+
+
+def snap_ml_forest(trees: int) -> Learner:
+    def fit(data: Data) -> Trial:
+        import snapml
+
+        forest = snapml.RandomForestClassifier if data.classify else snapml.RandomForestRegressor
+        features = "sqrt" if data.classify else None
+        model = forest(n_estimators=trees, max_features=features, use_histograms=False, n_jobs=1, random_state=0)
+        return _fit_estimator(model, data, by_column=False)
 
     return fit
 

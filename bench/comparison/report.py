@@ -10,6 +10,7 @@ from pathlib import Path
 PACKAGES = {
     "scikit-learn": "scikit-learn",
     "onedal": "scikit-learn-intelex",
+    "snapml": "snapml",
     "lightgbm": "lightgbm",
     "xgboost": "xgboost",
 }

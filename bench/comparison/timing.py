@@ -23,10 +23,12 @@ class Timing:
         return median(self.seconds)
 
 
-def contest(entries: list[tuple[Entrant, Data]], repeats: int) -> list[Timing]:
+def contest(entries: list[tuple[Entrant, Data]], repeats: int, peer_repeats: int) -> list[Timing]:
     timings: dict[str, Timing] = {}
-    for _ in range(repeats):
+    for repeat in range(repeats):
         for entrant, data in entries:
+            if entrant.peer and repeat >= peer_repeats:
+                continue
             trial = entrant.learner(data)
             if entrant.name not in timings:
                 timings[entrant.name] = Timing(entrant.name, entrant.peer, trial.score(), trial.details)
@@ -35,7 +37,9 @@ def contest(entries: list[tuple[Entrant, Data]], repeats: int) -> list[Timing]:
 
 
 def ratios(timings: list[Timing]) -> dict[str, float]:
-    """Each entrant's median time over the first entrant's."""
+    """How many times faster the first entrant is than each other one; or if it is a peer, each other one than it."""
+    if timings[0].peer:
+        return {timing.entrant: timings[0].median / timing.median for timing in timings[1:]}
     result = {timing.entrant: timing.median / timings[0].median for timing in timings[1:]}
     if sum(timing.peer is not None for timing in timings) > 1:
         result[FASTEST_PEER] = min(result.values())
