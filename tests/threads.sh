@@ -24,11 +24,12 @@ awk 'NR % 64 == 1' "$satellite" | cut -d, -f17-20,37 >short.csv
 
 sapwood train long.csv --target soil --model tree --max-depth 6 -o tree
 sapwood train long.csv --target x.1 --task regress --model boost --n-estimators 2 -o model
-sapwood train long.csv --target x.1 --task regress --model boost --n-estimators 2 --max-bins 32 -o model
+sapwood train long.csv --target x.1 --task regress --model boost --n-estimators 8 --max-bins 32 -o model
 sapwood train "$satellite" --target soil --n-estimators 8 --oob-score -o forest
 sapwood train "$satellite" --target soil --n-estimators 8 --memory 1M -o model
 sapwood train "$satellite" --target soil --model boost --n-estimators 2 -o model
 sapwood train "$satellite" --target soil --model adaboost --n-estimators 3 -o model
 sapwood train short.csv --target soil --flash 500 --input uint8 -o model
+sapwood train "$satellite" --ignore soil --model isolation --n-estimators 8 --contamination 0.1 -o model
 sapwood predict tree long.csv
 sapwood eval forest "$satellite"

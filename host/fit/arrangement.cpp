@@ -73,8 +73,7 @@ bool fits_address_space(const Arrangement& arranged) {
 }  // namespace
 
 bool has_independent_trees(const Parameters& parameters) {
-  // An isolation forest's threshold comes from all of its trees, so one trainer must have them.
-  return parameters.n_estimators > 1 && traits_of(parameters.kind).is_forest && parameters.kind != Kind::isolation;
+  return parameters.n_estimators > 1 && traits_of(parameters.kind).is_forest;
 }
 
 Arrangement arrange(const Dataset& data, const Parameters& parameters, const FitOptions& options) {

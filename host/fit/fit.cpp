@@ -1,12 +1,15 @@
 // Spreads training over threads: a forest's trees go to one thread each, and other kinds share the work of each tree.
 #include "host/fit/fit.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include "host/core/memory.hpp"
 #include "host/core/require.hpp"
 #include "host/fit/arrangement.hpp"
 #include "host/fit/out_of_bag.hpp"
+#include "host/fit/outliers.hpp"
+#include "host/fit/sharing_trial.hpp"
 #include "host/fit/size_forecast.hpp"
 #include "host/fit/tree_collection.hpp"
 #include "host/model/model_file.hpp"
@@ -31,21 +34,29 @@ struct Worker {
   Trainer trainer;
 };
 
+/// An isolation forest's threshold comes from all of its trees, so trainers that see only some leave it out.
+Plan for_trainers(Plan plan) {
+  if (has_independent_trees(plan.parameters)) plan.parameters.contamination = 0;
+  return plan;
+}
+
 class Training {
  public:
   Training(const Dataset& data, const Parameters& parameters, const FitOptions& options)
       : data_(data),
         options_(options),
         arranged_(arrange(data, parameters, options)),
+        plan_(for_trainers(arranged_.plan)),
         forecast_(plan(), options.statistics),
         ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
         executor_(arranged_.threads) {
     const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &executor_};
     for (unsigned i = 0; i < arranged_.trainers; ++i) workers_.emplace_back(plan(), options.statistics);
     if (plan().ranks_bytes != 0) rank();
-    for (Worker& worker : workers_) {
+    executor_.for_each(workers_.size(), [&](std::size_t index, unsigned) {
+      Worker& worker = workers_[index];
       require(worker.trainer.start(plan(), data, {worker.workspace, worker.model, worker.statistics}, with));
-    }
+    });
   }
 
   Fit run() {
@@ -55,21 +66,27 @@ class Training {
     } else {
       train_through(workers_[0].trainer, 0, true);
     }
-    const Trainer& first = workers_[0].trainer;
+    const Trainer& first = busy_trainer();
     const std::uint32_t count = independent ? plan().parameters.n_estimators : first.trees_kept();
     Fit result;
-    result.model = trees_.assemble(first.model(), options_.resume, count, options_.statistics);
     result.kernel = first.kernel();
     result.workspace_bytes = arranged_.workspace_bytes();
+    result.model = trees_.assemble(first.model(), options_.resume, count, options_.statistics,
+                                   [this](ModelWriter& writer) { find_outliers(writer); });
     return result;
   }
 
   [[nodiscard]] OutOfBag out_of_bag(const Model& model) const {
-    return score_out_of_bag(model, data_, workers_[0].trainer, arranged_.out_of_bag_bytes);
+    return score_out_of_bag(model, data_, busy_trainer(), arranged_.out_of_bag_bytes);
   }
 
  private:
-  [[nodiscard]] const Plan& plan() const { return arranged_.plan; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  /// Other threads may have taken all the trees before a trainer's own began.
+  [[nodiscard]] const Trainer& busy_trainer() const {
+    return std::ranges::find_if(workers_, [](const Worker& each) { return each.trainer.model().is_open(); })->trainer;
+  }
 
   void rank() {
     require(ranks_.start(plan(), data_, ranks_memory_));
@@ -90,18 +107,40 @@ class Training {
                        [&](std::size_t block, unsigned) { ranks_.arrange_block(static_cast<std::uint32_t>(block)); });
   }
 
+  /// Otherwise each trainer would check them all, which on a wide table takes longer than small trees do.
+  void check_features() {
+    executor_.for_each(data_.features.columns, [&](std::size_t feature, unsigned thread) {
+      require(detail::check_feature(data_, static_cast<std::uint32_t>(feature)));
+      if (thread == 0) report();
+    });
+    for (Worker& worker : workers_) require(worker.trainer.skip_feature_checks());
+  }
+
   void train_apart() {
     const Parameters& p = plan().parameters;
     const std::uint32_t first =
         std::max(p.first_tree, options_.resume != nullptr ? next_tree_number(*options_.resume) : 0);
-    // The first trainer supplies the model's header, even if other threads take every tree.
-    require(workers_[0].trainer.schedule(first, 0));
-    train_through(workers_[0].trainer, 0, true);
+    if (plan().ranks_bytes == 0) check_features();
     executor_.for_each(p.n_estimators, [&](std::size_t item, unsigned thread) {
       const auto index = static_cast<std::uint32_t>(item);
       require(workers_[thread].trainer.schedule(first + index, 1));
       train_through(workers_[thread].trainer, index, thread == 0);
     });
+  }
+
+  /// The trainers' memory is given up for this.
+  void find_outliers(ModelWriter& writer) {
+    const double contamination = arranged_.plan.parameters.contamination;
+    if (contamination == plan().parameters.contamination) return;
+    workers_.clear();
+    set_outlier_threshold(writer, data_, contamination, executor_, [this] { report(); });
+  }
+
+  void end_stage() {
+    const Clock::time_point now = Clock::now();
+    sharing_.add_stage(now - stage_start_);
+    stage_start_ = now;
+    executor_.resting = !sharing_.shares();
   }
 
   /// Steps a trainer to its end. Its trees are collected from `index` on.
@@ -115,6 +154,7 @@ class Training {
         trees_.take(trainer, index++);
         ++seen;
         ++done_;
+        if (traits_of(plan().parameters.kind).has_stages && seen % plan().extent.trees_per_stage == 0) end_stage();
       }
       if (reports && (has_tree || steps % 64 == 0)) report();
     }
@@ -131,6 +171,7 @@ class Training {
   const Dataset& data_;
   const FitOptions& options_;
   const Arrangement arranged_;
+  const Plan plan_;
   SizeForecast forecast_;
   Memory ranks_memory_;
   Ranks ranks_;
@@ -139,6 +180,8 @@ class Training {
   Executor executor_;
   std::atomic<std::uint32_t> done_ = 0;
   Clock::time_point next_report_;
+  SharingTrial sharing_;
+  Clock::time_point stage_start_ = Clock::now();
 };
 
 }  // namespace

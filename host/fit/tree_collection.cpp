@@ -27,7 +27,7 @@ void TreeCollection::take(Trainer& trainer, std::uint32_t index) {
 }
 
 std::vector<unsigned char> TreeCollection::assemble(const Model& like, const Model* resumed, std::uint32_t count,
-                                                    bool statistics) {
+                                                    bool statistics, const std::function<void(ModelWriter&)>& amend) {
   trees_.erase(trees_.lower_bound(count), trees_.end());
   const ConstBytes old_statistics = resumed != nullptr ? resumed->section(format::statistics_section) : ConstBytes();
   std::vector<unsigned char> bytes((resumed != nullptr ? *resumed : like).bytes().size + sizeof(format::SectionHeader) +
@@ -39,6 +39,7 @@ std::vector<unsigned char> TreeCollection::assemble(const Model& like, const Mod
   }
   for (const auto& [index, held] : trees_) require(writer.append(Tree(held.block.data())));
   detail::choose_forest_sums(writer);
+  amend(writer);
 
   if (statistics && (resumed == nullptr || old_statistics.data != nullptr)) {
     // The payload is gathered where the section will hold it.

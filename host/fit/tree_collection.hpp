@@ -1,6 +1,7 @@
 // Holds finished trees, each in just the memory that it needs, until they are put together as a model.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -15,8 +16,9 @@ class TreeCollection {
   void take(Trainer& trainer, std::uint32_t index);
 
   /// A model with the header and base values of `like`, the trees of `resumed` if that is not null, and then the first
-  /// `count` of these. It has statistics if all its trees have.
-  std::vector<unsigned char> assemble(const Model& like, const Model* resumed, std::uint32_t count, bool statistics);
+  /// `count` of these. It has statistics if all its trees have. `amend` may then change its base values.
+  std::vector<unsigned char> assemble(const Model& like, const Model* resumed, std::uint32_t count, bool statistics,
+                                      const std::function<void(ModelWriter&)>& amend);
 
  private:
   struct Held {

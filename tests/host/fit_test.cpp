@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "host/fit/sharing_trial.hpp"
 #include "host/model/evaluate.hpp"
 #include "host/model/tree_arrays.hpp"
 #include "support/refusal.hpp"
@@ -61,6 +62,47 @@ TEST_CASE("neither threads nor a cap on memory change a model, and the cap is ke
       CHECK((capped.model == alone.model));
     }
     check_refused([&] { fit(table.view(), p, on_threads(2, least - 1)); }, std::to_string(least) + " bytes");
+  }
+}
+
+TEST_CASE("an isolation forest has a trainer for each thread, and a lone trainer's threshold") {
+  for (const bool weighted : {false, true}) {
+    const Table labelled = random_table({1500, 6, 3, 1, true, true, true}, 4);
+    Table table{6, 0, labelled.features};
+    for (std::uint32_t row = 0; weighted && row < 1500; ++row) table.weights.push_back(row % 3);
+    for (const double contamination : {0.0, 0.013, 0.5}) {
+      Parameters p = defaults_for(table, Kind::isolation, 9);
+      p.contamination = contamination;
+      const Fit apart = fit(table.view(), p, on_threads(3));
+      CHECK(apart.workspace_bytes == 3 * fit(table.view(), p, on_threads(1)).workspace_bytes);
+      CHECK((words_of(model_of(apart).core()) == words_of(train(table, p).model().core())));
+    }
+  }
+}
+
+TEST_CASE("stages go the way that proved faster, and the choice is made afresh now and then") {
+  SharingTrial trial;
+  const auto shared_of_round = [&](int shared_time, int time_alone) {
+    int shared = 0;
+    for (int stage = 0; stage < 128; ++stage) {
+      shared += trial.shares() ? 1 : 0;
+      // One slow stage of each way decides nothing.
+      const int hitch = stage == 0 || stage == 5 ? 1000 : 0;
+      trial.add_stage(std::chrono::microseconds((trial.shares() ? shared_time : time_alone) + hitch));
+    }
+    return shared;
+  };
+  CHECK(shared_of_round(60, 100) == 126);
+  CHECK(shared_of_round(110, 100) == 4);
+  CHECK(shared_of_round(200, 300) == 126);
+}
+
+TEST_CASE("boosting that goes from sharing its stages to one thread and back has the same bytes") {
+  const Table table = random_table({1500, 20}, 5);
+  for (const std::uint32_t bins : {0U, 64U}) {
+    Parameters p = defaults_for(table, Kind::boost, 135);
+    p.max_bins = bins;
+    CHECK((fit(table.view(), p, on_threads(3)).model == fit(table.view(), p, on_threads(1)).model));
   }
 }
 
@@ -149,6 +191,9 @@ TEST_CASE("an error names the same row whatever the threads") {
   table.features[8 * 20 + 2] = table.features[8 * 5 + 7] = INFINITY;
   for (const unsigned threads : {1U, 5U}) {
     check_refused([&] { fit(table.view(), defaults(Kind::forest), on_threads(threads)); }, "data row 21");
+    const Table unlabelled{8, 0, table.features};
+    const Parameters isolation = defaults_for(unlabelled, Kind::isolation, 9);
+    check_refused([&] { fit(unlabelled.view(), isolation, on_threads(threads)); }, "data row 21");
   }
 }
 

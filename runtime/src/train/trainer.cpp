@@ -90,6 +90,13 @@ Status Trainer::schedule(std::uint32_t first, std::uint32_t count) {
   return Code::ok;
 }
 
+Status Trainer::skip_feature_checks() {
+  if (session_ == nullptr) return Code::not_started;
+  // In place, each step of preparing checks one column, and the last is what moves training on.
+  if (session_->plan_.ranks_bytes == 0) session_->column_ = session_->plan_.shape.features - 1;
+  return Code::ok;
+}
+
 Status Trainer::count_draws(std::uint32_t number, std::uint32_t* counts) const {
   if (!model().is_open()) return Code::not_started;
   if (traits_of(model().header().kind).has_stages) return Code::bad_task;

@@ -13,6 +13,9 @@ class Workers {
   /// when all the calls have.
   virtual void run(Job job, const void* context) = 0;
 
+  /// While this is set, a trainer does all of its work on the calling thread. Change it only between steps.
+  bool resting = false;
+
  protected:
   ~Workers() = default;
 };

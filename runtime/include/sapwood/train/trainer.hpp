@@ -34,14 +34,17 @@ class Trainer {
   /// The kernel in use. The least workspace has no room for vectors.
   [[nodiscard]] Kernel kernel() const;
 
-  // These three return Code::not_started unless training has got as far as they need.
+  // These four return Code::not_started unless training has got as far as they need.
 
   /// Empties the model and the statistics, once the caller has copied them, so that their buffers need hold only one
   /// tree. Call it right after a step that finished a tree.
   Status take_trees();
-  /// Makes the next trees of a forest or an embedding those numbered from `first`, and `count` of them in all.
+  /// Makes the next trees of a forest of any kind those numbered from `first`, and `count` of them in all.
   /// Call it before the first step or after the last.
   Status schedule(std::uint32_t first, std::uint32_t count);
+  /// For a caller that has had the same features accepted, and lends them to several trainers. A trainer that ranks
+  /// them checks them anyway. Call it before the first step.
+  Status skip_feature_checks();
   /// Writes a number for each row, which is 0 unless a forest's tree `number` drew it. Call it after the last step.
   Status count_draws(std::uint32_t number, std::uint32_t* counts) const;
 

@@ -2,7 +2,7 @@
 #include "sapwood/train/ensembles/isolation.hpp"
 
 #include "base/math.hpp"
-#include "base/quantile.hpp"
+#include "train/ensembles/outlier_threshold.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -65,9 +65,8 @@ Status Isolation::finish(Status ending) {
   for (u32 row = 0, count = 0; row < rows(); ++row) {
     if (takes_part(row)) order_[count++] = row;
   }
-  const double sum = interpolated_quantile({path_sums_, nullptr, order_, candidates_}, parameters().contamination);
-  // Rounded down, so that rows which tie at the quantile are not outliers.
-  output_.writer().set_base(0, static_cast<u32>(sum / output_.trees_done()));
+  const WeightedValues sums{path_sums_, nullptr, order_, candidates_};
+  output_.writer().set_base(0, outlier_threshold(sums, parameters().contamination, output_.trees_done()));
   return ending;
 }
 

@@ -138,7 +138,7 @@ class RankedSplitter final : public KeyedSplitter {
   /// Returns how many.
   template <class Job>
   u32 share(u64 work, const Job& job) const {
-    if (workers_ == nullptr || work < least_shared_work) {
+    if (workers_ == nullptr || workers_->resting || work < least_shared_work) {
       job(0U, 1U);
       return 1;
     }
