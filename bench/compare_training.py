@@ -20,6 +20,8 @@ from comparison.timing import FASTEST_PEER, Timing, contest, mean_ratios, ratios
 # By the contest's name.
 Contests = dict[str, list[Timing]]
 
+WORKSPACE = "Workspace: KiB (times the table)"
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -88,18 +90,30 @@ def times_table(contests: Contests) -> str:
     return report.table(header, rows)
 
 
-def workspaces_table(contests: Contests) -> str:
-    def workspace(timing: Timing) -> str:
-        size = timing.details["workspace_bytes"]
-        return f"{size / 1024:,.0f} ({size / timing.details['table_bytes']:.2f})"
+def workspace(timing: Timing) -> str:
+    size = timing.details["workspace_bytes"]
+    return f"{size / 1024:,.0f} ({size / timing.details['table_bytes']:.2f})"
 
+
+def workspaces_table(contests: Contests) -> str:
     ours = {name: [timing for timing in timings if timing.peer is None] for name, timings in contests.items()}
-    header = ["Workspace: KiB (times the table)", *(timing.entrant for timing in next(iter(ours.values())))]
+    header = [WORKSPACE, *(timing.entrant for timing in next(iter(ours.values())))]
     return report.table(header, ([name, *map(workspace, timings)] for name, timings in ours.items()))
 
 
+def curve_table(name: str, timings: list[Timing]) -> str:
+    faster = {entrant: f"{ratio:.2f}" for entrant, ratio in ratios(timings).items()} if timings[0].peer else {}
+    rows = ([t.entrant, "" if t.peer else workspace(t), time_and_score(t), faster.get(t.entrant, "")] for t in timings)
+    return report.table([name, WORKSPACE, "s (score)", "Times faster"], rows)
+
+
 def markdown(suite: Suite, contests: Contests) -> str:
-    tables = [times_table(contests), *([] if suite.shows is Shows.TIMES else [workspaces_table(contests)])]
+    if suite.shows is Shows.CURVE:
+        tables = [curve_table(name, timings) for name, timings in contests.items()]
+    elif suite.shows is Shows.MEMORY:
+        tables = [times_table(contests), workspaces_table(contests)]
+    else:
+        tables = [times_table(contests)]
     return "\n\n".join([f"### {suite.title}", *tables]) + "\n"
 
 

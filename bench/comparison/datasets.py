@@ -86,7 +86,8 @@ def thinned(data: Data, rows: int) -> Data:
     """With about so many training rows, taken evenly."""
     step = max(len(data.y_train) // rows, 1)
     x, y, x_test, y_test = (each[::step] for each in (data.x_train, data.y_train, data.x_test, data.y_test))
-    return replace(data, x_train=x, y_train=y, x_test=x_test, y_test=y_test)
+    weights = None if data.weights is None else data.weights[::step]
+    return replace(data, x_train=x, y_train=y, x_test=x_test, y_test=y_test, weights=weights)
 
 
 def with_weights(data: Data) -> Data:

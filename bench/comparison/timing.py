@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from statistics import geometric_mean, median
 from typing import Any
 
-from .datasets import Data
+from .datasets import Data, thinned
 from .suites import Entrant
 
 FASTEST_PEER = "fastest peer"
@@ -25,6 +25,10 @@ class Timing:
 
 def contest(entries: list[tuple[Entrant, Data]], repeats: int, peer_repeats: int) -> list[Timing]:
     timings: dict[str, Timing] = {}
+    # A library's first fit also loads it.
+    for entrant, data in entries:
+        if entrant.peer:
+            entrant.learner(thinned(data, 100))
     for repeat in range(repeats):
         for entrant, data in entries:
             if entrant.peer and repeat >= peer_repeats:
