@@ -2,8 +2,8 @@
 #include <chrono>
 
 #include "host/fit/fit.hpp"
+#include "registration.hpp"
 #include "sapwood/criterion.hpp"
-#include "sapwood/trainer.hpp"
 #include "workload.hpp"
 
 namespace sapwood::bench {
@@ -13,19 +13,15 @@ namespace {
 enum class RootStep : std::uint8_t { search = 1, partition };
 
 /// Grows the same small tree again and again, and times one of its steps. The node stays in the cache.
-void time_root(benchmark::State& state, RootStep timed, Objective objective, Kernel kernel, Strategy strategy) {
+void time_root(benchmark::State& state, RootStep timed, Objective objective, Kernel kernel, Resources resources) {
   const Workload work(static_cast<std::uint32_t>(state.range(0)), objective.classes);
   Parameters parameters = objective.parameters(Kind::tree);
   // A tree's last partition skips what only further searches need.
   parameters.max_leaf_nodes = timed == RootStep::search ? 2 : 3;
   const int expected_steps = timed == RootStep::search ? 9 : 14;
-  const Plan planned = plan(shape_of(work.view()), parameters, {.strategy = strategy});
-  Block workspace(planned.fast_workspace_bytes);
-  Block model(planned.max_model_bytes);
-  Trainer trainer;
-  if (!trainer.start(planned, work.view(), {workspace, model}, {kernel}).ok() || !trainer.run().ok()) {
-    return state.SkipWithError("training failed");
-  }
+  Training training(work, parameters, resources);
+  Trainer& trainer = training.trainer;
+  if (!training.run(kernel).ok()) return state.SkipWithError("training failed");
   while (state.KeepRunning()) {
     if (!trainer.take_trees().ok() || !trainer.schedule(0, 1).ok()) state.SkipWithError("training did not restart");
     int steps = 0;
@@ -82,9 +78,9 @@ constexpr std::pair<Strategy, const char*> forced_strategies[] = {
 constexpr std::pair<Kind, const char*> fitted_kinds[] = {
     {Kind::forest, "forest"}, {Kind::extra_trees, "extra-trees"}, {Kind::boost, "boost"}, {Kind::adaboost, "adaboost"}};
 
-void add_root(RootStep step, Objective objective, Kernel kernel, Strategy strategy, const char* strategy_name) {
+void add_root(RootStep step, Objective objective, Kernel kernel, Resources resources, const char* strategy_name) {
   add({step == RootStep::search ? "search" : "partition", objective.name, name_of(kernel), strategy_name}, time_root,
-      step, objective, kernel, strategy)
+      step, objective, kernel, resources)
       ->ArgName("rows")
       ->RangeMultiplier(16)
       ->Range(16, 4096)
@@ -93,7 +89,7 @@ void add_root(RootStep step, Objective objective, Kernel kernel, Strategy strate
 
 void add_searches(Objective objective) {
   for (const Kernel kernel : available_kernels()) {
-    add_root(RootStep::search, objective, kernel, Strategy::automatic, "automatic");
+    add_root(RootStep::search, objective, kernel, {}, "automatic");
     add({"update", objective.name, name_of(kernel)}, update_criterion, objective, kernel)
         ->ArgName("stride")
         ->Arg(1)
@@ -101,13 +97,14 @@ void add_searches(Objective objective) {
     add({"presorted_scan", objective.name, name_of(kernel)}, update_criterion, objective, kernel)->Arg(0);
   }
   for (const auto& [strategy, name] : forced_strategies) {
-    add_root(RootStep::search, objective, best_kernel(), strategy, name);
+    add_root(RootStep::search, objective, best_kernel(), {.strategy = strategy}, name);
   }
+  add_root(RootStep::search, objective, best_kernel(), {.max_workspace_bytes = 0}, "in_place");
 }
 
 void add_partitions_and_fits(Objective objective) {
   for (const auto& [strategy, name] : forced_strategies) {
-    add_root(RootStep::partition, objective, best_kernel(), strategy, name);
+    add_root(RootStep::partition, objective, best_kernel(), {.strategy = strategy}, name);
   }
   for (const auto& [kind, name] : fitted_kinds) {
     for (const Kernel kernel : available_kernels()) {

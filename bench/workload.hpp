@@ -1,17 +1,12 @@
-// The data of the training microbenchmarks, and the criteria and kernels that they go through.
+// The seeded tables that the training microbenchmarks and the instruction counts use, and a trainer on one.
 #pragma once
-
-#include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cmath>
 #include <random>
-#include <string>
 #include <vector>
 
-#include "sapwood/data.hpp"
-#include "sapwood/kernel.hpp"
-#include "sapwood/parameters.hpp"
+#include "sapwood/trainer.hpp"
 
 namespace sapwood::bench {
 
@@ -29,23 +24,33 @@ struct Objective {
 };
 
 inline constexpr Objective two_classes{"gini/classes:2", Impurity::gini, 2};
+inline constexpr Objective eight_classes{"gini/classes:8", Impurity::gini, 8};
+inline constexpr Objective poisson{"poisson", Impurity::poisson, 0};
 inline constexpr Objective two_class_entropy{"entropy/classes:2", Impurity::entropy, 2};
 inline constexpr Objective squared_error{"squared_error", Impurity::squared_error, 0};
 inline constexpr Objective objectives[] = {two_classes,
-                                           {"gini/classes:8", Impurity::gini, 8},
+                                           eight_classes,
                                            {"gini/classes:26", Impurity::gini, 26},
                                            two_class_entropy,
                                            {"entropy/classes:8", Impurity::entropy, 8},
                                            {"entropy/classes:26", Impurity::entropy, 26},
                                            squared_error,
-                                           {"poisson", Impurity::poisson, 0}};
+                                           poisson};
 
-/// Each feature's values are 0, 1, ... in a random order, so every cut between two rows is a candidate.
+/// What sets a table apart from the plain one.
+enum class Variant : std::uint8_t { plain, few_values, binary, weights, missing, categories };
+
+inline constexpr std::pair<Variant, const char*> variants[] = {
+    {Variant::plain, "plain"},     {Variant::few_values, "few_values"}, {Variant::binary, "binary"},
+    {Variant::weights, "weights"}, {Variant::missing, "missing"},       {Variant::categories, "categories"}};
+
+/// In the plain table, each feature's values are 0, 1, ... in a random order, so every cut between two rows counts.
 /// The target is a noisy function of the first four features.
 struct Workload {
   static constexpr std::uint32_t n_features = 16;
 
-  Workload(std::uint32_t n_rows, std::uint32_t n_classes) : rows(n_rows), classes(n_classes) {
+  Workload(std::uint32_t n_rows, std::uint32_t n_classes, Variant variant = Variant::plain)
+      : rows(n_rows), classes(n_classes) {
     std::mt19937 random(1);
     for (std::uint32_t feature = 0; feature < n_features; ++feature) {
       for (std::uint32_t row = 0; row < rows; ++row) features.push_back(static_cast<float>(row));
@@ -56,6 +61,24 @@ struct Workload {
       const double noise = static_cast<double>(random()) * 0x1p-32;
       const double target = (x(0) + x(1) * x(2) + std::fabs(2 * x(3) - 1) + noise) / 4;
       targets.push_back(classes != 0 ? std::fmod(std::floor(target * 2 * classes), classes) : target);
+    }
+    vary(variant, random);
+  }
+
+  void vary(Variant variant, std::mt19937& random) {
+    for (float& x : features) {
+      if (variant == Variant::few_values) x = std::floor(x * 64 / static_cast<float>(rows));
+      if (variant == Variant::binary) x = std::floor(x * 2 / static_cast<float>(rows));
+      if (variant == Variant::missing && random() % 20 == 0) x = NAN;
+    }
+    if (variant == Variant::weights) {
+      weights.resize(rows);
+      for (double& weight : weights) weight = 0.1 + static_cast<double>(random()) * 0x1p-32;
+    }
+    if (variant == Variant::categories) {
+      categorical[n_features - 1] = 1;
+      for (std::uint32_t row = 0; row < rows; ++row)
+        features.end()[-1 - std::ptrdiff_t{row}] = static_cast<float>(random() % 4);
     }
   }
 
@@ -69,13 +92,18 @@ struct Workload {
     return order;
   }
   [[nodiscard]] Dataset view() const {
-    return {column_major(features.data(), rows, n_features), column(targets.data(), rows), classes};
+    Dataset data{column_major(features.data(), rows, n_features), column(targets.data(), rows), classes};
+    if (!weights.empty()) data.weights = column(weights.data(), rows);
+    if (categorical[n_features - 1] != 0) data.categorical = categorical;
+    return data;
   }
 
   std::uint32_t rows;
   std::uint32_t classes;
   std::vector<float> features;
   std::vector<double> targets;
+  std::vector<double> weights;
+  std::uint8_t categorical[n_features] = {};
 };
 
 /// Memory to lend to the runtime.
@@ -89,22 +117,41 @@ class Block {
   std::vector<std::uint64_t> words_;
 };
 
-inline std::vector<Kernel> available_kernels() {
-  std::vector<Kernel> kernels;
-  std::ranges::copy_if(all_kernels, std::back_inserter(kernels), is_available);
-  return kernels;
+/// The caps on the workspace. Each leads the plan to other searches.
+enum class Cap : std::uint8_t { none, table, small, least };
+
+inline constexpr std::pair<Cap, const char*> caps[] = {
+    {Cap::none, "uncapped"}, {Cap::table, "table"}, {Cap::small, "small"}, {Cap::least, "least"}};
+
+/// `small` is 16 bytes a row + 128 KiB, and `table` adds the features' size.
+inline Resources within(Cap cap, const Workload& work) {
+  const std::size_t small = std::size_t{16} * work.rows + std::size_t{128} * 1024;
+  if (cap == Cap::none) return {};
+  if (cap == Cap::least) return {0};
+  return {cap == Cap::small ? small : small + sizeof(float) * work.features.size()};
 }
 
-/// Registers `function(state, arguments...)` under a name made of `parts`.
-template <class Function, class... Arguments>
-benchmark::internal::Benchmark* add(std::initializer_list<const char*> parts, Function function,
-                                    Arguments... arguments) {
-  std::string name;
-  for (const char* part : parts) name += (name.empty() ? "" : "/") + std::string(part);
-  return benchmark::RegisterBenchmark(name.c_str(), function, arguments...);
-}
+/// A trainer with its plan and its memory.
+struct Training {
+  Training(const Workload& work, const Parameters& parameters, const Resources& resources)
+      : data(work.view()),
+        planned(plan(shape_of(data), parameters, resources)),
+        workspace(planned.fast_workspace_bytes),
+        model(planned.max_model_bytes),
+        statistics(planned.max_statistics_bytes) {}
 
-/// Reports so many things an iteration as a rate.
-inline benchmark::Counter rate_of(double count) { return {count, benchmark::Counter::kIsIterationInvariantRate}; }
+  /// From start to end.
+  Status run(Kernel kernel) {
+    const Status status = trainer.start(planned, data, {workspace, model, statistics}, {kernel});
+    return status.ok() ? trainer.run() : status;
+  }
+
+  Dataset data;
+  Plan planned;
+  Block workspace;
+  Block model;
+  Block statistics;
+  Trainer trainer;
+};
 
 }  // namespace sapwood::bench
