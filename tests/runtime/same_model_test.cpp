@@ -19,12 +19,12 @@ void check_same_everywhere(const Table& table, const Parameters& p) {
   }
   for (const Strategy strategy : {Strategy::count, Strategy::presorted, Strategy::sort})
     check({Kernel::automatic, strategy});
-  // Each plan under the last one's size takes the next strategy down, as far as the least workspace.
+  // Ever smaller caps take the other methods and smaller tiles, as far as the least workspace.
   for (Plan planned = plan(shape_of(table.view()), p);;) {
     const std::size_t size = planned.fast_workspace_bytes;
-    planned = plan(planned.shape, p, {size - 1});
+    planned = plan(planned.shape, p, {size / 3 * 2});
     if (planned.fast_workspace_bytes == size) break;
-    check({Kernel::automatic, Strategy::automatic, size - 1});
+    check({Kernel::automatic, Strategy::automatic, size / 3 * 2});
   }
 }
 

@@ -16,9 +16,9 @@ void count_digits(const Pair* pairs, u32 count, u32 digit_bits, u32* counters) {
 
 }  // namespace
 
-Pair* radix_sort(Pair* pairs, Pair* spare, u32 count, u32 bits, u32* counters) {
+Pair* radix_sort(Pair* pairs, Pair* spare, u32 count, u32 bits, u32* counters, u32 most_bits) {
   // A pass costs its counters as well as its pairs, so few pairs take more passes with fewer counters.
-  const u32 widest = minimum(maximum<u32>(bit_width(count) + 1, 8), radix_bits);
+  const u32 widest = minimum(maximum<u32>(bit_width(count) + 1, 8), most_bits);
   const u32 passes = maximum<u32>((bits + widest - 1) / widest, 1);
   const u32 digit_bits = (bits + passes - 1) / passes;
   const u32 mask = (1U << digit_bits) - 1;

@@ -106,6 +106,45 @@ float bound_squared_error(const NodeSums& sums, const Block* left, u32 count, fl
   });
 }
 
+/// A side's share of Poisson's gain is its expected sum times r ln r - r + 1, where r is its sum over the expected one.
+/// Near r = 1 that cancels, and Pade's bound on the logarithm serves; further off, the rough logarithm does.
+template <class Isa>
+[[gnu::always_inline]] inline Floats<Isa> poisson_side(const Ints<Isa>& low, const Ints<Isa>& high,
+                                                       const Floats<Isa>& expected) {
+  using F = Floats<Isa>;
+  const F one(1.0F);
+  const F two(2.0F);
+  const F r = Isa::divide(xsimd::to_float(high - (low >> 31)) * F(0x1p32F) + xsimd::to_float(low), expected);
+  // r is off by under 2^-21 of itself.
+  const F distance = xsimd::abs(r - one) + r * F(0x1p-20F);
+  const F near = Isa::divide(distance * distance * (two + r), two + r * F(4.0F));
+  const F r_ln_r = rough_x_log_x<Isa>(r) * F(0.6931472F);
+  const F far = r_ln_r - r + one + (xsimd::abs(r_ln_r) + r + one) * F(1e-5F);
+  return expected * xsimd::min(near, far);
+}
+
+template <class Isa>
+float bound_poisson(const NodeSums& sums, const Block* left, u32 count, float* bounds) {
+  using F = Floats<Isa>;
+  using I = Ints<Isa>;
+  const NodeSums node = sums;
+  const auto total = static_cast<double>(static_cast<i64>(node.total->half[0]));
+  const F mean(static_cast<float>(total / node.weight));
+  // The exact score is rounded too.
+  const F slack(static_cast<float>(total * 0x1p-46));
+  const I total_low(static_cast<i32>(words(node.total)[0]));
+  const I total_high(static_cast<i32>(words(node.total)[1]));
+  return bound_vectors<Isa>(node, count, bounds, [&](u32 i, I& weight) {
+    const auto columns = Isa::columns(left + i, 1);
+    const I& low = columns.word[0];
+    weight = columns.word[weight_word];
+    const I borrow = Isa::all_ones((total_low ^ I(INT32_MIN)) < (low ^ I(INT32_MIN)));
+    const F right_weight = xsimd::to_float(I(static_cast<i32>(node.weight)) - weight);
+    return poisson_side<Isa>(low, columns.word[1], mean * xsimd::to_float(weight)) +
+           poisson_side<Isa>(total_low - low, total_high - columns.word[1] + borrow, mean * right_weight) + slack;
+  });
+}
+
 template <class Isa>
 u32 find_reaching(const float* bounds, u32 from, u32 count, float least) {
   // 64 cuts at a time, so that a short scan takes no branch that depends on the data.

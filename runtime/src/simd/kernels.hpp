@@ -1,6 +1,7 @@
 // The inner loops that have a vector form, as a table for each instruction set.
 #pragma once
 
+#include "sapwood/simd/bin_map.hpp"
 #include "sapwood/simd/kernel.hpp"
 #include "sapwood/simd/list_scan.hpp"
 #include "sapwood/simd/sums.hpp"
@@ -97,7 +98,12 @@ struct Kernels {
   BoundCuts bound_entropy = nullptr;
   /// For one output.
   BoundCuts bound_squared_error = nullptr;
+  BoundCuts bound_poisson = nullptr;
   FindReaching find_reaching = nullptr;
+  /// Replaces the bits of floats by their keys.
+  void (*floats_to_keys)(u32* floats, u32 count) = nullptr;
+  /// For any scale but BinMap::Scale::each_key.
+  void (*map_keys)(const BinMap& map, const u32* keys, u32 count, u32* bins) = nullptr;
   void (*score_tiny_classes)(const TinyClasses& node, u32 classes) = nullptr;
   void (*find_exits)(const TopSplit* splits, u32 n_splits, u32 n_rows, float* exits) = nullptr;
 

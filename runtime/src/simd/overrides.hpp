@@ -3,6 +3,7 @@
 
 #include "simd/add_records.hpp"
 #include "simd/bound_cuts.hpp"
+#include "simd/map_keys.hpp"
 #include "simd/order_keys.hpp"
 #include "simd/partition.hpp"
 #include "simd/scan_lists.hpp"
@@ -31,7 +32,10 @@ constexpr void override_float_loops(Kernels& kernels) {
   kernels.bound_gini = bound_gini<Isa>;
   kernels.bound_entropy = bound_entropy<Isa>;
   kernels.bound_squared_error = bound_squared_error<Isa>;
+  kernels.bound_poisson = bound_poisson<Isa>;
   kernels.find_reaching = find_reaching<Isa>;
+  kernels.floats_to_keys = floats_to_keys<Isa>;
+  kernels.map_keys = map_keys<Isa>;
   kernels.score_tiny_classes = score_tiny_classes<Isa>;
   kernels.find_exits = find_exits<Isa>;
 }

@@ -29,7 +29,7 @@ class MethodChoice {
         return true;
       }
     }
-    if (try_in_place()) return true;
+    if (try_without_ranks()) return true;
     setup_.extent = basic_;
     parts_.fast = {};
     return false;
@@ -45,9 +45,11 @@ class MethodChoice {
     return with_extras ? fits() : fit_tile(offer_.ranked);
   }
 
-  constexpr bool try_in_place() {
+  constexpr bool try_without_ranks() {
     setup_.ranks_bytes = 0;
-    return offer_.most_tile_rows != 0 && fit_tile(parts_.roomy);
+    if (fit_tile(buffered_splitter)) return true;
+    use(buffered_splitter, 0);
+    return fits();
   }
 
   /// Takes the largest tile that fits above a splitter, by bisection. Returns whether there is one.

@@ -6,6 +6,7 @@
 #include "sapwood/train/ensembles/boost.hpp"
 #include "sapwood/train/ensembles/forest.hpp"
 #include "sapwood/train/ensembles/isolation.hpp"
+#include "sapwood/train/search/buffered/buffered_splitter.hpp"
 #include "sapwood/train/search/in_place/byte_splitter.hpp"
 #include "sapwood/train/search/in_place/in_place_splitter.hpp"
 #include "sapwood/train/search/ranked/ranked_splitter.hpp"
@@ -126,6 +127,7 @@ constexpr const TilePart* choose_tile(const Setup& setup) {
   return nullptr;
 }
 
+inline constexpr Factory<NodeSplitter> buffered_splitter = create<NodeSplitter, BufferedSplitter>;
 inline constexpr Factory<NodeSplitter> ranked_splitter = create<NodeSplitter, RankedSplitter>;
 
 }  // namespace sapwood::detail

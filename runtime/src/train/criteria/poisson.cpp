@@ -25,7 +25,8 @@ double score(const NodeSums& node, const Block* left, u32 left_weight) {
 
 double gain(const NodeSums& node, double cut_score) { return maximum(cut_score, 0.0) / node.values; }
 
-float least_bound(const NodeSums& /*node*/, double /*score*/) { return 0; }
+// Without vectors there is no screen. The kernels' bounds add up positive terms, each with a few roundings.
+float least_bound(const NodeSums& /*node*/, double cut_score) { return static_cast<float>(cut_score * (1 - 0x1p-18)); }
 
 double deviance_of(const Samples& samples, const Node& node, u32 output) {
   const Moments moments = moments_of(samples, node, output);
@@ -50,7 +51,8 @@ NodeSummary summarise(const NodeView& view, bool with_impurity) {
 
 }  // namespace
 
-const ScoreFunctions poisson_scores{score, bound_nothing, nullptr, least_bound, false, &Kernels::scan_poisson};
+const ScoreFunctions poisson_scores{score,       bound_nothing, &Kernels::bound_poisson,
+                                    least_bound, false,         &Kernels::scan_poisson};
 const ImpurityFunctions poisson_impurity{gain, summarise, mean_of_output, 1};
 
 }  // namespace sapwood::detail

@@ -15,6 +15,15 @@ inline constexpr u32 least_tile_rows = 64;
 inline constexpr u32 most_windows = 16;
 inline constexpr u32 most_keys_a_row = 16;
 
+/// The coarse search spreads at most this many bins over the range of a sample of so many keys.
+inline constexpr u32 most_coarse_bins = 512;
+inline constexpr u32 sampled_keys = 24;
+/// It gives each value a bin unless there are more than this for each row. It sorts a node with fewer rows than that
+/// whole, and up to so many rows by insertion.
+inline constexpr u32 most_steps_a_row = 8;
+inline constexpr u32 least_coarse_rows = 64;
+inline constexpr u32 most_inserted = 40;
+
 /// Tiny nodes are searched across features, in work that grows with the square of their rows. A vector holds half as
 /// many doubles, which values need, as integers.
 inline constexpr u32 max_tiny_rows = 24;
