@@ -73,6 +73,47 @@ bool quantise_output(const Samples& samples, const Node& node, u32 output, Range
   return lost == 0;
 }
 
+/// Over a node's quantised targets.
+struct PowerSums {
+  u32 first_row = UINT32_MAX;
+  i64 weight = 0;
+  i64 sum = 0;
+  /// The squares are added up twice: modulo 2^64, and without their low halves. Together those give the whole sum.
+  u64 wrapped = 0;
+  u64 high = 0;
+
+  [[gnu::always_inline]] void add(u32 row, i64 value, i64 w) {
+    first_row = minimum(first_row, row);
+    weight += w;
+    sum += w * value;
+    wrapped += static_cast<u64>(w) * static_cast<u64>(value * value);
+    high += static_cast<u64>(w * (value * value >> 32));
+  }
+};
+
+PowerSums power_sums(const Samples& samples, const Node& node, u32 output) {
+  const std::size_t outputs = samples.targets.columns;
+  const i32* quantised = samples.quantised + output;
+  PowerSums sums;
+#if !defined(__OPTIMIZE_SIZE__)
+  // In boosting's large leaves each row counts once, which leaves one product of the four.
+  if (node.rows() >= 64 && outputs == 1 && samples.weights == nullptr) {
+    const u32* begin = samples.entries + node.begin;
+    const u32* end = samples.entries + node.end;
+    u32 any = 0;
+    for (const u32* at = begin; at != end; ++at) any |= *at;
+    if (any >> samples.row_bits == 1) {
+      const u32 mask = samples.row_mask;
+      for (const u32* at = begin; at != end; ++at) sums.add(*at & mask, quantised[*at & mask], 1);
+      return sums;
+    }
+  }
+#endif
+  samples.for_each(node.begin, node.end,
+                   [&](std::size_t /*i*/, u32 row, i64 w) { sums.add(row, quantised[row * outputs], w); });
+  return sums;
+}
+
 }  // namespace
 
 bool quantise_targets(const Samples& samples, Node& node) {
@@ -112,21 +153,7 @@ Moments moments_of(const Samples& samples, const Node& node, u32 output) {
     return {static_cast<double>(samples.weight(node.begin)), samples.targets.at<double>(row, output),
             static_cast<double>(samples.quantised[row * outputs + output]), 0};
   }
-  // The squares are added up twice: modulo 2^64, and without their low halves. Together those give the whole sum.
-  u32 first = UINT32_MAX;
-  i64 weight = 0;
-  i64 sum = 0;
-  u64 wrapped = 0;
-  u64 high = 0;
-  const i32* quantised = samples.quantised + output;
-  samples.for_each(node.begin, node.end, [&](std::size_t /*i*/, u32 row, i64 w) {
-    const i64 value = quantised[row * outputs];
-    first = minimum(first, row);
-    weight += w;
-    sum += w * value;
-    wrapped += static_cast<u64>(w) * static_cast<u64>(value * value);
-    high += static_cast<u64>(w * (value * value >> 32));
-  });
+  const auto [first, weight, sum, wrapped, high] = power_sums(samples, node, output);
   const auto real = [](auto x) { return static_cast<double>(static_cast<i64>(x)); };
   const i32 first_value = samples.quantised[first * outputs + output];
   const double from_first = real(sum - first_value * weight) / real(weight);

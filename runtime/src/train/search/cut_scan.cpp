@@ -52,15 +52,17 @@ void CutScan::trim(u32& first, u32& last) const {
   const auto rows_left_of = [&](u32 cut) {
     return words(scratch.running + std::size_t{cut + 1} * sums.blocks)[sums.rows_word];
   };
-  // The first cut from `first` on that has at least `rows` on its left, by a binary search without branches.
-  const auto first_with = [&](u32 rows) {
-    u32 cut = first;
-    for (u32 size = last - first + 1; size > 1; size -= size / 2)
-      cut += rows_left_of(cut + size / 2 - 1) < rows ? size / 2 : 0;
-    return cut;
-  };
-  first = first_with(search.min_leaf_rows);
-  last = first_with(sums.rows - search.min_leaf_rows + 1);
+  // Two binary searches without branches, side by side, for the first cuts with enough and with too many on the left.
+  const u32 enough = search.min_leaf_rows;
+  const u32 too_many = sums.rows - enough + 1;
+  u32 low = first;
+  u32 high = first;
+  for (u32 size = last - first + 1; size > 1; size -= size / 2) {
+    low += rows_left_of(low + size / 2 - 1) < enough ? size / 2 : 0;
+    high += rows_left_of(high + size / 2 - 1) < too_many ? size / 2 : 0;
+  }
+  first = low;
+  last = high;
 }
 
 bool CutScan::consider(const Block* left, u32 key) {

@@ -27,7 +27,40 @@ void count_any_size(u32 size, const Arguments&... arguments) {
   count_batch<Size>(arguments...);
 }
 
+/// Two bins at a time. Few instruction sets can shift a vector of signed 64-bit numbers, so the sums are shifted with
+/// a bias that makes them positive.
+template <bool HasFresh, bool IsFirst, bool HasParent>
+void hand_over_pairs(SumWide* bins, std::size_t count, Block* fresh, Block* parent) {
+  constexpr u64 bias = u64{1} << 63;
+  const auto hand_over = [=](std::size_t bin, u64 sum, u64 weights) {
+    const BlockLanes record{sum, weights};
+    if constexpr (HasFresh) fresh[bin].lanes = IsFirst ? record : fresh[bin].lanes + record;
+    if constexpr (HasParent) parent[bin].lanes -= record;
+  };
+  for (std::size_t bin = 0; bin < count; bin += 2) {
+    // After an odd number of bins comes one that is empty.
+    Block& pair = *reinterpret_cast<Block*>(bins + bin);
+    const BlockLanes sums = ((pair.lanes ^ bias) >> packed_weight_bits) - (bias >> packed_weight_bits);
+    const BlockLanes weight = pair.lanes & max_packed_weight;
+    const BlockLanes weights = weight << 32 | weight;
+    pair.lanes = BlockLanes{};
+    hand_over(bin, sums[0], weights[0]);
+    if (bin + 1 < count) hand_over(bin + 1, sums[1], weights[1]);
+  }
+}
+
+template <bool HasParent>
+void hand_over_to(SumWide* bins, u32 count, Block* fresh, bool is_first, Block* parent) {
+  if (fresh == nullptr) return hand_over_pairs<false, false, HasParent>(bins, count, fresh, parent);
+  if (is_first) return hand_over_pairs<true, true, HasParent>(bins, count, fresh, parent);
+  hand_over_pairs<true, false, HasParent>(bins, count, fresh, parent);
+}
+
 }  // namespace
+
+void hand_over_packed(SumWide* bins, u32 count, Block* fresh, bool is_first, Block* parent) {
+  (parent != nullptr ? hand_over_to<true> : hand_over_to<false>)(bins, count, fresh, is_first, parent);
+}
 
 void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size,
                   SumWide* bins) {

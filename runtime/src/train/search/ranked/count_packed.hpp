@@ -15,10 +15,8 @@ inline constexpr u32 max_packed_batch = 12;
 void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size,
                   SumWide* bins);
 
-/// As a record. Its count of rows is right only if each was drawn once.
-inline BlockLanes unpack(i64 bin) {
-  const u64 weight = static_cast<u64>(bin) & max_packed_weight;
-  return BlockLanes{static_cast<u64>(bin >> packed_weight_bits), weight << 32 | weight};
-}
+/// Moves `count` packed bins into the records of `fresh`, which `is_first` says are yet to be cleared, and takes them
+/// off those of `parent`. Either may be null. A record's count of rows is right only if each row was drawn once.
+void hand_over_packed(SumWide* bins, u32 count, Block* fresh, bool is_first, Block* parent);
 
 }  // namespace sapwood::detail

@@ -7,21 +7,18 @@ namespace sapwood::detail {
 
 namespace {
 
-struct [[gnu::may_alias]] Packed {
-  i64 bits;
-};
-
-/// Adds a feature's counted bins to one histogram, takes them off another, and clears them. Either may be null.
-template <class Bin, class Record>
-void hand_over(Bin* counted, const FeaturePlan feature_plan, Block* fresh, bool is_first, Block* parent,
-               Record record_of) {
-  for (std::size_t bin = 0; bin < feature_plan.n_codes; ++bin) {
-    const BlockLanes record = record_of(counted[bin]);
-    const std::size_t place = feature_plan.histogram + bin;
-    if (fresh != nullptr) fresh[place].lanes = is_first ? record : fresh[place].lanes + record;
-    if (parent != nullptr) parent[place].lanes -= record;
-    counted[bin] = Bin{};
+/// Moves a feature's counted bins to one histogram, and takes them off another. Either may be null.
+void hand_over(Block* counted, std::size_t count, Block* fresh, Block* parent) {
+  for (std::size_t bin = 0; bin < count; ++bin) {
+    const BlockLanes record = counted[bin].lanes;
+    if (fresh != nullptr) fresh[bin].lanes = record;
+    if (parent != nullptr) parent[bin].lanes -= record;
+    counted[bin].lanes = BlockLanes{};
   }
+}
+
+Block* bins_of(const FeaturePlan& feature_plan, Block* histogram) {
+  return histogram != nullptr ? histogram + feature_plan.histogram : nullptr;
 }
 
 }  // namespace
@@ -63,8 +60,8 @@ void RankedSplitter::fill_batch(u32 first, u32 size, Block* scratch, Block* fres
     for (; batch.size < size; ++batch.size) batch.features[batch.size] = first + batch.size;
     count_rows(rows_, search_.sums, batch, scratch, nullptr);
     for (u32 i = 0; i < size; ++i) {
-      hand_over(scratch + std::size_t{i} * batch_spacing, shared_.features[first + i], fresh, true, parent,
-                [](const Block& bin) { return bin.lanes; });
+      const FeaturePlan& own = shared_.features[first + i];
+      hand_over(scratch + std::size_t{i} * batch_spacing, own.n_codes, bins_of(own, fresh), bins_of(own, parent));
     }
     return;
   }
@@ -72,8 +69,9 @@ void RankedSplitter::fill_batch(u32 first, u32 size, Block* scratch, Block* fres
   for (u32 done = 0; done < rows_.count; done += max_packed_weight) {
     count_packed(rows_, samples_, done, minimum(rows_.count - done, max_packed_weight), first, size, bins);
     for (u32 i = 0; i < size; ++i) {
-      hand_over(reinterpret_cast<Packed*>(bins + std::size_t{i} * batch_spacing), shared_.features[first + i], fresh,
-                done == 0, parent, [](const Packed& bin) { return unpack(bin.bits); });
+      const FeaturePlan& own = shared_.features[first + i];
+      hand_over_packed(bins + std::size_t{i} * batch_spacing, own.n_codes, bins_of(own, fresh), done == 0,
+                       bins_of(own, parent));
     }
   }
 }
