@@ -45,6 +45,7 @@ struct Isa {
 
   static xsimd::batch<float, Arch> divide(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
   static xsimd::batch<i32, Arch> all_ones(__m256i mask) { return mask; }
+  static xsimd::batch<i32, Arch> all_ones(__m256 mask) { return _mm256_castps_si256(mask); }
   static xsimd::batch<double, Arch> keep(__m256d mask, __m256d x) { return _mm256_and_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m256i x) { return _mm256_castsi256_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m256 x) { return _mm256_castps_si256(x); }
@@ -61,6 +62,13 @@ struct Isa {
     return {_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)};
   }
 
+  static xsimd::batch<float, Arch> narrow(__m256d low, __m256d high) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+  }
+  static xsimd::batch<float, Arch> from_bytes(Sixteen x) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(__m128i(x)));
+  }
+  static xsimd::batch<double, Arch> widen(const float* values) { return _mm256_cvtps_pd(_mm_loadu_ps(values)); }
   static xsimd::batch<double, Arch> widen(const u8* codes) {
     return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(load(codes)));
   }

@@ -61,6 +61,13 @@ struct Isa {
     return {_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)};
   }
 
+  static xsimd::batch<float, Arch> narrow(__m512d low, __m512d high) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+  }
+  static xsimd::batch<float, Arch> from_bytes(Sixteen x) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(__m128i(x)));
+  }
+  static xsimd::batch<double, Arch> widen(const float* values) { return _mm512_cvtps_pd(_mm256_loadu_ps(values)); }
   static xsimd::batch<double, Arch> widen(const u8* codes) {
     return _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(load(codes)));
   }

@@ -4,6 +4,7 @@
 #include "sapwood/simd/bin_map.hpp"
 #include "sapwood/simd/kernel.hpp"
 #include "sapwood/simd/list_scan.hpp"
+#include "sapwood/simd/random_group.hpp"
 #include "sapwood/simd/sums.hpp"
 
 namespace sapwood::detail {
@@ -114,6 +115,8 @@ struct Kernels {
   void (*score_tiny_values)(const TinyValues& node) = nullptr;
   /// Writes the first `stride` codes of each entry's row as doubles. Rows are `row_stride` codes apart.
   void (*widen_rows)(const RowTable& table, const u32* entries, u32 count, u32 stride, double* keys) = nullptr;
+
+  RandomKernels random;
 };
 
 /// `kernel` is available.

@@ -48,6 +48,13 @@ struct Isa {
     return {vzip1q_u64(a, b), vzip2q_u64(a, b)};
   }
 
+  static xsimd::batch<float, Arch> narrow(float64x2_t low, float64x2_t high) {
+    return vcvt_high_f32_f64(vcvt_f32_f64(low), high);
+  }
+  static xsimd::batch<float, Arch> from_bytes(Sixteen x) {
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vget_low_u8(uint8x16_t(x))))));
+  }
+  static xsimd::batch<double, Arch> widen(const float* values) { return vcvt_f64_f32(vld1_f32(values)); }
   template <class Code>
   static xsimd::batch<double, Arch> widen(const Code* codes) {
     return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]});

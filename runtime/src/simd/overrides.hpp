@@ -6,6 +6,7 @@
 #include "simd/map_keys.hpp"
 #include "simd/order_keys.hpp"
 #include "simd/partition.hpp"
+#include "simd/random_cuts.hpp"
 #include "simd/scan_lists.hpp"
 #include "simd/tiny_nodes.hpp"
 #include "simd/top_levels.hpp"
@@ -47,6 +48,7 @@ constexpr void override_double_loops(Kernels& kernels) {
   kernels.scan_poisson = scan_lists<Isa, PoissonLanes>;
   kernels.score_tiny_values = score_tiny_values<Isa>;
   kernels.widen_rows = widen_rows<Isa>;
+  kernels.random = RandomCuts<Isa>::kernels();
 }
 
 /// The scalar table, with some of the above applied.

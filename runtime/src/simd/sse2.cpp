@@ -37,6 +37,7 @@ struct Isa {
 
   static xsimd::batch<float, Arch> divide(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
   static xsimd::batch<i32, Arch> all_ones(__m128i mask) { return mask; }
+  static xsimd::batch<i32, Arch> all_ones(__m128 mask) { return _mm_castps_si128(mask); }
   static xsimd::batch<double, Arch> keep(__m128d mask, __m128d x) { return _mm_and_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m128i x) { return _mm_castsi128_ps(x); }
   static xsimd::batch<i32, Arch> as_ints(__m128 x) { return _mm_castps_si128(x); }
@@ -52,6 +53,16 @@ struct Isa {
     return {_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)};
   }
 
+  static xsimd::batch<float, Arch> narrow(__m128d low, __m128d high) {
+    return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+  }
+  static xsimd::batch<float, Arch> from_bytes(Sixteen x) {
+    const __m128i zero = _mm_setzero_si128();
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(__m128i(x), zero), zero));
+  }
+  static xsimd::batch<double, Arch> widen(const float* values) {
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(values))));
+  }
   template <class Code>
   static xsimd::batch<double, Arch> widen(const Code* codes) {
     return _mm_cvtepi32_pd(_mm_set_epi32(0, 0, static_cast<i32>(codes[1]), static_cast<i32>(codes[0])));

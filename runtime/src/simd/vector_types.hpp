@@ -6,12 +6,15 @@
 //   marked(bytes)                a bit for each of 64 bytes that is 0xFF; the others are 0
 //   highest(floats)              the greatest lane
 //   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
-//   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
+//   all_ones(mask)               the lanes of a 32-bit comparison, as 0 or -1
 //   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
 //   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
 //   as_doubles(longs), as_longs(doubles)   likewise
 //   keys(entries), records(records, entries)   for a list's entry in each double's lane: its key; its record's halves
 //   widen(codes)                 a vector of doubles from 8-, 16- or 32-bit codes; it may read 16 bytes regardless
+//   widen(floats)                the same from floats, reading no more than it converts
+//   narrow(low, high)            the nearest floats to two vectors of doubles
+//   from_bytes(sixteen)          the first bytes as floats
 //   shuffle_bytes(x, from), signs(x)   the bytes that `from` names; a bit for each negative lane. Both of four lanes
 //
 // It needs only those that its overrides call. `Isa` has internal linkage, and so has every template that is
@@ -38,6 +41,8 @@ template <class Arch>
 struct Halves {
   xsimd::batch<u64, Arch> sums, weights;
 };
+
+using Sixteen [[gnu::vector_size(16)]] = u8;
 
 template <class Arch>
 struct Columns {

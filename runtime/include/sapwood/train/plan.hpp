@@ -88,9 +88,10 @@ constexpr u64 plan_fastest(Plan& plan) {
   const bool binned = plan.parameters.max_bins != 0;
   if (!binned && plan.resources.max_workspace_bytes <= small_device_bytes) return 0;
   Offer offer;
-  // Kinds with no target look at too few values for ranking to pay.
-  if (binned || plan.parameters.task != Task::none) offer.ranked = ranked_splitter;
-  if (const TilePart* tile = choose_tile(plan)) {
+  const TilePart* tile = choose_tile(plan);
+  // Kinds with no target look at too few values for ranking to pay, and the random splitter's tile sorts nothing.
+  if (binned || (plan.parameters.task != Task::none && tile != &random_tile)) offer.ranked = ranked_splitter;
+  if (tile != nullptr) {
     offer.tile = tile->create;
     offer.most_tile_rows = tile->most_rows(plan);
   }

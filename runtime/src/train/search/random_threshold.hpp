@@ -11,10 +11,14 @@ inline Random draws_for(const Node& node, u32 feature) {
   return Random(derive(derive(node.path, Use::thresholds), feature));
 }
 
-/// At least `least`, and below `greatest` unless the two are equal.
-inline float draw_threshold(Random& random, float least, float greatest) {
-  const float threshold = round_down(least + (static_cast<double>(greatest) - least) * random.unit());
+/// At least `least`, and below `greatest` unless the two are equal. `unit` is from [0, 1).
+inline float threshold_at(double unit, float least, float greatest) {
+  const float threshold = round_down(least + (static_cast<double>(greatest) - least) * unit);
   return threshold >= greatest ? least : threshold;
+}
+
+inline float draw_threshold(Random& random, float least, float greatest) {
+  return threshold_at(random.unit(), least, greatest);
 }
 
 /// The greatest key from `low` on, and short of `high`, whose value is at most `threshold`.

@@ -46,6 +46,18 @@ inline constexpr u32 never_presorted_codes = 1024;
 inline constexpr u32 max_histogram_codes = 1U << 14;
 inline constexpr u64 max_histogram_blocks = 1U << 22;
 
+/// The random splitter's tile holds no more cells than this, since each thread has its own. Nor does it take more
+/// classes, for each of which it keeps a line of sums.
+inline constexpr u32 most_random_cells = 1U << 26;
+inline constexpr u32 most_random_classes = 1024;
+/// It keeps the values of so many rows, in the widest vectors, from a node's first pass to its second.
+inline constexpr u32 most_chunk_rows = 2048;
+/// It reads large nodes by column, if its table is larger than this.
+inline constexpr u32 most_cached_tile_bytes = 1U << 19;
+/// It looks x log x up for weights below this, and shuffles up to so many categories by comparing all with all.
+inline constexpr u32 most_tabulated_logs = 4096;
+inline constexpr u32 most_compared_categories = 16;
+
 /// Threads are woken for at least this many rows x features.
 inline constexpr u64 least_shared_work = 4096;
 /// Counting fewer features of a row takes less time than passing the row to another core's cache.

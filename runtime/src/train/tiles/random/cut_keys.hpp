@@ -1,0 +1,29 @@
+// How the parts of the random search tell cuts, categories and values apart.
+#pragma once
+
+#include "base/float_order.hpp"
+
+namespace sapwood::detail {
+
+/// A feature has the cut that it draws, and the cut of all its values from the missing ones. As keys, these settle
+/// ties.
+inline constexpr u32 drawn_cut = 1;
+inline constexpr u32 cut_from_missing = 2;
+
+inline u32 category_key(float value) { return __builtin_isnan(value) ? missing_key : static_cast<u32>(value) + 1; }
+
+/// As floats. Two missing values are alike.
+template <class Cell>
+bool differ(Cell a, Cell b) {
+  if constexpr (sizeof(Cell) < 4) {
+    return a != b;
+  } else {
+    const auto x = static_cast<float>(a);
+    const auto y = static_cast<float>(b);
+    return __builtin_islessgreater(x, y) | (__builtin_isnan(x) != __builtin_isnan(y));
+  }
+}
+
+inline u32 lowest_bit(u32 bits) { return static_cast<u32>(__builtin_ctz(bits)); }
+
+}  // namespace sapwood::detail
