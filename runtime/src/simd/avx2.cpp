@@ -43,6 +43,19 @@ struct Isa {
     return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_movehdup_ps(pairs)));
   }
 
+  static xsimd::batch<i32, Arch> running_sums(__m256i x) {
+    x = _mm256_add_epi32(x, _mm256_slli_si256(x, 4));
+    x = _mm256_add_epi32(x, _mm256_slli_si256(x, 8));
+    const __m256i of_halves = _mm256_shuffle_epi32(x, 0xFF);
+    return _mm256_add_epi32(x, _mm256_permute2x128_si256(of_halves, of_halves, 0x08));
+  }
+  static xsimd::batch<i32, Arch> last_lane(__m256i x) { return _mm256_permutevar8x32_epi32(x, _mm256_set1_epi32(7)); }
+  static xsimd::batch<i32, Arch> dot_halves(__m256i a, __m256i b) { return _mm256_madd_epi16(a, b); }
+  static xsimd::batch<i32, Arch> square_bytes(__m256i x) {
+    return dot_halves(_mm256_maddubs_epi16(x, x), _mm256_set1_epi16(1));
+  }
+  static xsimd::batch<i32, Arch> shift_left(__m256i x, __m256i by) { return _mm256_sllv_epi32(x, by); }
+
   static xsimd::batch<float, Arch> divide(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
   static xsimd::batch<i32, Arch> all_ones(__m256i mask) { return mask; }
   static xsimd::batch<i32, Arch> all_ones(__m256 mask) { return _mm256_castps_si256(mask); }

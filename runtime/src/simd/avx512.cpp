@@ -39,6 +39,20 @@ struct Isa {
   static u32 reaching(__m512 x, __m512 least) { return _mm512_cmp_ps_mask(x, least, _CMP_GE_OQ); }
   static u64 marked(const u8* bytes) { return _mm512_movepi8_mask(_mm512_loadu_si512(bytes)); }
   static float highest(__m512 x) { return _mm512_reduce_max_ps(x); }
+  static xsimd::batch<i32, Arch> running_sums(__m512i x) {
+    const __m512i zero = _mm512_setzero_si512();
+    x = _mm512_add_epi32(x, _mm512_alignr_epi32(x, zero, 15));
+    x = _mm512_add_epi32(x, _mm512_alignr_epi32(x, zero, 14));
+    x = _mm512_add_epi32(x, _mm512_alignr_epi32(x, zero, 12));
+    return _mm512_add_epi32(x, _mm512_alignr_epi32(x, zero, 8));
+  }
+  static xsimd::batch<i32, Arch> last_lane(__m512i x) { return _mm512_permutexvar_epi32(_mm512_set1_epi32(15), x); }
+  static xsimd::batch<i32, Arch> dot_halves(__m512i a, __m512i b) { return _mm512_madd_epi16(a, b); }
+  static xsimd::batch<i32, Arch> square_bytes(__m512i x) {
+    return dot_halves(_mm512_maddubs_epi16(x, x), _mm512_set1_epi16(1));
+  }
+  static xsimd::batch<i32, Arch> shift_left(__m512i x, __m512i by) { return _mm512_sllv_epi32(x, by); }
+
   static xsimd::batch<float, Arch> divide(__m512 a, __m512 b) { return _mm512_div_ps(a, b); }
   static xsimd::batch<i32, Arch> all_ones(__mmask16 mask) { return _mm512_movm_epi32(mask); }
   static xsimd::batch<double, Arch> keep(__mmask8 mask, __m512d x) { return _mm512_maskz_mov_pd(mask, x); }

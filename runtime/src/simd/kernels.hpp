@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sapwood/simd/bin_map.hpp"
+#include "sapwood/simd/class_loops.hpp"
 #include "sapwood/simd/kernel.hpp"
 #include "sapwood/simd/list_scan.hpp"
 #include "sapwood/simd/random_group.hpp"
@@ -105,6 +106,7 @@ struct Kernels {
   void (*floats_to_keys)(u32* floats, u32 count) = nullptr;
   /// For any scale but BinMap::Scale::each_key.
   void (*map_keys)(const BinMap& map, const u32* keys, u32 count, u32* bins) = nullptr;
+  ClassLoops classes;
   void (*score_tiny_classes)(const TinyClasses& node, u32 classes) = nullptr;
   void (*find_exits)(const TopSplit* splits, u32 n_splits, u32 n_rows, float* exits) = nullptr;
 

@@ -29,6 +29,23 @@ struct Isa {
   }
 
   static float highest(float32x4_t x) { return vmaxvq_f32(x); }
+  static xsimd::batch<i32, Arch> running_sums(int32x4_t x) {
+    x = vaddq_s32(x, vextq_s32(vdupq_n_s32(0), x, 3));
+    return vaddq_s32(x, vextq_s32(vdupq_n_s32(0), x, 2));
+  }
+  static xsimd::batch<i32, Arch> last_lane(int32x4_t x) { return vdupq_laneq_s32(x, 3); }
+  static xsimd::batch<i32, Arch> dot_halves(int32x4_t a, int32x4_t b) {
+    const int16x8_t x = vreinterpretq_s16_s32(a);
+    const int16x8_t y = vreinterpretq_s16_s32(b);
+    return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+  }
+  static xsimd::batch<i32, Arch> square_bytes(int32x4_t words) {
+    const int8x16_t x = vreinterpretq_s8_s32(words);
+    return vpaddlq_s16(vpaddq_s16(vmull_s8(vget_low_s8(x), vget_low_s8(x)), vmull_high_s8(x, x)));
+  }
+  /// From 128 on, `by` counts as negative, and shifts right by at least 8.
+  static xsimd::batch<i32, Arch> shift_left(int32x4_t x, int32x4_t by) { return vshlq_s32(x, by); }
+
   static xsimd::batch<float, Arch> divide(float32x4_t a, float32x4_t b) { return vdivq_f32(a, b); }
   static xsimd::batch<i32, Arch> all_ones(uint32x4_t mask) { return vreinterpretq_s32_u32(mask); }
   static xsimd::batch<double, Arch> keep(uint64x2_t mask, float64x2_t x) {

@@ -3,11 +3,14 @@
 
 #include "simd/add_records.hpp"
 #include "simd/bound_cuts.hpp"
+#include "simd/class_planes.hpp"
 #include "simd/map_keys.hpp"
 #include "simd/order_keys.hpp"
 #include "simd/partition.hpp"
 #include "simd/random_cuts.hpp"
+#include "simd/rank_many.hpp"
 #include "simd/scan_lists.hpp"
+#include "simd/small_nodes.hpp"
 #include "simd/tiny_nodes.hpp"
 #include "simd/top_levels.hpp"
 
@@ -29,7 +32,19 @@ constexpr void override_partitions(Kernels& kernels) {
 }
 
 template <class Isa>
+constexpr void override_class_loops(ClassLoops& loops) {
+  loops.bound_gini = bound_planes<Isa, GiniSides<Isa>>;
+  loops.bound_paired_gini = bound_planes<Isa, PairedGiniSides<Isa>>;
+  loops.bound_entropy = bound_planes<Isa, EntropySides<Isa>>;
+  loops.find_contender = find_contender<Isa>;
+  loops.rank_few = rank_few<Isa>;
+  loops.rank_many = rank_many<Isa>;
+  loops.split_small_nodes = split_small_nodes<Isa>;
+}
+
+template <class Isa>
 constexpr void override_float_loops(Kernels& kernels) {
+  override_class_loops<Isa>(kernels.classes);
   kernels.bound_gini = bound_gini<Isa>;
   kernels.bound_entropy = bound_entropy<Isa>;
   kernels.bound_squared_error = bound_squared_error<Isa>;

@@ -35,6 +35,26 @@ struct Isa {
     return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_shuffle_ps(pairs, pairs, 1)));
   }
 
+  static xsimd::batch<i32, Arch> running_sums(__m128i x) {
+    x = _mm_add_epi32(x, _mm_slli_si128(x, 4));
+    return _mm_add_epi32(x, _mm_slli_si128(x, 8));
+  }
+  static xsimd::batch<i32, Arch> last_lane(__m128i x) { return _mm_shuffle_epi32(x, 0xFF); }
+  static xsimd::batch<i32, Arch> dot_halves(__m128i a, __m128i b) { return _mm_madd_epi16(a, b); }
+  static xsimd::batch<i32, Arch> square_bytes(__m128i x) {
+    const __m128i even = _mm_and_si128(x, _mm_set1_epi16(0xFF));
+    const __m128i odd = _mm_srli_epi16(x, 8);
+    return dot_halves(even, even) + dot_halves(odd, odd);
+  }
+  /// Copies both into all four bytes, and keeps `x` in the byte whose shift is `by`.
+  static xsimd::batch<i32, Arch> shift_left(__m128i x, __m128i by) {
+    const auto spread = [](__m128i byte) {
+      const __m128i two = _mm_or_si128(byte, _mm_slli_epi32(byte, 8));
+      return _mm_or_si128(two, _mm_slli_epi32(two, 16));
+    };
+    return _mm_and_si128(spread(x), _mm_cmpeq_epi8(spread(by), _mm_set1_epi32(0x18100800)));
+  }
+
   static xsimd::batch<float, Arch> divide(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
   static xsimd::batch<i32, Arch> all_ones(__m128i mask) { return mask; }
   static xsimd::batch<i32, Arch> all_ones(__m128 mask) { return _mm_castps_si128(mask); }

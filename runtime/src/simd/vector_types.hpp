@@ -7,6 +7,11 @@
 //   highest(floats)              the greatest lane
 //   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
 //   all_ones(mask)               the lanes of a 32-bit comparison, as 0 or -1
+//   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
+//   running_sums(ints), last_lane(ints)   each lane plus those before it; the last lane in all
+//   dot_halves(a, b)             in each lane, the products of the signed 16-bit halves, added
+//   square_bytes(ints)           in each lane, the squares of the four bytes, added. The bytes are under 128
+//   shift_left(ints, by)         for ints under 128 and multiples of 8 up to 248; from 32 on it gives 0
 //   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
 //   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
 //   as_doubles(longs), as_longs(doubles)   likewise

@@ -10,6 +10,7 @@
 #include "sapwood/train/search/in_place/byte_splitter.hpp"
 #include "sapwood/train/search/in_place/in_place_splitter.hpp"
 #include "sapwood/train/search/ranked/ranked_splitter.hpp"
+#include "sapwood/train/tiles/class_tile.hpp"
 #include "sapwood/train/tiles/random/random_tile.hpp"
 #include "sapwood/train/tiles/tile.hpp"
 #include "sapwood/train/tiles/value_tile.hpp"
@@ -125,6 +126,7 @@ constexpr Estimator estimator_of(Kind kind, Task task) {
 constexpr const TilePart* choose_tile(const Setup& setup) {
   if (BestFirst::is_needed(setup.parameters)) return nullptr;
   if (RandomTile::most_rows(setup) != 0) return &random_tile;
+  if (ClassTile::most_rows(setup) != 0) return &class_tile;
   if (ValueTile::most_rows(setup) != 0) return &value_tile;
   return nullptr;
 }

@@ -18,9 +18,9 @@ struct PlaceKeys {
 class Categories {
  public:
   /// The bins hold the sums for each key.
-  Categories(CutScan& scan, u32 feature, u32 order)
+  Categories(CutScan& scan, u32 feature, u32 order, u32 keys)
       : scan_(scan), sums_(scan.search.sums), keys_(scan.scratch.index), feature_(feature), order_(order) {
-    for (u32 key = 1; key < category_bins; ++key) {
+    for (u32 key = 1; key < keys; ++key) {
       if (rows_of(key) != 0) keys_[count_++] = key;
     }
     copy(scan.scratch.missing, bin(missing_key), sums_.blocks);
@@ -151,7 +151,11 @@ class Categories {
 
 void search_categories(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order) {
   rows.fill_bins(scan, feature, [](u32 key, u32 /*i*/) { return key; });
-  Categories categories(scan, feature, order);
+  scan_categories(scan, feature, order, category_bins);
+}
+
+void scan_categories(CutScan& scan, u32 feature, u32 order, u32 keys) {
+  Categories categories(scan, feature, order, keys);
   if (scan.search.random) {
     categories.search_random();
   } else {

@@ -19,6 +19,8 @@ inline constexpr u32 max_category_orders = 8;
 /// Searches one feature of the loaded node. `order` is the feature's place in the node's draw.
 using FeatureSearch = void (*)(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
 void search_categories(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
+/// The same for a feature whose rows are already in the scan's bins, by key. Its keys are below `keys`.
+void scan_categories(CutScan& scan, u32 feature, u32 order, u32 keys);
 void search_at_random(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);
 /// For the criteria of order statistics.
 void search_numbers_in_order(const KeyedSplitter& rows, CutScan& scan, u32 feature, u32 order);

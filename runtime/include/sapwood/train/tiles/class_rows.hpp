@@ -1,0 +1,105 @@
+// The rows that a tile of classes holds: their entries, their weights and their features' codes.
+#pragma once
+
+#include "sapwood/base/radix_sort.hpp"
+#include "sapwood/simd/class_loops.hpp"
+#include "sapwood/train/search/node_splitter.hpp"
+
+namespace sapwood::detail {
+
+inline u32 row_in(u32 entry) { return entry & entry_row_mask; }
+inline u32 label_in(u32 entry) { return entry >> entry_label_shift; }
+
+/// If the whole table fits, a row of the tile is that of the table, and the codes are made once for all trees.
+/// Otherwise the rows of each node that is loaded are numbered, and their values ranked, afresh.
+class ClassRows {
+ public:
+  struct Arrays {
+    u32* entries;
+    u32* table_rows;
+    u32* weights;
+    u32* classes;
+    ClassColumn* columns;
+    u8* codes;
+  };
+
+  static constexpr u32 most_labels(const Extent& e) { return minimum(e.values, max_entry_labels); }
+  /// The bytes that are kept for a code. Fewer may turn out to do.
+  static constexpr u32 most_width(const Setup& setup) {
+    const bool few_bins = setup.parameters.max_bins != 0 && Ranks::max_codes(setup) <= 256;
+    return !setup.shape.categorical && (few_bins || setup.shape.bytes || setup.shape.rows <= 256) ? 1 : 2;
+  }
+  /// What loading needs of scratch memory.
+  static constexpr u32 scratch_words(u32 rows) { return radix_counters + 4 * rows; }
+
+  static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
+    const u64 rows = setup.extent.tile_rows;
+    return {arena.take<u32>(rows + max_small_rows),
+            arena.take<u32>(rows),
+            arena.take<u32>(setup.extent.weighted ? rows : 0),
+            arena.take<u32>(most_labels(setup.extent)),
+            arena.take<ClassColumn>(setup.shape.features),
+            arena.take_lines<u8>(rows * setup.shape.features * most_width(setup))};
+  }
+  ClassRows(const Setup& setup, const Arrays& arrays, const NodeSplitter& splitter, SumWord* scratch);
+
+  /// Makes the entries of a node whose weights are quantised. Returns false if its labels or counts do not fit them.
+  /// With `rescales`, the weights stay outside the entries, where read_weights() can change them.
+  bool load_entries(const Node& node, bool rescales);
+  /// Then gives them their codes.
+  void load_columns(const Node& node);
+
+  /// Writes the entries from `first` on, to the samples of `node`, which has as many rows.
+  void write_samples(u32 first, const Node& node) const;
+  /// Takes those rows' weights from the samples again.
+  void read_weights(u32 first, u32 count) const;
+
+  /// The threshold between two codes that the `count` entries from `first` on have.
+  [[nodiscard]] float threshold(u32 feature, u32 code, u32 next_code, u32 first, u32 count) const;
+  /// The sum of those entries' weights, and the greatest.
+  [[nodiscard]] u32 weigh(u32 first, u32 count) const;
+  [[nodiscard]] u32 heaviest(u32 first, u32 count) const;
+
+  [[nodiscard]] bool holds_table() const { return splitter_.data().features.rows <= setup_.extent.tile_rows; }
+  [[nodiscard]] u32* entries() const { return arrays_.entries; }
+  /// By row; null if the entries hold the weights.
+  [[nodiscard]] const u32* weights() const { return weights_; }
+  [[nodiscard]] u32 weight_of(u32 entry) const {
+    return weights_ != nullptr ? weights_[row_in(entry)] : entry >> entry_weight_shift & max_entry_weight;
+  }
+  /// The labels number the classes of the node that was loaded.
+  [[nodiscard]] u32 labels() const { return labels_; }
+  [[nodiscard]] u32 class_of(u32 label) const { return arrays_.classes[label]; }
+  [[nodiscard]] const ClassColumn* columns() const { return arrays_.columns; }
+  [[nodiscard]] u32 width() const { return width_; }
+  [[nodiscard]] bool any_missing() const { return any_missing_; }
+  [[nodiscard]] u32 most_codes() const { return most_codes_; }
+
+  /// Calls `visitor` with a feature's codes, as a pointer of their type.
+  template <class Visitor>
+  auto visit(u32 feature, const Visitor& visitor) const {
+    const void* codes = arrays_.columns[feature].codes;
+    return width_ == 1 ? visitor(static_cast<const u8*>(codes)) : visitor(static_cast<const u16*>(codes));
+  }
+
+ private:
+  void sort_by_class(const Node& node) const;
+  [[nodiscard]] u32 choose_width() const;
+  template <class Code>
+  ClassColumn make_column(u32 feature, u32 rows, Code* codes) const;
+  void load_keys(u32 feature, u32 rows, SumWord* keys) const;
+  [[nodiscard]] u32 find_table_row(u32 feature, u32 code, u32 first, u32 count) const;
+
+  const Setup& setup_;
+  const NodeSplitter& splitter_;
+  Arrays arrays_;
+  SumWord* scratch_;
+  u32* weights_ = nullptr;
+  u32 labels_ = 0;
+  /// 0 until columns have been loaded.
+  u32 width_ = 0;
+  u32 most_codes_ = 0;
+  bool any_missing_ = false;
+};
+
+}  // namespace sapwood::detail

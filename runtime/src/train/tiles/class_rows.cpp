@@ -1,0 +1,126 @@
+// Loads a node's rows into a tile of classes, and finds the way back from them to the table's.
+#include "sapwood/train/tiles/class_rows.hpp"
+
+#include "train/data/keys.hpp"
+
+namespace sapwood::detail {
+
+ClassRows::ClassRows(const Setup& setup, const Arrays& arrays, const NodeSplitter& splitter, SumWord* scratch)
+    : setup_(setup), splitter_(splitter), arrays_(arrays), scratch_(scratch) {
+  for (u32 i = 0; i < setup.extent.tile_rows + max_small_rows; ++i) arrays.entries[i] = 0;
+  for (u32 row = 0; row < setup.extent.tile_rows; ++row) arrays.table_rows[row] = row;
+}
+
+void ClassRows::sort_by_class(const Node& node) const {
+  const Samples& samples = splitter_.samples();
+  u32* entries = samples.entries + node.begin;
+  const u32 count = node.rows();
+  auto* pairs = reinterpret_cast<Pair*>(scratch_ + radix_counters);
+  const bool in_order = samples.targets.visit([&](const auto* labels) {
+    const auto class_at = [=, mask = samples.row_mask, stride = samples.targets.row_stride](u32 i) {
+      return labels[(entries[i] & mask) * stride];
+    };
+    u32 rising = 1;
+    for (auto last = class_at(0); rising < count && last <= class_at(rising); ++rising) last = class_at(rising);
+    for (u32 i = 0; i < count && rising < count; ++i) pairs[i] = make_pair(static_cast<u16>(class_at(i)), entries[i]);
+    return rising == count;
+  });
+  if (in_order) return;
+  const Pair* sorted = radix_sort(pairs, pairs + count, count, bit_width(setup_.extent.values), scratch_);
+  for (u32 i = 0; i < count; ++i) entries[i] = position_in(sorted[i]);
+}
+
+bool ClassRows::load_entries(const Node& node, bool rescales) {
+  const Samples& samples = splitter_.samples();
+  sort_by_class(node);
+  const auto class_at = [&](u32 position) { return samples.targets.at<u32>(samples.row(position)); };
+  const bool renumbers = !holds_table();
+  u32 weight_bits = 0;
+  labels_ = 0;
+  for (u32 begin = node.begin; begin < node.end; ++labels_) {
+    if (labels_ == max_entry_labels) return false;
+    const u32 of_run = arrays_.classes[labels_] = class_at(begin);
+    u32 last = begin;
+    for (u32 size = node.end - begin; size > 1; size -= size / 2) {
+      last += class_at(last + size / 2) == of_run ? size / 2 : 0;
+    }
+    const u32 first = begin - node.begin;
+    samples.for_each(begin, last + 1,
+                     [&weight_bits, first, renumbers, label = labels_ << entry_label_shift,
+                      out = arrays_.entries + first](std::size_t i, u32 row, u32 weight) {
+                       const u32 own_row = renumbers ? first + static_cast<u32>(i) : row;
+                       out[i] = label | (weight & max_entry_weight) << entry_weight_shift | own_row;
+                       weight_bits |= weight;
+                     });
+    begin = last + 1;
+  }
+  if (renumbers) {
+    for (u32 i = 0; i < node.rows(); ++i) arrays_.table_rows[i] = samples.row(node.begin + i);
+  }
+  weights_ = nullptr;
+  if (!rescales && weight_bits <= max_entry_weight) return true;
+  if (samples.weights == nullptr) return false;
+  weights_ = arrays_.weights;
+  read_weights(0, node.rows());
+  return true;
+}
+
+void ClassRows::write_samples(u32 first, const Node& node) const {
+  const Samples& samples = splitter_.samples();
+  for (u32 i = 0; i < node.rows(); ++i) {
+    const u32 entry = arrays_.entries[first + i];
+    const u32 count = samples.weights != nullptr ? 1 : weight_of(entry);
+    samples.entries[node.begin + i] = count << samples.row_bits | arrays_.table_rows[row_in(entry)];
+  }
+}
+
+void ClassRows::read_weights(u32 first, u32 count) const {
+  const u32* by_table_row = splitter_.samples().weights;
+  for (u32 i = first; i < first + count; ++i) {
+    const u32 row = row_in(arrays_.entries[i]);
+    weights_[row] = by_table_row[arrays_.table_rows[row]];
+  }
+}
+
+u32 ClassRows::weigh(u32 first, u32 count) const {
+  const u32* entries = arrays_.entries + first;
+  u32 weight = 0;
+  for (std::size_t i = 0; i < count; ++i) weight += weight_of(entries[i]);
+  return weight;
+}
+
+u32 ClassRows::heaviest(u32 first, u32 count) const {
+  const u32* entries = arrays_.entries + first;
+  u32 weight = 0;
+  for (std::size_t i = 0; i < count; ++i) weight = maximum(weight, weight_of(entries[i]));
+  return weight;
+}
+
+u32 ClassRows::find_table_row(u32 feature, u32 code, u32 first, u32 count) const {
+  return visit(feature, [&](const auto* codes) {
+    const u32* entry = arrays_.entries + first;
+    for (const u32* last = entry + count - 1; entry != last && codes[row_in(*entry)] != code;) ++entry;
+    return arrays_.table_rows[row_in(*entry)];
+  });
+}
+
+float ClassRows::threshold(u32 feature, u32 code, u32 next_code, u32 first, u32 count) const {
+  if (next_code == no_code) return __builtin_inff();
+  const bool as_ranked = arrays_.columns[feature].as_ranked;
+  const u32 row = as_ranked ? 0 : find_table_row(feature, code, first, count);
+  const u32 next_row = as_ranked ? 0 : find_table_row(feature, next_code, first, count);
+  if (splitter_.ranks() == nullptr) {
+    const Matrix& features = splitter_.data().features;
+    return midpoint(features.at<float>(row, feature), features.at<float>(next_row, feature));
+  }
+  const RankedColumn& column = splitter_.ranks()->column(feature);
+  if (!as_ranked) {
+    visit_codes(column.codes, column.width, [&](const auto* codes) {
+      code = codes[row];
+      next_code = codes[next_row];
+    });
+  }
+  return midpoint(column.greatest_of(code + column.key_of_first), column.least_of(next_code + column.key_of_first));
+}
+
+}  // namespace sapwood::detail
