@@ -19,10 +19,9 @@ const Plan& shrink_plan(Arena& arena, const Plan& plan, std::size_t workspace_by
   const bool may_rank = plan.ranks_bytes != 0 && !plan.resources.shared_ranks;
   const Offer offer{may_rank ? plan.parts.fast.splitter : nullptr, plan.parts.fast.builder, plan.extent.tile_rows};
   Plan smaller = plan;
-  smaller.resources.max_workspace_bytes = workspace_bytes - own_bytes;
   smaller.extent.presorted_above = unlimited;
   smaller.extent.keeps_histograms = false;
-  if (!MethodChoice(smaller, smaller.parts, offer).choose())
+  if (!MethodChoice(smaller, smaller.parts, offer, workspace_bytes - own_bytes).choose())
     smaller.parts.fast = {plan.parts.roomy, plan.parts.builder};
   const u64 needed = own_bytes + Session::bytes(smaller, smaller.parts, smaller.parts.fast);
   if (needed > workspace_bytes) return plan;

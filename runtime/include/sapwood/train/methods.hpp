@@ -17,46 +17,42 @@ struct Offer {
 /// Tries methods, from the fastest down. It leaves the one that it takes in Parts::fast and in the setup.
 class MethodChoice {
  public:
-  constexpr MethodChoice(Setup& setup, Parts& parts, const Offer& offer)
-      : setup_(setup), parts_(parts), offer_(offer), basic_(setup.extent) {}
+  constexpr MethodChoice(Setup& setup, Parts& parts, const Offer& offer, u64 cap)
+      : setup_(setup), parts_(parts), offer_(offer), basic_(setup.extent), cap_(cap) {}
 
   /// Returns false, with nothing changed, if none fits. Bins are ranks, so they get those even beyond the cap.
   constexpr bool choose() {
+    const bool binned = setup_.parameters.max_bins != 0;
     if (offer_.ranked != nullptr) {
       if (try_ranks(true) || try_ranks(false)) return true;
-      if (setup_.parameters.max_bins != 0) {
-        use(offer_.ranked, 0);
-        return true;
-      }
+      use(offer_.ranked, 0);
+      if (binned) return true;
     }
-    if (try_without_ranks()) return true;
+    setup_.ranks_bytes = 0;
+    if (fit_tile(buffered_splitter, least_tile_rows)) return true;
+    use(buffered_splitter, 0);
+    if (fits()) return true;
     setup_.extent = basic_;
     parts_.fast = {};
     return false;
   }
 
  private:
-  /// A large tile saves more than the extras do, so they only get what it leaves.
   constexpr bool try_ranks(bool with_extras) {
     setup_.extent = basic_;
-    if (with_extras) RankedSplitter::plan_extras(setup_);
+    if (with_extras) RankedSplitter::plan_extras(setup_, offer_.most_tile_rows != 0);
     setup_.ranks_bytes = static_cast<std::size_t>(minimum<u64>(Ranks::bytes(setup_), SIZE_MAX));
-    use(offer_.ranked, offer_.most_tile_rows);
-    return with_extras ? fits() : fit_tile(offer_.ranked);
+    // A large tile saves more than ranks do, unless they bring histograms for subtraction.
+    if (setup_.extent.keeps_histograms) return fit_tile(offer_.ranked, least_tile_rows_with_histograms);
+    return fit_tile(offer_.ranked, setup_.parameters.max_bins != 0 ? least_tile_rows : unlimited);
   }
 
-  constexpr bool try_without_ranks() {
-    setup_.ranks_bytes = 0;
-    if (fit_tile(buffered_splitter)) return true;
-    use(buffered_splitter, 0);
-    return fits();
-  }
-
-  /// Takes the largest tile that fits above a splitter, by bisection. Returns whether there is one.
-  constexpr bool fit_tile(Factory<NodeSplitter> splitter) {
+  /// Takes the largest tile that fits above a splitter, by bisection. Returns whether that has `least_rows`, or all
+  /// that are worth having.
+  constexpr bool fit_tile(Factory<NodeSplitter> splitter, u32 least_rows) {
     use(splitter, offer_.most_tile_rows);
     if (fits()) return true;
-    u32 fitting = minimum(least_tile_rows, offer_.most_tile_rows);
+    u32 fitting = minimum(least_rows, offer_.most_tile_rows);
     use(splitter, fitting);
     if (!fits()) return false;
     for (u32 too_many = offer_.most_tile_rows; too_many - fitting > 1;) {
@@ -76,13 +72,14 @@ class MethodChoice {
   /// The cap covers the ranks, wherever they lie.
   [[nodiscard]] constexpr bool fits() const {
     const u64 shared_ranks = setup_.resources.shared_ranks && setup_.ranks_bytes != 0 ? Ranks::bytes(setup_) : 0;
-    return Session::bytes(setup_, parts_, parts_.fast) + shared_ranks <= setup_.resources.max_workspace_bytes;
+    return Session::bytes(setup_, parts_, parts_.fast) + shared_ranks <= cap_;
   }
 
   Setup& setup_;
   Parts& parts_;
   Offer offer_;
   Extent basic_;
+  u64 cap_;
 };
 
 }  // namespace sapwood::detail

@@ -83,6 +83,15 @@ constexpr void plan_model(Plan& plan) {
 /// arena, makes good use of it.
 const Plan& shrink_plan(Arena& arena, const Plan& plan, std::size_t workspace_bytes);
 
+/// More than 8 times the table as float32, and 1 MiB, buys next to no speed, so no plan takes that for itself. Boosting
+/// many classes, or a table of few columns, may need much of it for the least workspace, and then gets room on top.
+constexpr u64 ample_bytes(const Plan& plan) {
+  if (plan.resources.strategy != Strategy::automatic) return UINT64_MAX;
+  const u64 ample = u64{32} * plan.shape.rows * plan.shape.features + (1U << 20);
+  const u64 least = Session::bytes(plan, plan.parts, {plan.parts.least, plan.parts.builder});
+  return maximum(ample, least + ample / 4) * minimum<u32>(maximum<u32>(plan.resources.threads, 1), 256);
+}
+
 /// Plans for ranks and a tile, as far as they fit. Returns the workspace, or 0 if neither is to be used.
 constexpr u64 plan_fastest(Plan& plan) {
   const bool binned = plan.parameters.max_bins != 0;
@@ -95,7 +104,8 @@ constexpr u64 plan_fastest(Plan& plan) {
     offer.tile = tile->create;
     offer.most_tile_rows = tile->most_rows(plan);
   }
-  if (!MethodChoice(plan, plan.parts, offer).choose()) return 0;
+  const u64 cap = minimum<u64>(plan.resources.max_workspace_bytes, ample_bytes(plan));
+  if (!MethodChoice(plan, plan.parts, offer, cap).choose()) return 0;
   plan.parts.shrink = shrink_plan;
   const u64 workspace = Session::bytes(plan, plan.parts, plan.parts.fast);
   return plan.ranks_bytes == SIZE_MAX ? Ranks::bytes(plan) : workspace;

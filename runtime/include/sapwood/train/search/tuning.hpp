@@ -9,6 +9,8 @@ namespace sapwood::detail {
 inline constexpr u32 small_device_bytes = 32 * 1024;
 /// A smaller tile is not worth filling.
 inline constexpr u32 least_tile_rows = 64;
+/// Ranks and histograms are worth their memory if they leave room for a tile of this many rows.
+inline constexpr u32 least_tile_rows_with_histograms = 2048;
 
 // In place, a feature is counted a window of keys at a time. Sorting is the cheaper beyond this many windows, or keys
 // for each row.
@@ -35,16 +37,18 @@ inline constexpr u32 always_counted_codes = 16;
 inline constexpr u32 always_sorted_rows = 16;
 inline constexpr u32 most_codes_a_row = 64;
 /// Nor is it counted if its bins would be longer than this: they would not stay in the cache.
-inline constexpr u32 max_counted_blocks = 1U << 15;
+inline constexpr u32 max_counted_blocks = 1U << 14;
+/// In a node of at least this many rows, the coarse search takes such features, and those with more codes than that.
+inline constexpr u32 least_ranked_coarse_rows = 512;
+inline constexpr u32 most_finely_counted_codes = 1024;
 /// Up to this many keys, comparing all with all in vectors is faster than a radix sort.
 inline constexpr u32 most_compared = 96;
 
 /// Presorting costs a partition of the column at every level, and counting a pass over its codes at every node. So
 /// counting is the better until there are more codes than rows in the last nodes, and always up to this many.
 inline constexpr u32 never_presorted_codes = 1024;
-/// Histograms are kept for subtraction only of columns with no more codes than this, and in no more memory than that.
-inline constexpr u32 max_histogram_codes = 1U << 14;
-inline constexpr u64 max_histogram_blocks = 1U << 22;
+/// Histograms are kept for subtraction only of columns with no more codes than this.
+inline constexpr u32 max_histogram_codes = 1U << 12;
 
 /// The random splitter's tile holds no more cells than this, since each thread has its own. Nor does it take more
 /// classes, for each of which it keeps a line of sums.

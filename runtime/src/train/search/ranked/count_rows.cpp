@@ -40,7 +40,7 @@ void count_with(const NodeRows& rows, const CountBatch& batch, u8* marks, const 
   });
 }
 
-/// Several outputs, or classes whose rows are counted too.
+/// For several outputs.
 void count_generally(const NodeRows& rows, const NodeSums& node, const CountBatch& batch, Block* bins, u8* marks) {
   const NodeRows source = rows;
   const NodeSums sums = node;
@@ -67,7 +67,16 @@ void count_rows(const NodeRows& rows, const NodeSums& sums, const CountBatch& ba
       __asm__("" : "+r"(slots));
       return [=](std::size_t f, std::size_t code) { slots[f * 4 * batch_spacing + code * record_words] += row.weight; };
     });
-  } else if (!sums.of_classes && sums.blocks == 1) {
+  } else if (sums.of_classes) {
+    const std::size_t record_words = std::size_t{4} * sums.blocks;
+    count_with(rows, batch, marks, [=, class_rows = rows.class_rows, rows_word = sums.rows_word](std::size_t position) {
+      return [=, row = class_rows[position]](std::size_t f, std::size_t code) {
+        SumWord* record = words(bins) + f * 4 * batch_spacing + code * record_words;
+        record[row.slot] += row.weight;
+        ++record[rows_word];
+      };
+    });
+  } else if (sums.blocks == 1) {
     count_with(rows, batch, marks, [=, records = rows.records](std::size_t position) {
       return [=, record = records[position].lanes](std::size_t f, std::size_t code) {
         (bins + f * batch_spacing)[code].lanes += record;

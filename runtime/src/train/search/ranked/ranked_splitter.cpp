@@ -64,8 +64,8 @@ void RankedSplitter::start_searching() {
   const bool unrestricted =
       !counts_rows_ && !search_.random && search_.monotonic == nullptr && setup_.parameters.l2_regularization == 0;
   for (u32 thread = 0; thread < threads_; ++thread) {
-    new (&searcher(thread)) Searcher(Searcher::lay_out(arena, setup_), search_, rows_, shared_.features, kernels_,
-                                     setup_.resources.strategy);
+    new (&searcher(thread)) Searcher(Searcher::lay_out(arena, setup_), search_, rows_, samples_, shared_.features,
+                                     kernels_, setup_.resources.strategy);
     if (in_lanes && unrestricted) searcher(thread).allow_tiny();
   }
   scan_ = &searcher(0).scan;
@@ -97,11 +97,13 @@ void RankedSplitter::choose_strategies() {
     any_missing_ = any_missing_ || column.has_missing();
     if (column.order != nullptr) {
       feature_plan.list = n_lists_++;
-    } else if (subtracts && !column.categorical && column.n_codes > 1 && column.n_codes <= max_histogram_codes &&
-               (u64{histogram_bins_} + column.n_codes) * 2 <= room) {
+    } else if (subtracts && !column.categorical && column.n_codes > 1 &&
+               column.n_codes <= most_histogram_codes(setup_) && (u64{histogram_bins_} + column.n_codes) * 2 <= room) {
       feature_plan.histogram = histogram_bins_;
       histogram_bins_ += column.n_codes;
       ++histogram_features_;
+    } else if (!column.categorical && column.n_codes > most_finely_counted_codes) {
+      ++n_coarse_;
     }
   }
   if (histogram_bins_ == 0) return;
@@ -169,6 +171,30 @@ void RankedSplitter::view(const Node& node) {
   rows_.count = node.rows();
 }
 
+/// Whether the coarse search may take some of its features.
+bool RankedSplitter::is_large(const Node& node) const {
+  return node.rows() >= least_ranked_coarse_rows && setup_.resources.strategy == Strategy::automatic &&
+         !search_.random && samples_.order == nullptr;
+}
+
+/// Whether any feature is searched neither by its histogram nor coarsely.
+bool RankedSplitter::reads_records(const Node& node) const {
+  return (node.histogram >= 0 ? histogram_features_ : 0) + (is_large(node) ? n_coarse_ : 0) < rows_.n_features;
+}
+
+KeyColumn RankedSplitter::key_column(u32 feature) const {
+  const RankedColumn& column = ranks_.column(feature);
+  const KeyReader by_column = KeyReader::of_codes(column.codes, column.width, 1, column.key_of_first);
+  const KeyReader by_row = KeyReader::of_codes(static_cast<const u8*>(rows_.codes) + std::size_t{feature} * rows_.width,
+                                               rows_.width, rows_.n_features, column.key_of_first);
+  // By row, the drawn features come in fewer cache lines once a node has only a few of each line's rows.
+  const u64 row_bytes = maximum<u64>(u64{rows_.n_features} * rows_.width, cache_line);
+  const bool is_sparse =
+      u64{rows_.count} * row_bytes < u64{n_rows_} * column.width * setup_.extent.features_drawn / 2 &&
+      row_bytes < u64{cache_line} * setup_.extent.features_drawn;
+  return {by_column, is_sparse ? by_row : by_column, KeySurvey::of_ranks(column)};
+}
+
 void RankedSplitter::load_node(Node& node, bool searching) {
   NodeSums& sums = search_.sums;
   view(node);
@@ -178,7 +204,11 @@ void RankedSplitter::load_node(Node& node, bool searching) {
   if (node.rescaled) release(node);
   const bool is_new = searching && node.histogram < 0 && take_histogram(node);
   const bool only_histogram = node.histogram >= 0 && histogram_features_ == rows_.n_features;
-  if (!only_histogram || (is_new && !packs_)) load_records(node, sums.total);
+  if (reads_records(node) || (is_new && !packs_)) {
+    load_records(node, sums.total);
+  } else if (!only_histogram) {
+    searcher(0).coarse.rows().add_up(node, sums, nullptr);
+  }
   if (is_new) fill_histogram(histogram(node), nullptr);
   if (only_histogram) {
     // Any one feature's bins add up to the node.
@@ -187,6 +217,17 @@ void RankedSplitter::load_node(Node& node, bool searching) {
     or_scalar(kernels_.add_up, add_up_plainly)(bins, shared_.features[0].n_codes, sums.total);
   }
   sums.weight = words(sums.total)[weight_word];
+}
+
+bool RankedSplitter::is_coarse(u32 feature) const {
+  const Node& node = *search_.node;
+  if (!is_large(node)) return false;
+  const FeaturePlan& feature_plan = shared_.features[feature];
+  const bool is_kept = (node.histogram >= 0 && feature_plan.histogram != FeaturePlan::none) ||
+                       (node.presorted && feature_plan.list != FeaturePlan::none);
+  return !is_kept && !ranks_.column(feature).categorical &&
+         (feature_plan.n_codes > most_finely_counted_codes ||
+          feature_plan.n_codes * search_.sums.blocks > max_counted_blocks);
 }
 
 void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) const {
@@ -207,6 +248,30 @@ void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) 
   }
 }
 
+void RankedSplitter::search_run(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const {
+  bool any_coarse = false;
+  for (u32 i = first; i < end; ++i) {
+    if (is_coarse(draw.feature(i))) {
+      any_coarse = true;
+    } else {
+      search_feature(own, draw.feature(i), draw.order(i));
+    }
+  }
+  own.finish();
+  if (!any_coarse) return;
+
+  // These come last, when the best cut of the others closes most of their bins.
+  own.coarse.start_node();
+  for (u32 i = first; i < end; ++i) {
+    if (is_coarse(draw.feature(i))) own.coarse.search(key_column(draw.feature(i)), draw.feature(i), draw.order(i));
+  }
+  own.coarse.finish();
+  Cut& best = own.scan.best;
+  if (best.found() && best.next_key == no_cut && is_coarse(best.feature)) {
+    own.coarse.settle(key_column(best.feature).alone, best);
+  }
+}
+
 void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
   if (first == 0 && searcher(0).is_tiny() && searcher(0).search_tiny(draw, any_missing_)) return;
   const bool only_scans = search_.node->histogram >= 0 && histogram_features_ == rows_.n_features;
@@ -218,9 +283,7 @@ void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
       return draw.takes_all() ? share_start(of, threads)
                               : first + static_cast<u32>(u64{draw.size() - first} * of / threads);
     };
-    for (u32 i = start(thread), end = start(thread + 1); i < end; ++i)
-      search_feature(own, draw.feature(i), draw.order(i));
-    own.finish();
+    search_run(own, draw, start(thread), start(thread + 1));
   });
   for (u32 thread = 1; thread < used; ++thread) scan_->merge(searcher(thread).scan.best);
 }

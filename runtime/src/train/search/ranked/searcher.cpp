@@ -19,16 +19,17 @@ u32 list_marked_plainly(u8* marks, u32 count, u32* positions) {
 
 }  // namespace
 
-Searcher::Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const FeaturePlan* features,
-                   const Kernels& kernels, Strategy strategy)
+Searcher::Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const Samples& samples,
+                   const FeaturePlan* features, const Kernels& kernels, Strategy strategy)
     : scan(search, arrays.scratch),
+      coarse(arrays.coarse, scan, samples, kernels),
       rows_(rows),
       features_(features),
       kernels_(kernels),
       arrays_(arrays),
       strategy_(strategy) {
   __builtin_memset(arrays.marks, 0, scan.scratch.bin_blocks + cache_line);
-  for (u32 i = 0; i < scan.scratch.bin_blocks; ++i) arrays.counting[i] = i;
+  for (u32 i = 0; i <= arrays.n_counting; ++i) arrays.counting[i] = i;
 }
 
 void Searcher::search(u32 feature, u32 order) {

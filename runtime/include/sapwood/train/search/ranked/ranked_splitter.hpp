@@ -15,17 +15,17 @@ class RankedSplitter final : public KeyedSplitter {
     Bytes reused;
   };
 
-  /// Makes room to keep columns presorted and histograms for subtraction, where they can pay.
-  static constexpr void plan_extras(Setup& setup) {
+  /// Makes room to keep columns presorted and histograms for subtraction, where they can pay. Presorting pays in small
+  /// nodes only, which a tile takes.
+  static constexpr void plan_extras(Setup& setup, bool has_tile) {
     const Parameters& p = setup.parameters;
     Extent& e = setup.extent;
     if (p.splitter != Splitter::best || traits_of(p.criterion).basis == Basis::order_statistics) return;
     e.keeps_histograms = !e.of_classes && e.values == 1 && e.features_drawn == setup.shape.features;
     const bool most_features = u64{4} * e.features_drawn >= setup.shape.features && p.max_bins == 0;
     if (setup.resources.strategy == Strategy::presorted) e.presorted_above = 0;
-    if (setup.resources.strategy == Strategy::automatic && most_features) {
-      const u32 last_nodes_rows = e.rows >> maximum<u32>(minimum(e.depth, bit_width(e.leaves)), 1) << 1;
-      e.presorted_above = maximum(never_presorted_codes, minimum(2 * last_nodes_rows, max_histogram_codes));
+    if (setup.resources.strategy == Strategy::automatic && most_features && !has_tile) {
+      e.presorted_above = most_histogram_codes(setup);
     }
   }
 
@@ -72,12 +72,21 @@ class RankedSplitter final : public KeyedSplitter {
 
   static constexpr u32 threads_of(const Setup& setup) { return maximum<u32>(setup.resources.threads, 1); }
 
-  /// The room for histograms that outlive a node, so that a larger child's come by subtraction.
+  static constexpr u32 most_histogram_codes(const Setup& setup) {
+    const Extent& e = setup.extent;
+    if (setup.parameters.max_bins != 0) return max_histogram_codes;
+    const u32 last_nodes_rows = e.rows >> maximum<u32>(minimum(e.depth, bit_width(e.leaves)), 1) << 1;
+    return maximum(never_presorted_codes, minimum(2 * last_nodes_rows, max_histogram_codes));
+  }
+
+  /// The room for histograms that outlive a node, so that a larger child's come by subtraction. They pay only with a
+  /// row for each bin, so twice the table's size as float32, and a little more, holds most that do.
   static constexpr u64 histogram_blocks(const Setup& setup) {
     const Extent& e = setup.extent;
     if (!e.keeps_histograms) return 0;
-    const u64 one = u64{setup.shape.features} * minimum(Ranks::max_codes(setup), max_histogram_codes);
-    return minimum(one * (minimum(e.waiting_nodes, max_histograms) + 1), max_histogram_blocks);
+    const u64 features = setup.shape.features;
+    const u64 one = features * minimum(Ranks::max_codes(setup), most_histogram_codes(setup));
+    return minimum(one * (minimum(e.waiting_nodes, max_histograms) + 1), features * setup.shape.rows / 2 + 8192);
   }
 
   static constexpr Shared lay_out_shared(Arena& arena, const Setup& setup) {
@@ -111,6 +120,11 @@ class RankedSplitter final : public KeyedSplitter {
   u32 load_class_runs(const Node& node);
   u32 load_class_rows(const Node& node);
   void load_records(const Node& node, Block* total);
+  [[nodiscard]] bool reads_records(const Node& node) const;
+  [[nodiscard]] KeyColumn key_column(u32 feature) const;
+  [[nodiscard]] bool is_large(const Node& node) const;
+  [[nodiscard]] bool is_coarse(u32 feature) const;
+  void search_run(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const;
   void search_feature(Searcher& searcher, u32 feature, u32 order) const;
 
   u32 move_samples(const Node& node, const Cut& cut, bool record_moves);
@@ -160,6 +174,8 @@ class RankedSplitter final : public KeyedSplitter {
   bool any_missing_ = false;
   bool counts_rows_;
   u32 n_lists_ = 0;
+  /// The features with no histogram that are searched coarsely in any large node.
+  u32 n_coarse_ = 0;
 
   // Histograms, of the features that have a place in them.
   u32 histogram_bins_ = 0;

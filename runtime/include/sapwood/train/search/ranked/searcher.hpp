@@ -1,6 +1,7 @@
 // One thread's search of some of a node's features, by whichever strategy is cheapest for each.
 #pragma once
 
+#include "sapwood/train/search/coarse/coarse_search.hpp"
 #include "sapwood/train/search/node_splitter.hpp"
 #include "sapwood/train/search/ranked/count_rows.hpp"
 #include "sapwood/train/search/tuning.hpp"
@@ -17,6 +18,7 @@ class alignas(cache_line) Searcher {
     Scratch scratch;
     u8* marks;
     /// 0, 1, 2, ...
+    u32 n_counting;
     u32* counting;
     Pair* pairs;
     i32* compared;
@@ -26,29 +28,38 @@ class alignas(cache_line) Searcher {
     i32* class_keys;
     float* class_scores;
     double* value_keys;
+    CoarseSearch::Arrays coarse;
   };
 
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const Extent& e = setup.extent;
     const u64 batch_blocks = u64{minimum(e.features_drawn, max_batch) - 1} * batch_spacing +
                              minimum<u64>(u64{Ranks::max_codes(setup)} * e.record_blocks, max_counted_blocks);
-    const u32 bins = maximum(category_bins, static_cast<u32>(batch_blocks / e.record_blocks + 1));
-    const u64 most_bins = u64{bins} * e.record_blocks;
+    const u32 bins =
+        static_cast<u32>(maximum<u64>(CoarseSearch::least_bin_blocks(e), batch_blocks) / e.record_blocks + 1);
+    const u32 codes = maximum(chunk, minimum(Ranks::max_codes(setup), max_counted_blocks));
+    const u32 window = setup.resources.strategy != Strategy::automatic
+                           ? maximum(setup.shape.rows, least_ranked_coarse_rows)
+                           : maximum(setup.shape.rows / 8, least_ranked_coarse_rows);
     const u64 tiny_cells = u64{max_tiny_rows + 1} * (e.features_drawn + max_lanes);
     arena.start_line();
-    return {Scratch::lay_out(arena, e.record_blocks, 256, bins, max_lanes),
-            arena.take_lines<u8>(most_bins + cache_line),
-            arena.take_lines<u32>(most_bins + max_lanes),
-            arena.take_lines<Pair>(u64{2} * setup.shape.rows),
-            arena.take_lines<i32>(most_compared + max_lanes),
-            arena.take_lines<u32>(radix_counters),
-            arena.take_lines<u32>(maximum<u64>(setup.shape.rows, most_bins) + max_lanes),
-            arena.take_lines<i32>(e.of_classes ? tiny_cells : 0),
-            arena.take_lines<float>(e.of_classes ? tiny_cells : 0),
-            arena.take_lines<double>(e.of_classes ? 0 : 2 * tiny_cells)};
+    Arrays arrays{Scratch::lay_out(arena, e.record_blocks, chunk, bins, max_lanes),
+                  arena.take_lines<u8>(u64{bins} * e.record_blocks + cache_line),
+                  codes,
+                  arena.take_lines<u32>(codes + max_lanes),
+                  arena.take_lines<Pair>(u64{2} * window),
+                  arena.take_lines<i32>(most_compared + max_lanes),
+                  arena.take_lines<u32>(radix_counters),
+                  arena.take_lines<u32>(maximum(setup.shape.rows, codes) + max_lanes),
+                  arena.take_lines<i32>(e.of_classes ? tiny_cells : 0),
+                  arena.take_lines<float>(e.of_classes ? tiny_cells : 0),
+                  arena.take_lines<double>(e.of_classes ? 0 : 2 * tiny_cells),
+                  CoarseSearch::lay_out(arena, setup, window)};
+    arrays.coarse.pairs = arrays.pairs;
+    return arrays;
   }
-  Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const FeaturePlan* features,
-           const Kernels& kernels, Strategy strategy);
+  Searcher(const Arrays& arrays, const NodeSearch& search, const NodeRows& rows, const Samples& samples,
+           const FeaturePlan* features, const Kernels& kernels, Strategy strategy);
 
   /// Counts or sorts the feature's codes. A count may be put off until finish().
   void search(u32 feature, u32 order);
@@ -74,9 +85,12 @@ class alignas(cache_line) Searcher {
   [[nodiscard]] u32* spare() const { return arrays_.order; }
 
   CutScan scan;
+  CoarseSearch coarse;
   u32 first_feature = 0;
 
  private:
+  static constexpr u32 chunk = 256;
+
   /// Where most bins will be empty, those that are used get marked, and the marks are scanned instead.
   [[nodiscard]] bool is_sparse(u32 feature) const {
     return features_[feature].n_codes > maximum<u32>(rows_.count / 2, 16);
