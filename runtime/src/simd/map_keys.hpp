@@ -55,8 +55,10 @@ void map_keys(const BinMap& map, const u32* keys, u32 count, u32* bins) {
       return Isa::as_floats(with_signs<Isa>(key, key) | (key & I(INT32_MIN))) - first;
     });
   } else {
-    const I first = (I(static_cast<i32>(map.first_key)) ^ I(INT32_MIN)) >> 1;
-    map_keys_by<Isa>(map, keys, count, bins, [&](const I& key) { return xsimd::to_float((key >> 1) - first); });
+    const I first = I(static_cast<i32>(map.first_key)) ^ I(INT32_MIN);
+    map_keys_by<Isa>(map, keys, count, bins, [&](const I& key) {
+      return xsimd::to_float((xsimd::max(key, first) - first) >> 1 & I(INT32_MAX));
+    });
   }
 }
 

@@ -138,7 +138,7 @@ TargetSpread TargetSpread::of(const NodeSums& node, i32 pivot, i32 least, i32 gr
   const double fraction = static_cast<double>(output_sum(node.total, 0) - i64{pivot} * node.weight) / node.weight;
   const double lowest = pivot - static_cast<double>(least);
   const double highest = greatest - static_cast<double>(pivot);
-  return {pivot, fraction, highest + 1, lowest + 1};
+  return {pivot, fraction, highest + 1, lowest + 1, (highest + 1) / (highest + lowest + 2) * (1 + 0x1p-40)};
 }
 
 MayReach may_reach_for(const ScoreFunctions& criterion, const NodeSums& node) {

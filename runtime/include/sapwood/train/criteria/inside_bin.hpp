@@ -13,6 +13,8 @@ struct TargetSpread {
   /// No target is further above the mean, or below it. Both are positive.
   double above = 1;
   double below = 1;
+  /// A little more than above / (above + below).
+  double share_above = 1;
 
   static TargetSpread of(const NodeSums& node, i32 pivot, i32 least, i32 greatest);
 };

@@ -44,6 +44,13 @@ inline constexpr u32 most_finely_counted_codes = 1024;
 /// Up to this many keys, comparing all with all in vectors is faster than a radix sort.
 inline constexpr u32 most_compared = 96;
 
+/// Keeping coarse bins for subtraction pays with this many rows for each. If more than one in so many of a node's rows
+/// is in those that stay open, counting them again for a tighter bound is cheaper than sorting them.
+inline constexpr u32 rows_a_kept_coarse_bin = 6;
+inline constexpr u32 most_sorted_share = 8;
+/// Above a tile, a table with more rows than this is not presorted.
+inline constexpr u32 most_presorted_rows = 1U << 15;
+
 /// Presorting costs a partition of the column at every level, and counting a pass over its codes at every node. So
 /// counting is the better until there are more codes than rows in the last nodes, and always up to this many.
 inline constexpr u32 never_presorted_codes = 1024;

@@ -63,6 +63,16 @@ BinMap map_steps(const KeySurvey& survey) {
   return map;
 }
 
+BinMap map_codes(u32 shift, u32 inner) {
+  BinMap map;
+  map.scale = BinMap::Scale::keys;
+  map.inner = inner;
+  map.high = inner << shift;
+  map.first_key = 1;
+  map.density = 2 / static_cast<float>(1U << shift);
+  return map;
+}
+
 BinMap map_range(u32 low, u32 high, u32 inner) {
   BinMap map;
   map.low = low;
@@ -100,7 +110,7 @@ u32 bin_of(const BinMap& map, u32 key) {
   if (map.scale == BinMap::Scale::each_key) return key - map.low + 1;
   const float distance = map.scale == BinMap::Scale::values
                              ? float_of(key) - map.first_value
-                             : static_cast<float>(static_cast<i32>(key / 2 - map.first_key / 2));
+                             : static_cast<float>(static_cast<i32>((maximum(key, map.first_key) - map.first_key) / 2));
   // Keys beyond infinity's stand for NaN, which this order of comparisons sends to the last inner bin.
   const float place = distance * map.density;
   const auto last = static_cast<float>(map.inner - 1);

@@ -29,6 +29,7 @@ CoarseSearch::CoarseSearch(const Arrays& arrays, CutScan& scan, const Samples& s
 
 void CoarseSearch::start_node() {
   rows_.start_node();
+  knows_spread_ = false;
   bin_blocks_ = has_sides_ ? 2 : sums_.blocks;
 }
 
@@ -78,7 +79,7 @@ void CoarseSearch::finish() {
   // All the edges come first, since the best of them closes bins of the other features too.
   for (u32 i = 0; i < n_features_; ++i) scan_edges(arrays_.features[i]);
   for (u32 i = 0; i < n_features_; ++i) {
-    if (!arrays_.features[i].is_exact) refine(arrays_.features[i]);
+    if (!arrays_.features[i].is_exact && open_bins(arrays_.features[i])) refine(arrays_.features[i]);
   }
   clear_all(scan_.scratch.bins, used_blocks_);
   n_features_ = used_blocks_ = 0;
@@ -93,6 +94,7 @@ void CoarseSearch::count(Feature* features, u32 size) {
       has_sides_ ? rows_.add_by_side(arrays_.bin_of, feature->bins) : rows_.add_to(arrays_.bin_of, feature->bins);
     }
   });
+  knows_spread_ = true;
   for (const Feature* feature = features; has_sides_ && feature != features + size; ++feature) {
     Block* const end = bin(*feature, feature->map.bins());
     for (Block* sides = feature->bins; sides != end; sides += 2) add(sides, sides + 1, 1);

@@ -27,7 +27,7 @@ void insertion_sort(Pair* pairs, u32 count) {
 // The bins that wait do not overlap, and each has more rows than a window, which limits their number.
 void CoarseSearch::refine(Feature& feature) {
   const u32 inner = feature.map.inner;
-  if (open_bins(feature)) search_open_bins(feature);
+  search_open_bins(feature);
   while (n_waiting_ > 0) {
     const Span span = arrays_.waiting[--n_waiting_];
     feature.map = map_range(span.least, span.greatest, inner);
@@ -38,12 +38,15 @@ void CoarseSearch::refine(Feature& feature) {
   }
 }
 
+TargetSpread CoarseSearch::spread() const {
+  return has_sides_ ? TargetSpread::of(sums_, rows_.pivot(), rows_.least(), rows_.greatest()) : TargetSpread();
+}
+
 /// Returns whether any is open. Only inner bins can be: the others hold one key, or keys that are searched elsewhere.
 bool CoarseSearch::open_bins(const Feature& feature) {
   const u32 blocks = sums_.blocks;
   const u32 last = feature.map.bins() - 1;
-  const TargetSpread spread =
-      has_sides_ ? TargetSpread::of(sums_, rows_.pivot(), rows_.least(), rows_.greatest()) : TargetSpread();
+  const TargetSpread targets = spread();
   const double least_bound = scan_.least_bound();
   __builtin_memset(arrays_.is_open, 0, last + 1);
   bool any = false;
@@ -54,7 +57,7 @@ bool CoarseSearch::open_bins(const Feature& feature) {
     for (u32 number = BinMap::first_inner; number < last; ++number) {
       const Block* sums = bin(feature, number);
       const bool has_inside = sums_.rows_word != 0 ? words(sums)[sums_.rows_word] > 1 : !is_empty(sums, blocks);
-      if (has_inside && may_reach_(sums_, spread, left, sums, least_bound)) {
+      if (has_inside && may_reach_(sums_, targets, left, sums, least_bound)) {
         arrays_.is_open[number] = 1;
         any = true;
       }

@@ -66,6 +66,18 @@ void RowChunk::start_node() {
   pivot_ = least_ = greatest_ = static_cast<i32>(total / weight - (total % weight < 0 ? 1 : 0));
 }
 
+void RowChunk::find_spread(const Node& node) {
+  i32 least = least_;
+  i32 greatest = greatest_;
+  samples_.for_each(node.begin, node.end,
+                    [&, quantised = samples_.quantised](std::size_t /*i*/, u32 row, u32 /*weight*/) {
+                      least = minimum(least, quantised[row]);
+                      greatest = maximum(greatest, quantised[row]);
+                    });
+  least_ = least;
+  greatest_ = greatest;
+}
+
 void RowChunk::load_one_output(const u32* entries) {
   i32 least = least_;
   i32 greatest = greatest_;

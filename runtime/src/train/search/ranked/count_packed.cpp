@@ -1,12 +1,17 @@
 // The packed counting loop, for each width of code and size of batch.
 #include "train/search/ranked/count_packed.hpp"
 
+#include <type_traits>
+
 namespace sapwood::detail {
 namespace {
 
-template <u32 Size, class Code>
+/// Coarse bins are for large tables, whose rows are seldom in the cache.
+constexpr u32 rows_ahead = 24;
+
+template <u32 Size, bool IsCoarse, class Code>
 [[gnu::noinline]] void count_batch(const Code* table, std::size_t stride, const Samples& samples, const u32* entries,
-                                   u32 count, SumWide* bins) {
+                                   u32 count, u32 code_shift, SumWide* bins) {
   const i32* quantised = samples.quantised;
   const u32 mask = samples.row_mask;
   const u32 shift = samples.row_bits;
@@ -14,17 +19,24 @@ template <u32 Size, class Code>
     const std::size_t row = *entries & mask;
     const i64 packed = (i64{quantised[row]} * (1 << packed_weight_bits) + 1) * (*entries >> shift);
     const Code* codes = table + row * stride;
+    if (IsCoarse && end - entries > rows_ahead) {
+      const std::size_t coming = entries[rows_ahead] & mask;
+      __builtin_prefetch(quantised + coming);
+      __builtin_prefetch(table + coming * stride);
+      __builtin_prefetch(table + coming * stride + Size - 1);
+    }
 #pragma GCC unroll 12
-    for (std::size_t f = 0; f < Size; ++f) (bins + f * batch_spacing)[codes[f]] += packed;
+    for (std::size_t f = 0; f < Size; ++f)
+      (bins + f * batch_spacing)[u32{codes[f]} >> (IsCoarse ? code_shift : 0)] += packed;
   }
 }
 
-template <u32 Size, class... Arguments>
+template <u32 Size, bool IsCoarse, class... Arguments>
 void count_any_size(u32 size, const Arguments&... arguments) {
   if constexpr (Size > 1) {
-    if (size < Size) return count_any_size<Size - 1>(size, arguments...);
+    if (size < Size) return count_any_size<Size - 1, IsCoarse>(size, arguments...);
   }
-  count_batch<Size>(arguments...);
+  count_batch<Size, IsCoarse>(arguments...);
 }
 
 /// Two bins at a time. Few instruction sets can shift a vector of signed 64-bit numbers, so the sums are shifted with
@@ -62,11 +74,27 @@ void hand_over_packed(SumWide* bins, u32 count, Block* fresh, bool is_first, Blo
   (parent != nullptr ? hand_over_to<true> : hand_over_to<false>)(bins, count, fresh, is_first, parent);
 }
 
-void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size,
+u32 rows_that_pack(const Samples& samples, const u32* entries, u32 count) {
+  constexpr u32 run = max_packed_weight / max_packed_draws;
+  u32 rows = 0;
+  for (u32 weight = 0; rows < count; rows = minimum(rows + run, count)) {
+    for (u32 i = rows, end = minimum(rows + run, count); i < end; ++i) weight += entries[i] >> samples.row_bits;
+    if (weight > max_packed_weight) break;
+  }
+  return rows;
+}
+
+void count_packed(const NodeRows& rows, const Samples& samples, u32 first, u32 count, u32 feature, u32 size, u32 shift,
                   SumWide* bins) {
   visit_codes(rows.codes, rows.width, [&](const auto* table) {
-    count_any_size<max_packed_batch>(size, table + feature, std::size_t{rows.n_features}, samples, rows.entries + first,
-                                     count, bins);
+    const auto count_as = [&](auto is_coarse) {
+      count_any_size<max_packed_batch, decltype(is_coarse)::value>(size, table + feature, std::size_t{rows.n_features},
+                                                                   samples, rows.entries + first, count, shift, bins);
+    };
+    if constexpr (sizeof(*table) > 1) {
+      if (shift != 0) return count_as(std::true_type());
+    }
+    count_as(std::false_type());
   });
 }
 

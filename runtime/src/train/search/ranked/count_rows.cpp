@@ -76,6 +76,15 @@ void count_rows(const NodeRows& rows, const NodeSums& sums, const CountBatch& ba
         ++record[rows_word];
       };
     });
+  } else if (batch.shift != 0) {
+    rows.visit([&](const auto& row) {
+      count_any_size<false>(row, rows.count, batch, nullptr,
+                            [=, records = rows.records, shift = batch.shift](std::size_t position) {
+                              return [=, record = records[position].lanes](std::size_t f, std::size_t code) {
+                                (bins + f * batch_spacing)[code >> shift].lanes += record;
+                              };
+                            });
+    });
   } else if (sums.blocks == 1) {
     count_with(rows, batch, marks, [=, records = rows.records](std::size_t position) {
       return [=, record = records[position].lanes](std::size_t f, std::size_t code) {

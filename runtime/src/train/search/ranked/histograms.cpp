@@ -25,7 +25,7 @@ Block* bins_of(const FeaturePlan& feature_plan, Block* histogram) {
 
 // A histogram is scanned whole, empty bins too. Below about a row a bin, counting afresh is cheaper.
 bool RankedSplitter::histogram_pays(const Node& node) const {
-  return node.rows() > max_tiny_rows && u64{node.rows()} * histogram_features_ >= histogram_bins_;
+  return node.rows() > max_tiny_rows && u64{node.rows()} * histogram_features_ >= histogram_cost_;
 }
 
 Block* RankedSplitter::histogram(const Node& node) const {
@@ -48,29 +48,34 @@ void RankedSplitter::release(Node& node) {
 u32 RankedSplitter::batch_from(u32 first, u32 end, u32 most) const {
   u32 last = first + 1;
   while (last < end && shared_.features[last].histogram != FeaturePlan::none &&
-         shared_.features[last - 1].n_codes <= batch_spacing)
+         shared_.features[last - 1].n_bins() <= batch_spacing &&
+         shared_.features[last].shift == shared_.features[first].shift)
     ++last;
   const u32 batches = (last - first + most - 1) / most;
   return (last - first + batches - 1) / batches;
 }
 
 void RankedSplitter::fill_batch(u32 first, u32 size, Block* scratch, Block* fresh, Block* parent) const {
+  const u32 shift = shared_.features[first].shift;
   if (!packs_) {
     CountBatch batch;
+    batch.shift = shift;
     for (; batch.size < size; ++batch.size) batch.features[batch.size] = first + batch.size;
     count_rows(rows_, search_.sums, batch, scratch, nullptr);
     for (u32 i = 0; i < size; ++i) {
       const FeaturePlan& own = shared_.features[first + i];
-      hand_over(scratch + std::size_t{i} * batch_spacing, own.n_codes, bins_of(own, fresh), bins_of(own, parent));
+      hand_over(scratch + std::size_t{i} * batch_spacing, own.n_bins(), bins_of(own, fresh), bins_of(own, parent));
     }
     return;
   }
   auto* bins = reinterpret_cast<SumWide*>(scratch);
-  for (u32 done = 0; done < rows_.count; done += max_packed_weight) {
-    count_packed(rows_, samples_, done, minimum(rows_.count - done, max_packed_weight), first, size, bins);
+  for (u32 done = 0, count = 0; done < rows_.count; done += count) {
+    count = rows_.count - done;
+    count = packs_any_rows_ ? minimum(count, max_packed_weight) : rows_that_pack(samples_, rows_.entries + done, count);
+    count_packed(rows_, samples_, done, count, first, size, shift, bins);
     for (u32 i = 0; i < size; ++i) {
       const FeaturePlan& own = shared_.features[first + i];
-      hand_over_packed(bins + std::size_t{i} * batch_spacing, own.n_codes, bins_of(own, fresh), done == 0,
+      hand_over_packed(bins + std::size_t{i} * batch_spacing, own.n_bins(), bins_of(own, fresh), done == 0,
                        bins_of(own, parent));
     }
   }

@@ -97,22 +97,43 @@ void RankedSplitter::choose_strategies() {
     any_missing_ = any_missing_ || column.has_missing();
     if (column.order != nullptr) {
       feature_plan.list = n_lists_++;
-    } else if (subtracts && !column.categorical && column.n_codes > 1 &&
-               column.n_codes <= most_histogram_codes(setup_) && (u64{histogram_bins_} + column.n_codes) * 2 <= room) {
-      feature_plan.histogram = histogram_bins_;
-      histogram_bins_ += column.n_codes;
-      ++histogram_features_;
-    } else if (!column.categorical && column.n_codes > most_finely_counted_codes) {
-      ++n_coarse_;
+    } else if (!column.categorical && column.n_codes > 1) {
+      if (subtracts) give_histogram(feature_plan, room);
+      const bool is_exact = feature_plan.histogram != FeaturePlan::none && feature_plan.shift == 0;
+      exact_features_ += is_exact ? 1 : 0;
+      n_coarse_ += !is_exact && column.n_codes > most_finely_counted_codes ? 1 : 0;
     }
   }
   if (histogram_bins_ == 0) return;
-  if (histogram_features_ == rows_.n_features && histogram_features_ < least_shared_features) workers_ = nullptr;
-  // A packed bin has one count, for both the weight and the rows.
-  const Parameters& p = setup_.parameters;
-  const bool light = rows_drawn(p.max_samples, n_rows_) <= max_packed_weight && search_.min_leaf_rows == 1;
-  packs_ = samples_.weights == nullptr && (!p.bootstrap || light);
+  if (exact_features_ == rows_.n_features && exact_features_ < least_shared_features) workers_ = nullptr;
   n_histograms_ = static_cast<u32>(minimum<u64>(room / histogram_bins_, max_histograms));
+}
+
+/// With a bin for each code, or else coarse bins, which tell the coarse search where it need not look.
+void RankedSplitter::give_histogram(FeaturePlan& feature_plan, u64 room) {
+  if (feature_plan.n_codes > most_histogram_codes(setup_)) {
+    // Missing values would share the first bin, and a BinMap counts in float32.
+    const bool suits = feature_plan.key_of_first != missing_key && feature_plan.n_codes < 1U << 24;
+    if (!suits || setup_.resources.strategy != Strategy::automatic) return;
+    feature_plan.shift = bit_width((feature_plan.n_codes - 1) / most_coarse_bins);
+  }
+  const u32 bins = feature_plan.n_bins();
+  if ((u64{histogram_bins_} + bins) * 2 > room) return;
+  feature_plan.histogram = histogram_bins_;
+  histogram_bins_ += bins;
+  histogram_cost_ += feature_plan.shift == 0 ? bins : bins * rows_a_kept_coarse_bin;
+  ++histogram_features_;
+}
+
+// A packed bin has one count, for both the weight and the rows.
+void RankedSplitter::choose_packing(const Node& root) {
+  const Parameters& p = setup_.parameters;
+  packs_any_rows_ = !p.bootstrap || rows_drawn(p.max_samples, n_rows_) <= max_packed_weight;
+  packs_ = samples_.weights == nullptr && (!p.bootstrap || search_.min_leaf_rows == 1);
+  if (!packs_ || packs_any_rows_) return;
+  u32 all_bits = 0;
+  for (u32 i = 0; i < root.end; ++i) all_bits |= samples_.entries[i];
+  packs_ = all_bits >> samples_.row_bits <= max_packed_draws;
 }
 
 void RankedSplitter::find_columns() {
@@ -162,6 +183,7 @@ void RankedSplitter::init_root(Node& root) {
     root.end = compact(samples_.entries, [](u32 i) { return i; });
   }
   free_histograms_ = n_histograms_ == 0 ? 0 : UINT64_MAX >> (64 - n_histograms_);
+  if (n_histograms_ != 0) choose_packing(root);
   root.presorted = n_lists_ != 0;
   if (root.presorted) init_lists(root);
 }
@@ -179,7 +201,7 @@ bool RankedSplitter::is_large(const Node& node) const {
 
 /// Whether any feature is searched neither by its histogram nor coarsely.
 bool RankedSplitter::reads_records(const Node& node) const {
-  return (node.histogram >= 0 ? histogram_features_ : 0) + (is_large(node) ? n_coarse_ : 0) < rows_.n_features;
+  return (node.histogram >= 0 ? exact_features_ : 0) + (is_large(node) ? n_coarse_ : 0) < rows_.n_features;
 }
 
 KeyColumn RankedSplitter::key_column(u32 feature) const {
@@ -214,16 +236,22 @@ void RankedSplitter::load_node(Node& node, bool searching) {
     // Any one feature's bins add up to the node.
     clear(sums.total, 1);
     const Block* bins = histogram(node);
-    or_scalar(kernels_.add_up, add_up_plainly)(bins, shared_.features[0].n_codes, sums.total);
+    or_scalar(kernels_.add_up, add_up_plainly)(bins, shared_.features[0].n_bins(), sums.total);
   }
   sums.weight = words(sums.total)[weight_word];
+}
+
+/// In the histogram of the node that is being searched, or null.
+const Block* RankedSplitter::kept_bins(u32 feature) const {
+  const u32 start = shared_.features[feature].histogram;
+  return search_.node->histogram >= 0 && start != FeaturePlan::none ? histogram(*search_.node) + start : nullptr;
 }
 
 bool RankedSplitter::is_coarse(u32 feature) const {
   const Node& node = *search_.node;
   if (!is_large(node)) return false;
   const FeaturePlan& feature_plan = shared_.features[feature];
-  const bool is_kept = (node.histogram >= 0 && feature_plan.histogram != FeaturePlan::none) ||
+  const bool is_kept = (kept_bins(feature) != nullptr && feature_plan.shift == 0) ||
                        (node.presorted && feature_plan.list != FeaturePlan::none);
   return !is_kept && !ranks_.column(feature).categorical &&
          (feature_plan.n_codes > most_finely_counted_codes ||
@@ -239,8 +267,8 @@ void RankedSplitter::search_feature(Searcher& searcher, u32 feature, u32 order) 
     searcher.search_random(feature, order, ranks_.column(feature));
   } else if (search_.random || samples_.order != nullptr) {
     parts_.numbers(*this, searcher.scan, feature, order);
-  } else if (node.histogram >= 0 && feature_plan.histogram != FeaturePlan::none) {
-    searcher.scan_bins(feature, order, histogram(node) + feature_plan.histogram);
+  } else if (kept_bins(feature) != nullptr && feature_plan.shift == 0) {
+    searcher.scan_bins(feature, order, kept_bins(feature));
   } else if (node.presorted && feature_plan.list != FeaturePlan::none) {
     searcher.scan_sorted(feature, order, list(feature_plan.list) + node.begin);
   } else {
@@ -258,23 +286,38 @@ void RankedSplitter::search_run(Searcher& own, const FeatureDraw& draw, u32 firs
     }
   }
   own.finish();
-  if (!any_coarse) return;
+  if (any_coarse) search_coarsely(own, draw, first, end);
+}
 
-  // These come last, when the best cut of the others closes most of their bins.
-  own.coarse.start_node();
+/// This comes last, when the best cut of the other features closes most of these features' bins.
+void RankedSplitter::search_coarsely(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const {
+  CoarseSearch& coarse = own.coarse;
+  const auto counted = [&](u32 feature) {
+    return CountedBins{kept_bins(feature), shared_.features[feature].shift, shared_.features[feature].n_bins()};
+  };
+  coarse.start_node();
   for (u32 i = first; i < end; ++i) {
-    if (is_coarse(draw.feature(i))) own.coarse.search(key_column(draw.feature(i)), draw.feature(i), draw.order(i));
+    const u32 feature = draw.feature(i);
+    if (is_coarse(feature) && kept_bins(feature) != nullptr)
+      coarse.scan_edges(counted(feature), feature, draw.order(i));
   }
-  own.coarse.finish();
+  for (u32 i = first; i < end; ++i) {
+    const u32 feature = draw.feature(i);
+    if (!is_coarse(feature)) continue;
+    const KeyColumn column = key_column(feature);
+    if (kept_bins(feature) == nullptr || !coarse.search_inside(column, counted(feature), feature, draw.order(i))) {
+      coarse.search(column, feature, draw.order(i));
+    }
+  }
+  coarse.finish();
   Cut& best = own.scan.best;
-  if (best.found() && best.next_key == no_cut && is_coarse(best.feature)) {
-    own.coarse.settle(key_column(best.feature).alone, best);
-  }
+  if (best.found() && best.next_key == no_cut && is_coarse(best.feature))
+    coarse.settle(key_column(best.feature).alone, best);
 }
 
 void RankedSplitter::search(const FeatureDraw& draw, u32 first) {
   if (first == 0 && searcher(0).is_tiny() && searcher(0).search_tiny(draw, any_missing_)) return;
-  const bool only_scans = search_.node->histogram >= 0 && histogram_features_ == rows_.n_features;
+  const bool only_scans = search_.node->histogram >= 0 && exact_features_ == rows_.n_features;
   const u64 work = only_scans ? 2 * histogram_bins_ : u64{rows_.count} * (draw.size() - first);
   const u32 used = share(work, [&](u32 thread, u32 threads) {
     Searcher& own = searcher(thread);

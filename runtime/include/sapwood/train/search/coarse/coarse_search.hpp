@@ -31,6 +31,13 @@ struct Neighbours {
   }
 };
 
+/// For one output: a node's sums by a feature's codes, 2^shift to a bin. No value is missing.
+struct CountedBins {
+  const Block* sums;
+  u32 shift;
+  u32 size;
+};
+
 class CoarseSearch {
   struct Feature;
 
@@ -95,6 +102,11 @@ class CoarseSearch {
   void search(const KeyColumn& column, u32 feature, u32 order);
   void finish();
 
+  /// For bins that the caller has counted: first the cuts between them, for all features, and then those inside. The
+  /// second returns false if the feature needs search() after all.
+  void scan_edges(const CountedBins& counted, u32 feature, u32 order);
+  bool search_inside(const KeyColumn& column, const CountedBins& counted, u32 feature, u32 order);
+
   /// A cut at an edge has the edge's key. This moves it to the node's greatest key on the left, and sets the next one.
   void settle(const KeyReader& reader, Cut& cut) const;
 
@@ -138,7 +150,9 @@ class CoarseSearch {
   void scan_edges(const Feature& feature);
 
   void refine(Feature& feature);
+  [[nodiscard]] TargetSpread spread() const;
   bool open_bins(const Feature& feature);
+  u32 open_counted_bins(const CountedBins& counted);
   void search_open_bins(const Feature& feature);
   u32 gather(const Feature& feature, u32 first_bin, u32 end_bin);
   void scan_window(const Feature& feature, u32 first_bin, u32 end_bin, u32 count);
@@ -160,6 +174,8 @@ class CoarseSearch {
   u32 n_features_ = 0;
   u32 used_blocks_ = 0;
   u32 n_waiting_ = 0;
+  /// Whether every row of the node has been loaded, so that the range of its targets is known.
+  bool knows_spread_ = false;
 };
 
 }  // namespace sapwood::detail

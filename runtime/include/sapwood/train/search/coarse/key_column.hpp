@@ -52,6 +52,8 @@ struct KeyColumn {
 
 BinMap map_each_key(const KeySurvey& survey);
 BinMap map_steps(const KeySurvey& survey);
+/// For a ranked column with no missing values: 2^shift codes to an inner bin.
+BinMap map_codes(u32 shift, u32 inner);
 /// Spreads `inner` bins over the keys above `low` and up to `high`.
 BinMap map_range(u32 low, u32 high, u32 inner);
 /// Spreads them over a little more than a sample of a node's keys spans, on the scale that suits the sample.

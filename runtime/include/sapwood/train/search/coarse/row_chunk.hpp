@@ -40,7 +40,9 @@ class RowChunk {
   /// For one output: to record 2 x `bin_of[i]`, or to the next if its target is above the pivot.
   void add_by_side(const u32* bin_of, Block* bins) const;
 
-  /// For one output: the node's mean, rounded down, and the range of the targets loaded since start_node().
+  /// For one output: the node's mean, rounded down, and the range of the targets loaded since start_node(),
+  /// or of all the node's once find_spread() has been called.
+  void find_spread(const Node& node);
   [[nodiscard]] i32 pivot() const { return pivot_; }
   [[nodiscard]] i32 least() const { return least_; }
   [[nodiscard]] i32 greatest() const { return greatest_; }

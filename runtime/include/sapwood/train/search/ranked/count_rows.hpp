@@ -16,6 +16,8 @@ inline constexpr u32 batch_spacing = 2048 + 64 + 4;
 struct CountBatch {
   u32 size = 0;
   u32 features[max_batch];
+  /// For one output and no marks, a bin may hold 2^shift codes.
+  u32 shift = 0;
 };
 
 /// With `marks`, also sets the byte of each bin that gains a row to 0xFF.

@@ -21,6 +21,10 @@ struct FeaturePlan {
   /// Where its bins start in a histogram, and which presorted list is its own.
   u32 histogram;
   u32 list;
+  /// A bin of its histogram holds 2^shift codes.
+  u32 shift = 0;
+
+  [[nodiscard]] u32 n_bins() const { return ((n_codes - 1) >> shift) + 1; }
 };
 
 /// A function from a position to that row's first code.

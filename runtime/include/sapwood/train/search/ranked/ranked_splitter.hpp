@@ -15,8 +15,8 @@ class RankedSplitter final : public KeyedSplitter {
     Bytes reused;
   };
 
-  /// Makes room to keep columns presorted and histograms for subtraction, where they can pay. Presorting pays in small
-  /// nodes only, which a tile takes.
+  /// Makes room to keep columns presorted and histograms for subtraction, where they can pay. Above a tile, presorting
+  /// pays only in the few levels of a small table.
   static constexpr void plan_extras(Setup& setup, bool has_tile) {
     const Parameters& p = setup.parameters;
     Extent& e = setup.extent;
@@ -24,7 +24,8 @@ class RankedSplitter final : public KeyedSplitter {
     e.keeps_histograms = !e.of_classes && e.values == 1 && e.features_drawn == setup.shape.features;
     const bool most_features = u64{4} * e.features_drawn >= setup.shape.features && p.max_bins == 0;
     if (setup.resources.strategy == Strategy::presorted) e.presorted_above = 0;
-    if (setup.resources.strategy == Strategy::automatic && most_features && !has_tile) {
+    if (setup.resources.strategy == Strategy::automatic && most_features &&
+        (!has_tile || (e.keeps_histograms && e.rows <= most_presorted_rows))) {
       e.presorted_above = most_histogram_codes(setup);
     }
   }
@@ -111,6 +112,8 @@ class RankedSplitter final : public KeyedSplitter {
   void start_searching();
   void search(const FeatureDraw& draw, u32 first) override;
   void choose_strategies();
+  void give_histogram(FeaturePlan& feature_plan, u64 room);
+  void choose_packing(const Node& root);
   void find_columns();
   void divide_features();
   void prefetch(const Node& node) const;
@@ -124,6 +127,8 @@ class RankedSplitter final : public KeyedSplitter {
   [[nodiscard]] KeyColumn key_column(u32 feature) const;
   [[nodiscard]] bool is_large(const Node& node) const;
   [[nodiscard]] bool is_coarse(u32 feature) const;
+  void search_coarsely(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const;
+  [[nodiscard]] const Block* kept_bins(u32 feature) const;
   void search_run(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const;
   void search_feature(Searcher& searcher, u32 feature, u32 order) const;
 
@@ -174,16 +179,21 @@ class RankedSplitter final : public KeyedSplitter {
   bool any_missing_ = false;
   bool counts_rows_;
   u32 n_lists_ = 0;
-  /// The features with no histogram that are searched coarsely in any large node.
+  /// The features that are searched coarsely in any large node.
   u32 n_coarse_ = 0;
 
   // Histograms, of the features that have a place in them.
   u32 histogram_bins_ = 0;
   u32 histogram_features_ = 0;
+  /// Those with a bin for each code, and the rows x features that take as long to count as a histogram does to search.
+  u32 exact_features_ = 0;
+  u64 histogram_cost_ = 0;
   u32 n_histograms_ = 0;
   u64 free_histograms_ = 0;
   /// Whether they are counted with packed sums.
   bool packs_ = false;
+  /// Whether any max_packed_weight rows weigh no more than that.
+  bool packs_any_rows_ = false;
 };
 
 }  // namespace sapwood::detail
