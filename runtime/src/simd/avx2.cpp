@@ -4,6 +4,22 @@
 namespace sapwood::detail {
 namespace {
 
+/// For each set of eight lanes, given as bits: the lanes that are not in it, and then those that are.
+struct alignas(16) LaneOrders {
+  u8 lanes[256][2][8];
+};
+
+constexpr LaneOrders make_lane_orders() {
+  LaneOrders orders{};
+  for (u32 set = 0; set < 256; ++set) {
+    u32 count[2] = {};
+    for (u8 lane = 0; lane < 8; ++lane) orders.lanes[set][set >> lane & 1][count[set >> lane & 1]++] = lane;
+  }
+  return orders;
+}
+
+constexpr LaneOrders lane_orders = make_lane_orders();
+
 struct Isa {
   using Arch = xsimd::avx2;
 
@@ -65,11 +81,17 @@ struct Isa {
 
   static xsimd::batch<double, Arch> as_doubles(__m256i x) { return _mm256_castsi256_pd(x); }
   static xsimd::batch<u64, Arch> as_longs(__m256d x) { return _mm256_castpd_si256(x); }
-  static xsimd::batch<double, Arch> keys(const u32* entries) {
-    return _mm256_cvtepi32_pd(_mm_srli_epi32(load(entries), 16));
+  static Halves<Arch> halves(const u64* words) {
+    const __m256 a = _mm256_castsi256_ps(_mm256_set_m128i(load(words + 4), load(words)));
+    const __m256 b = _mm256_castsi256_ps(_mm256_set_m128i(load(words + 6), load(words + 2)));
+    return {as_ints(_mm256_shuffle_ps(a, b, 0x88)), as_ints(_mm256_shuffle_ps(a, b, 0xDD))};
   }
-  static Halves<Arch> records(const Block* all, const u32* entries) {
-    const auto record = [&](u32 lane) { return load(record_of_entry(all, entries[lane])); };
+  static xsimd::batch<double, Arch> keys(const u32* const* lists, std::size_t i) {
+    const auto entry = [&](u32 lane) { return static_cast<i32>(lists[lane][i]); };
+    return _mm256_cvtepi32_pd(_mm_srli_epi32(_mm_setr_epi32(entry(0), entry(1), entry(2), entry(3)), 16));
+  }
+  static Records<Arch> records(const Block* all, const u32* const* lists, std::size_t i) {
+    const auto record = [&](u32 lane) { return load(at_entry(all, lists[lane][i])); };
     const __m256i even = _mm256_set_m128i(record(2), record(0));
     const __m256i odd = _mm256_set_m128i(record(3), record(1));
     return {_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)};
@@ -91,6 +113,16 @@ struct Isa {
   static xsimd::batch<double, Arch> widen(const u32* codes) { return _mm256_cvtepi32_pd(load(codes)); }
   static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 
+  static constexpr bool parts_eight = true;
+  static void part_eight(const u32* entries, std::size_t set, u32* others, u32* chosen) {
+    const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(entries));
+    const auto store = [&](u32* to, const u8* lanes) {
+      const __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(lanes)));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm256_permutevar8x32_epi32(eight, order));
+    };
+    store(others, lane_orders.lanes[set][0]);
+    store(chosen, lane_orders.lanes[set][1]);
+  }
   static Four shuffle_bytes(Four x, const u8* from) {
     return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
   }

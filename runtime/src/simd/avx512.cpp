@@ -61,11 +61,20 @@ struct Isa {
 
   static xsimd::batch<double, Arch> as_doubles(__m512i x) { return _mm512_castsi512_pd(x); }
   static xsimd::batch<u64, Arch> as_longs(__m512d x) { return _mm512_castpd_si512(x); }
-  static xsimd::batch<double, Arch> keys(const u32* entries) {
-    return _mm512_cvtepi32_pd(_mm256_srli_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(entries)), 16));
+  static Halves<Arch> halves(const u64* words) {
+    const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    const __m512i a = _mm512_loadu_si512(words);
+    const __m512i b = _mm512_loadu_si512(words + 8);
+    return {_mm512_permutex2var_epi32(a, even, b),
+            _mm512_permutex2var_epi32(a, _mm512_add_epi32(even, _mm512_set1_epi32(1)), b)};
   }
-  static Halves<Arch> records(const Block* all, const u32* entries) {
-    const auto record = [&](u32 lane) { return load(record_of_entry(all, entries[lane])); };
+  static xsimd::batch<double, Arch> keys(const u32* const* lists, std::size_t i) {
+    const auto entry = [&](u32 lane) { return static_cast<i32>(lists[lane][i]); };
+    return _mm512_cvtepi32_pd(_mm256_srli_epi32(
+        _mm256_setr_epi32(entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6), entry(7)), 16));
+  }
+  static Records<Arch> records(const Block* all, const u32* const* lists, std::size_t i) {
+    const auto record = [&](u32 lane) { return load(at_entry(all, lists[lane][i])); };
     const auto every_other = [&](u32 first) {
       const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(record(first)), record(first + 2), 1);
       return _mm512_inserti32x4(_mm512_inserti32x4(two, record(first + 4), 2), record(first + 6), 3);
@@ -93,6 +102,14 @@ struct Isa {
   }
   static __m128i load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 
+  static constexpr bool parts_eight = true;
+  static void part_eight(const u32* entries, std::size_t set, u32* others, u32* chosen) {
+    const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(entries));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(others),
+                        _mm256_maskz_compress_epi32(static_cast<__mmask8>(~set), eight));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(chosen),
+                        _mm256_maskz_compress_epi32(static_cast<__mmask8>(set), eight));
+  }
   static Four shuffle_bytes(Four x, const u8* from) {
     return Four(_mm_shuffle_epi8(__m128i(x), _mm_load_si128(reinterpret_cast<const __m128i*>(from))));
   }

@@ -4,7 +4,7 @@
 #include "sapwood/simd/bin_map.hpp"
 #include "sapwood/simd/class_loops.hpp"
 #include "sapwood/simd/kernel.hpp"
-#include "sapwood/simd/list_scan.hpp"
+#include "sapwood/simd/lists.hpp"
 #include "sapwood/simd/random_group.hpp"
 #include "sapwood/simd/sums.hpp"
 
@@ -96,6 +96,8 @@ struct Kernels {
   /// Replaces each position in a list by its move, and brings those of the left child to the front.
   void (*partition_list)(u32* list, u32 count, const u32* moves, u32* spill) = nullptr;
 
+  void (*partition_lists)(const ListPartition& job) = nullptr;
+
   BoundCuts bound_gini = nullptr;
   BoundCuts bound_entropy = nullptr;
   /// For one output.
@@ -107,11 +109,10 @@ struct Kernels {
   /// For any scale but BinMap::Scale::each_key.
   void (*map_keys)(const BinMap& map, const u32* keys, u32 count, u32* bins) = nullptr;
   ClassLoops classes;
+  ScreenList screen_list = nullptr;
   void (*score_tiny_classes)(const TinyClasses& node, u32 classes) = nullptr;
   void (*find_exits)(const TopSplit* splits, u32 n_splits, u32 n_rows, float* exits) = nullptr;
 
-  /// The features in a group of lists.
-  u32 list_lanes = 2;
   ScanLists scan_squared_error = nullptr;
   ScanLists scan_poisson = nullptr;
   void (*score_tiny_values)(const TinyValues& node) = nullptr;

@@ -56,12 +56,17 @@ struct Isa {
 
   static xsimd::batch<double, Arch> as_doubles(uint64x2_t x) { return vreinterpretq_f64_u64(x); }
   static xsimd::batch<u64, Arch> as_longs(float64x2_t x) { return vreinterpretq_u64_f64(x); }
-  static xsimd::batch<double, Arch> keys(const u32* entries) {
-    return vcvtq_f64_u64(vmovl_u32(vshr_n_u32(vld1_u32(entries), 16)));
+  static Halves<Arch> halves(const u64* words) {
+    const int32x4_t a = vreinterpretq_s32_u64(vld1q_u64(words));
+    const int32x4_t b = vreinterpretq_s32_u64(vld1q_u64(words + 2));
+    return {vuzp1q_s32(a, b), vuzp2q_s32(a, b)};
   }
-  static Halves<Arch> records(const Block* all, const u32* entries) {
-    const uint64x2_t a = vld1q_u64(record_of_entry(all, entries[0])->half);
-    const uint64x2_t b = vld1q_u64(record_of_entry(all, entries[1])->half);
+  static xsimd::batch<double, Arch> keys(const u32* const* lists, std::size_t i) {
+    return vcvtq_f64_u64(uint64x2_t{key_of_entry(lists[0][i]), key_of_entry(lists[1][i])});
+  }
+  static Records<Arch> records(const Block* all, const u32* const* lists, std::size_t i) {
+    const uint64x2_t a = vld1q_u64(at_entry(all, lists[0][i])->half);
+    const uint64x2_t b = vld1q_u64(at_entry(all, lists[1][i])->half);
     return {vzip1q_u64(a, b), vzip2q_u64(a, b)};
   }
 
@@ -77,6 +82,7 @@ struct Isa {
     return vcvtq_f64_u64(uint64x2_t{codes[0], codes[1]});
   }
 
+  static constexpr bool parts_eight = false;
   static Four shuffle_bytes(Four x, const u8* from) { return Four(vqtbl1q_u8(uint8x16_t(x), vld1q_u8(from))); }
   static u32 signs(Four x) { return vaddvq_u32(vandq_u32(uint32x4_t(x >> 31), uint32x4_t{1, 2, 4, 8})); }
 };

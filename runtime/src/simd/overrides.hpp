@@ -7,9 +7,11 @@
 #include "simd/map_keys.hpp"
 #include "simd/order_keys.hpp"
 #include "simd/partition.hpp"
+#include "simd/partition_lists.hpp"
 #include "simd/random_cuts.hpp"
 #include "simd/rank_many.hpp"
 #include "simd/scan_lists.hpp"
+#include "simd/screen_list.hpp"
 #include "simd/small_nodes.hpp"
 #include "simd/tiny_nodes.hpp"
 #include "simd/top_levels.hpp"
@@ -28,6 +30,7 @@ constexpr void override_integer_loops(Kernels& kernels) {
 template <class Isa>
 constexpr void override_partitions(Kernels& kernels) {
   kernels.partition_entries = partition_entries<Isa>;
+  kernels.partition_lists = partition_lists<Isa>;
   kernels.partition_list = partition_list<Isa>;
 }
 
@@ -49,6 +52,7 @@ constexpr void override_float_loops(Kernels& kernels) {
   kernels.bound_entropy = bound_entropy<Isa>;
   kernels.bound_squared_error = bound_squared_error<Isa>;
   kernels.bound_poisson = bound_poisson<Isa>;
+  kernels.screen_list = screen_list<Isa>;
   kernels.find_reaching = find_reaching<Isa>;
   kernels.floats_to_keys = floats_to_keys<Isa>;
   kernels.map_keys = map_keys<Isa>;
@@ -58,7 +62,6 @@ constexpr void override_float_loops(Kernels& kernels) {
 
 template <class Isa>
 constexpr void override_double_loops(Kernels& kernels) {
-  kernels.list_lanes = Doubles<Isa>::size;
   kernels.scan_squared_error = scan_lists<Isa, SquaredErrorLanes>;
   kernels.scan_poisson = scan_lists<Isa, PoissonLanes>;
   kernels.score_tiny_values = score_tiny_values<Isa>;

@@ -18,6 +18,8 @@ struct alignas(16) PackTable {
 constexpr PackTable make_pack_table() {
   PackTable table{};
   for (u32 set = 0; set < 16; ++set) {
+    // The lanes beyond the set stay whole entries.
+    for (u32 byte = 0; byte < 16; ++byte) table.shuffle[set][byte] = static_cast<u8>(byte);
     for (u32 lane = 0, packed = 0; lane < 4; ++lane) {
       table.before[set][lane] = static_cast<i32>(packed);
       if ((set >> lane & 1) == 0) continue;

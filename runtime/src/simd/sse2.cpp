@@ -64,12 +64,18 @@ struct Isa {
 
   static xsimd::batch<double, Arch> as_doubles(__m128i x) { return _mm_castsi128_pd(x); }
   static xsimd::batch<u64, Arch> as_longs(__m128d x) { return _mm_castpd_si128(x); }
-  static xsimd::batch<double, Arch> keys(const u32* entries) {
-    return _mm_cvtepi32_pd(_mm_srli_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(entries)), 16));
+  static Halves<Arch> halves(const u64* words) {
+    const __m128 a = _mm_castsi128_ps(load(words));
+    const __m128 b = _mm_castsi128_ps(load(words + 2));
+    return {as_ints(_mm_shuffle_ps(a, b, 0x88)), as_ints(_mm_shuffle_ps(a, b, 0xDD))};
   }
-  static Halves<Arch> records(const Block* all, const u32* entries) {
-    const __m128i a = load(record_of_entry(all, entries[0]));
-    const __m128i b = load(record_of_entry(all, entries[1]));
+  static xsimd::batch<double, Arch> keys(const u32* const* lists, std::size_t i) {
+    const auto entry = [&](u32 lane) { return static_cast<i32>(lists[lane][i]); };
+    return _mm_cvtepi32_pd(_mm_srli_epi32(_mm_set_epi32(0, 0, entry(1), entry(0)), 16));
+  }
+  static Records<Arch> records(const Block* all, const u32* const* lists, std::size_t i) {
+    const __m128i a = load(at_entry(all, lists[0][i]));
+    const __m128i b = load(at_entry(all, lists[1][i]));
     return {_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)};
   }
 

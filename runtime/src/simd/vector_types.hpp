@@ -15,11 +15,13 @@
 //   keep(mask, doubles)          the lanes where a comparison holds, and 0 elsewhere
 //   as_floats(ints), as_ints(floats)   the same bits; xsimd's cast has changed its signature between versions
 //   as_doubles(longs), as_longs(doubles)   likewise
-//   keys(entries), records(records, entries)   for a list's entry in each double's lane: its key; its record's halves
+//   halves(words)                the low and the high halves of a 64-bit word for each lane
+//   keys(lists, i), records(records, lists, i)   of entry i of a list for each double: its key; its record
 //   widen(codes)                 a vector of doubles from 8-, 16- or 32-bit codes; it may read 16 bytes regardless
 //   widen(floats)                the same from floats, reading no more than it converts
 //   narrow(low, high)            the nearest floats to two vectors of doubles
 //   from_bytes(sixteen)          the first bytes as floats
+//   part_eight(entries, set, others, chosen)   packs eight entries to two places, if `parts_eight` says that it can
 //   shuffle_bytes(x, from), signs(x)   the bytes that `from` names; a bit for each negative lane. Both of four lanes
 //
 // It needs only those that its overrides call. `Isa` has internal linkage, and so has every template that is
@@ -43,11 +45,16 @@ template <class Isa>
 using Longs = xsimd::batch<u64, typename Isa::Arch>;
 
 template <class Arch>
-struct Halves {
+struct Records {
   xsimd::batch<u64, Arch> sums, weights;
 };
 
 using Sixteen [[gnu::vector_size(16)]] = u8;
+
+template <class Arch>
+struct Halves {
+  xsimd::batch<i32, Arch> low, high;
+};
 
 template <class Arch>
 struct Columns {

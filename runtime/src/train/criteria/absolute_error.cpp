@@ -27,7 +27,8 @@ double value_of(const NodeView& view, u32 output) { return value_in_order(absolu
 
 }  // namespace
 
-const ScoreFunctions absolute_error_scores{nullptr, nullptr, nullptr, nullptr, false, nullptr, side_loss, side_value};
+const ScoreFunctions absolute_error_scores{nullptr, nullptr, nullptr,   nullptr,   false,
+                                           nullptr, nullptr, side_loss, side_value};
 const ImpurityFunctions absolute_error_impurity{gain, summarise, value_of, 1};
 
 }  // namespace sapwood::detail

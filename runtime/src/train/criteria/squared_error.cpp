@@ -67,8 +67,13 @@ NodeSummary summarise(const NodeView& view, bool with_impurity) {
 
 }  // namespace
 
-const ScoreFunctions squared_error_scores{score,       bound, &Kernels::bound_squared_error,
-                                          least_bound, true,  &Kernels::scan_squared_error};
+const ScoreFunctions squared_error_scores{score,
+                                          bound,
+                                          &Kernels::bound_squared_error,
+                                          least_bound,
+                                          true,
+                                          &Kernels::scan_squared_error,
+                                          &Kernels::screen_list};
 const ImpurityFunctions squared_error_impurity{gain, summarise, mean_of_output, 2};
 
 }  // namespace sapwood::detail

@@ -2,6 +2,7 @@
 #include "sapwood/train/tiles/value_rows.hpp"
 
 #include "base/heap.hpp"
+#include "train/tree/stored_value.hpp"
 
 namespace sapwood::detail {
 
@@ -25,6 +26,7 @@ void ValueRows::put_in_row_order(const Node& node) const {
 
 ValueNode ValueRows::load(Node& node) {
   const Samples& all = grower_.splitter().samples();
+  const TreeTask& task = grower_.task();
   const u32 rows = node.rows();
   const bool is_root = node.depth == 0;
   const bool weighted = all.weights != nullptr;
@@ -38,6 +40,7 @@ ValueNode ValueRows::load(Node& node) {
       const u32 row = entry & all.row_mask;
       arrays.order[i] = i;
       arrays.targets[i] = static_cast<double>(targets[row * all.targets.row_stride]);
+      arrays.leaf_words[i] = stored_value(task.leaves, arrays.targets[i], 0);
       if (weighted) arrays.real_weights[i] = all.real_weights[row];
       if (!weighted || !is_root) arrays.weights[i] = all.weight(node.begin + i);
       if (!is_root) arrays.quantised[i] = all.quantised[row];
@@ -54,7 +57,6 @@ ValueNode ValueRows::load(Node& node) {
   sums_.weight = root.weight;
   Gains* gains = grower_.gains();
   if (is_root && gains != nullptr) gains->start_tree({samples_, root, sums_});
-  const TreeTask& task = grower_.task();
   limits_weight_ = gains != nullptr && (task.min_split_weight > 0 || task.min_leaf_weight > 0 ||
                                         setup_.parameters.min_weight_fraction_leaf > 0);
   return root;
@@ -92,15 +94,13 @@ bool ValueRows::accept(const ValueNode& node, const Cut& cut) {
   return true;
 }
 
-void ValueRows::write_leaf(ValueNode& node) {
+void ValueRows::write_any_leaf(ValueNode& node) {
   const TreeParts& parts = grower_.parts();
   const TreeTask& task = grower_.task();
   TreeWriter& writer = grower_.writer();
   if (node.weight < node.reweigh_below) requantise(node);
   const NodeView view{samples_, node, sums_};
-  const NodeSummary summary =
-      node.rows() == 1 ? NodeSummary{static_cast<double>(node.weight), 0, arrays.targets[arrays.order[node.begin]]}
-                       : parts.impurity->summarise(view, writer.wants_statistics());
+  const NodeSummary summary = parts.impurity->summarise(view, writer.wants_statistics());
   u32 word = parts.leaves->word(view, summary, parts.impurity, task, writer);
   if (writer.wants_statistics()) grower_.gains()->record_leaf(node, summary);
   if (task.sees_leaves) {

@@ -36,14 +36,6 @@ bool Gains::accepts(const NodeView& view, const Cut& cut, Decision& decision) co
   return true;
 }
 
-format::NodeStatistics Gains::statistics_of(const Node& node, double weight, double impurity) const {
-  // Most nodes have the root's units, and are spared the divisions.
-  const double impurity_unit = context_.criterion->unit_in(node);
-  if (node.weight_unit != root_units_.weight) weight *= node.weight_unit / root_units_.weight;
-  if (impurity_unit != root_units_.impurity) impurity *= impurity_unit / root_units_.impurity;
-  return {node.rows(), static_cast<float>(weight), static_cast<float>(impurity)};
-}
-
 void Gains::record_split(u32 number, const Decision& decision) const {
   context_.writer.set_statistics(number, decision.statistics);
 }

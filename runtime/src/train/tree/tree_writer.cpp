@@ -15,57 +15,6 @@ void TreeWriter::start(Bytes block, Bytes statistics) {
   reserve(sizeof(header_) / 4);
 }
 
-Split* TreeWriter::splits() const { return reinterpret_cast<Split*>(block_ + sizeof(header_) / 4); }
-
-format::NodeStatistics* TreeWriter::nodes() const {
-  return reinterpret_cast<format::NodeStatistics*>(static_cast<format::TreeUnits*>(statistics_.data) + 1);
-}
-
-bool TreeWriter::reserve(std::size_t words) {
-  if (words > free_words_) code_ = Code::model_full;
-  if (code_ != Code::ok) return false;
-  free_words_ -= words;
-  return true;
-}
-
-void TreeWriter::link(u32 node, u32 word, bool is_leaf) {
-  if (node == 0) {
-    header_.root_leaf = word;
-    return;
-  }
-  Split& parent = splits()[(node - 1) / 2];
-  const u32 side = (node - 1) % 2;
-  parent.child[side] = word;
-  if (is_leaf) parent.feature_and_flags |= Split::left_is_leaf << side;
-}
-
-u32 TreeWriter::add_split(u32 node, const Cut& cut) {
-  Split split{bit_cast<u32>(cut.threshold), cut.feature, {}};
-  if (cut.missing == Missing::left) split.feature_and_flags |= Split::missing_left;
-  if (cut.categorical) {
-    split.threshold = pool_size();
-    split.feature_and_flags |= Split::categorical;
-    for (const u32 word : cut.left_categories) add_to_pool(word);
-  }
-  if (!reserve(sizeof(Split) / 4)) return 0;
-  link(node, header_.n_splits, false);
-  splits()[header_.n_splits] = split;
-  return 2 * header_.n_splits++ + 1;
-}
-
-void TreeWriter::add_leaf(u32 node, u32 word) {
-  if (code_ == Code::ok) link(node, word, true);
-}
-
-void TreeWriter::add_to_pool(u32 word) {
-  if (reserve(1)) *(end_ - ++header_.pool_words) = word;
-}
-
-void TreeWriter::set_statistics(u32 node, format::NodeStatistics statistics) {
-  if (code_ == Code::ok && statistics_bytes(node + 1) > statistics_.size) code_ = Code::statistics_full;
-  if (code_ == Code::ok) nodes()[node] = statistics;
-}
-
 NewTree TreeWriter::finish() {
   *reinterpret_cast<format::TreeHeader*>(block_) = header_;
   const u32 pool_words = header_.pool_words;

@@ -1,6 +1,6 @@
 // Nodes of a regression tree, and the values of its leaves.
-#include "base/math.hpp"
 #include "sapwood/train/tree/leaves.hpp"
+#include "train/tree/stored_value.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -16,24 +16,17 @@ bool load_node(NodeSplitter& splitter, const Setup& setup, Node& node, bool may_
   return true;
 }
 
-u32 stored(const LeafFormat& format, double value, u32 output) {
-  if (format.offsets.is_open()) value -= format.offsets.offset(output);
-  if (format.grid > 0) value = nearest(value / format.grid) * format.grid;
-  // Adding 0 turns -0.0 into 0.0.
-  return bit_cast<u32>(static_cast<float>(value) + 0.0F);
-}
-
 u32 word(const NodeView& leaf, const NodeSummary& summary, const ImpurityFunctions* criterion, const TreeTask& task,
          TreeWriter& writer) {
   const u32 outputs = task.targets.columns;
   if (outputs == 1) {
     double value = clamp(summary.value, leaf.node.least, leaf.node.greatest);
     if (task.l2 > 0) value *= summary.weight / (summary.weight + task.l2 / leaf.node.weight_unit);
-    return stored(task.leaves, value, 0);
+    return stored_value(task.leaves, value, 0);
   }
   const u32 index = writer.pool_size();
   for (u32 output = 0; output < outputs; ++output) {
-    writer.add_to_pool(stored(task.leaves, criterion->value_of(leaf, output), output));
+    writer.add_to_pool(stored_value(task.leaves, criterion->value_of(leaf, output), output));
   }
   return index;
 }

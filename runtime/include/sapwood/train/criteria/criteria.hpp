@@ -1,7 +1,7 @@
 // The criterion's role: to score a cut, and to say what a node is worth. It knows nothing of trees or of row order.
 #pragma once
 
-#include "sapwood/simd/list_scan.hpp"
+#include "sapwood/simd/lists.hpp"
 #include "sapwood/train/data/order_statistics.hpp"
 
 namespace sapwood::detail {
@@ -33,8 +33,9 @@ struct ScoreFunctions {
   float (*least_bound)(const NodeSums& node, double score);
   /// Whether the kernels for tiny nodes compute its scores.
   bool scored_in_lanes;
-  /// The entry in the table of kernels that scores a tile's sorted lists, if it has one.
+  /// The entries in the table of kernels that score a tile's sorted lists and screen them, if it has those.
   ScanLists Kernels::*scan_lists = nullptr;
+  ScreenList Kernels::*screen_list = nullptr;
 
   /// A criterion of order statistics has these two in place of all the above: weight x impurity of one side of a cut,
   /// in steps, and what a leaf of that side would predict.

@@ -62,6 +62,9 @@ class NodeSplitter {
   /// Gives up what was kept for a node that has become a leaf.
   virtual void release(Node& /*node*/) {}
 
+  /// A node's positions in order of a feature, if it keeps them so; otherwise null.
+  [[nodiscard]] virtual const u32* presorted(const Node& /*node*/, u32 /*feature*/) const { return nullptr; }
+
   [[nodiscard]] const NodeSums& sums() const { return search_.sums; }
   [[nodiscard]] const Samples& samples() const { return samples_; }
   [[nodiscard]] Kernel kernel() const { return kernel_; }

@@ -69,6 +69,16 @@ inline constexpr u32 most_cached_tile_bytes = 1U << 19;
 inline constexpr u32 most_tabulated_logs = 4096;
 inline constexpr u32 most_compared_categories = 16;
 
+/// A tile scores every cut of a smaller node exactly, which costs less than screening and settling.
+inline constexpr u32 least_screened_rows = 32;
+/// Where histograms serve every feature, sorted lists take over at this many rows for each code of the average feature,
+/// or at that many rows. They never do for more features than this, if those have very few codes.
+inline constexpr u32 listed_rows_a_code = 4;
+inline constexpr u32 always_listed_rows = 128;
+inline constexpr u32 most_listed_counted_features = 48;
+/// Over fewer levels of large nodes, lists do not earn back their sorting.
+inline constexpr u32 least_listed_levels = 8;
+
 /// Threads are woken for at least this many rows x features.
 inline constexpr u64 least_shared_work = 4096;
 /// Counting fewer features of a row takes less time than passing the row to another core's cache.

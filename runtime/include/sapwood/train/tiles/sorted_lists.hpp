@@ -1,79 +1,59 @@
 // A tile's rows in order of each feature. Stable partitions keep that order all the way down its subtree.
 #pragma once
 
-#include "sapwood/simd/list_scan.hpp"
-#include "sapwood/train/tiles/value_rows.hpp"
+#include "sapwood/base/radix_sort.hpp"
+#include "sapwood/simd/lists.hpp"
+#include "sapwood/train/search/node_splitter.hpp"
 
 namespace sapwood::detail {
 
-/// One feature's entries, among those of its group.
-struct List {
-  u32* entries;
-  std::size_t stride;
-
-  u32& operator[](std::size_t position) const { return entries[position * stride]; }
-  [[nodiscard]] u32 key(u32 position) const { return key_of_entry((*this)[position]); }
-};
-
-/// There are two copies of the lists. A node's lie in one, at its own positions, and its children's in the other.
+/// A node's lists lie one after the other. Its larger child's take their place, and the smaller child's go beyond them,
+/// so all that wait fit in twice the root's room.
 class SortedLists {
  public:
   struct Arrays {
-    u32* entries[2];
-    /// By twice a row's number: 0 if the row goes right, and otherwise the bytes from one entry of a list to the next.
-    u8* steps;
+    u32* entries;
+    u16* marks;
     // For sorting.
     u32* keys;
     Pair* pairs;
     u32* counters;
   };
 
-  static constexpr u64 cells_of(const Setup& setup) {
-    return u64{setup.extent.tile_rows} * ((setup.shape.features + 3) / 4 * 4);
+  /// With the padding of each level's lists, and what a pass that starts after the missing values reads beyond them.
+  static constexpr u64 room_for(u32 rows, u64 features) {
+    return (u64{2} * rows + u64{4} * bit_width(rows) + 4) * features + rows + u64{4} * max_lanes;
   }
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const u64 rows = setup.extent.tile_rows;
-    return {{arena.take_lines<u32>(cells_of(setup)), arena.take_lines<u32>(cells_of(setup))},
-            arena.take<u8>(2 * rows),
-            arena.take<u32>(rows),
-            arena.take<Pair>(2 * rows),
-            arena.take<u32>(radix_counters)};
+    return {arena.take_lines<u32>(room_for(setup.extent.tile_rows, setup.shape.features)), arena.take<u16>(rows),
+            arena.take<u32>(rows), arena.take<Pair>(2 * rows), arena.take<u32>(radix_counters)};
   }
+  SortedLists(const Setup& setup, const Arrays& arrays, const Kernels& kernels);
 
-  /// `lanes` features make a group.
-  SortedLists(const Setup& setup, const Arrays& arrays, u32 lanes);
-
-  /// Less than Extent::tile_rows where the last group has many lanes to spare.
-  [[nodiscard]] u32 most_rows() const { return most_rows_; }
-  [[nodiscard]] u32 groups() const { return groups_; }
-  [[nodiscard]] std::size_t group_stride() const { return group_stride_; }
+  /// Makes the lists of the tile's root, whose samples are those of `node`, and returns the first.
+  u32* sort(const NodeSplitter& splitter, const Node& node);
+  /// In any tile so far.
   [[nodiscard]] bool any_missing() const { return any_missing_; }
 
-  /// For the tile's root, whose samples are those of `node`.
-  void sort(const NodeSplitter& splitter, const Node& node);
-
-  [[nodiscard]] List list(const Node& node, u32 feature) const {
-    const u32 lane = feature & (lanes_ - 1);
-    return {arrays_.entries[node.depth & 1] + std::size_t{feature - lane} * rows_ + node.begin * lanes_ + lane, lanes_};
+  [[nodiscard]] u16* marks() const { return arrays_.marks; }
+  /// Once each of the node's rows is marked. Returns the smaller child's lists.
+  u32* partition(u32* lists, u32 rows, u32 smaller_rows) const {
+    u32* beyond = lists + list_stride(rows) * features_;
+    partition_({lists, beyond, features_, rows, smaller_rows, arrays_.marks});
+    return beyond;
   }
 
-  void set_side(u32 entry, bool left) const { arrays_.steps[entry & 0xFFFF] = static_cast<u8>(left ? 4 * lanes_ : 0); }
-  /// Once every row of the node has its side.
-  void partition(const Node& node, u32 left_rows) const;
-
  private:
-  void sort_by_counting(u32 n_keys, List list) const;
-  void sort_by_radix(u32 bits, bool keep_keys, List list) const;
+  u32 load_keys(const NodeSplitter& splitter, const Node& node, u32 feature) const;
+  void sort_by_counting(u32 rows, u32 n_keys, u32* list) const;
 
+  const Setup& setup_;
   const Arrays arrays_;
+  void (*partition_)(const ListPartition& job);
   u32 features_;
-  u32 lanes_;
-  u32 groups_;
-  u32 most_rows_;
-  /// The keys that the memory of the pairs can count.
-  u32 most_counted_;
-  u32 rows_ = 0;
-  std::size_t group_stride_ = 0;
+  /// How many of the entries are known to be of some row.
+  std::size_t filled_ = 0;
   bool any_missing_ = false;
 };
 

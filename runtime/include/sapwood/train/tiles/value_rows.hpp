@@ -22,6 +22,8 @@ class ValueRows {
     u32* originals;
     double* targets;
     double* real_weights;
+    /// By row: the word of a leaf that has no other row.
+    u32* leaf_words;
     /// By row: weight x quantised target, and weight.
     Block* records;
     /// A node's rows are a run of these.
@@ -32,10 +34,9 @@ class ValueRows {
 
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const u32 rows = setup.extent.tile_rows;
-    return {
-        arena.take<u32>(rows),         arena.take<double>(rows), arena.take<double>(setup.extent.weighted ? rows : 0),
-        arena.take_lines<Block>(rows), arena.take<u32>(rows),    arena.take<u32>(rows),
-        arena.take<i32>(rows)};
+    return {arena.take<u32>(rows), arena.take<double>(rows),      arena.take<double>(setup.extent.weighted ? rows : 0),
+            arena.take<u32>(rows), arena.take_lines<Block>(rows), arena.take<u32>(rows),
+            arena.take<u32>(rows), arena.take<i32>(rows)};
   }
   /// Whether a plan's trees fit one output by sums, with no rule that a tile does not know.
   static constexpr bool suits(const Setup& setup) {
@@ -70,22 +71,31 @@ class ValueRows {
   /// Writes the split, and makes the children. The left one has the node's first rows, and these sums.
   void split(const ValueNode& node, Cut& cut, u32 left_rows, const Block& left_sums, ValueNode& left,
              ValueNode& right) {
-    left = node;
-    left.depth = node.depth + 1;
-    right = left;
-    left.end = right.begin = node.begin + left_rows;
-    left.sum = output_sum(&left_sums, 0);
-    left.weight = words(&left_sums)[weight_word];
-    right.sum -= left.sum;
-    right.weight -= left.weight;
-    if (cut.missing == Missing::none) cut.missing = left.rows() > right.rows() ? Missing::left : Missing::right;
-    left.number = grower_.writer().add_split(node.number, cut);
+    left = right = node;
+    split_copies(cut, left_rows, left_sums, left, right);
+  }
+  /// The same, where both children start as copies of the node.
+  void split_copies(Cut& cut, u32 left_rows, const Block& left_sums, ValueNode& left, ValueNode& right) {
+    const u64 path = left.path;
+    left.depth = ++right.depth;
+    left.end = right.begin += left_rows;
+    right.sum -= left.sum = output_sum(&left_sums, 0);
+    right.weight -= left.weight = words(&left_sums)[weight_word];
+    const Missing larger = left.rows() > right.rows() ? Missing::left : Missing::right;
+    cut.missing = cut.missing == Missing::none ? larger : cut.missing;
+    left.number = grower_.writer().add_split(left.number, cut);
     right.number = left.number + 1;
-    left.path = derive(node.path, Use::left_child);
-    right.path = derive(node.path, Use::right_child);
+    left.path = derive(path, Use::left_child);
+    right.path = derive(path, Use::right_child);
   }
   /// For a node that has been loaded, or has one row.
-  void write_leaf(ValueNode& node);
+  void write_leaf(ValueNode& node) {
+    if (node.rows() > 1 || node.weight < node.reweigh_below || grower_.task().sees_leaves) return write_any_leaf(node);
+    TreeWriter& writer = grower_.writer();
+    if (writer.wants_statistics())
+      writer.set_statistics(node.number, grower_.gains()->statistics_of(node, node.weight, 0));
+    writer.add_leaf(node.number, arrays.leaf_words[arrays.order[node.begin]]);
+  }
 
   /// In the table.
   [[nodiscard]] u32 table_row(u32 row) const { return arrays.originals[row] & table_row_mask_; }
@@ -97,6 +107,7 @@ class ValueRows {
   /// Scales the node's weights and targets afresh where they need it. Returns whether its targets differ.
   bool requantise(ValueNode& node);
   void fill_records(ValueNode& node) const;
+  void write_any_leaf(ValueNode& node);
 
   const Setup& setup_;
   Grower& grower_;

@@ -41,9 +41,15 @@ class Gains : public WithoutArrays {
   /// What the statistics' weights and impurities count in.
   [[nodiscard]] const format::TreeUnits& root_units() const { return root_units_; }
 
- private:
-  [[nodiscard]] format::NodeStatistics statistics_of(const Node& node, double weight, double impurity) const;
+  [[nodiscard]] format::NodeStatistics statistics_of(const Node& node, double weight, double impurity) const {
+    // Most nodes have the root's units, and are spared the divisions.
+    const double impurity_unit = context_.criterion->unit_in(node);
+    if (node.weight_unit != root_units_.weight) weight *= node.weight_unit / root_units_.weight;
+    if (impurity_unit != root_units_.impurity) impurity *= impurity_unit / root_units_.impurity;
+    return {node.rows(), static_cast<float>(weight), static_cast<float>(impurity)};
+  }
 
+ private:
   const Setup& setup_;
   Context context_;
   double root_weight_ = 0;

@@ -33,6 +33,10 @@ class TreeWriter {
   u32 add_split(u32 node, const Cut& cut);
   void add_leaf(u32 node, u32 word);
 
+  /// Those written so far.
+  [[nodiscard]] format::Split* splits() const;
+  [[nodiscard]] u32 n_splits() const { return header_.n_splits; }
+
   /// The pool index that the next word will get.
   [[nodiscard]] u32 pool_size() const { return header_.pool_words; }
   void add_to_pool(u32 word);
@@ -50,7 +54,6 @@ class TreeWriter {
  private:
   bool reserve(std::size_t words);
   void link(u32 node, u32 word, bool is_leaf);
-  [[nodiscard]] format::Split* splits() const;
   [[nodiscard]] format::NodeStatistics* nodes() const;
 
   format::TreeHeader header_{};
@@ -61,5 +64,60 @@ class TreeWriter {
   Bytes statistics_;
   Code code_ = Code::ok;
 };
+
+// These run for every node, and a tile inlines them.
+
+inline format::Split* TreeWriter::splits() const {
+  return reinterpret_cast<format::Split*>(block_ + sizeof(header_) / 4);
+}
+
+inline format::NodeStatistics* TreeWriter::nodes() const {
+  return reinterpret_cast<format::NodeStatistics*>(static_cast<format::TreeUnits*>(statistics_.data) + 1);
+}
+
+inline bool TreeWriter::reserve(std::size_t words) {
+  if (words > free_words_) code_ = Code::model_full;
+  if (code_ != Code::ok) return false;
+  free_words_ -= words;
+  return true;
+}
+
+inline void TreeWriter::link(u32 node, u32 word, bool is_leaf) {
+  if (node == 0) {
+    header_.root_leaf = word;
+    return;
+  }
+  format::Split& parent = splits()[(node - 1) / 2];
+  const u32 side = (node - 1) % 2;
+  parent.child[side] = word;
+  if (is_leaf) parent.feature_and_flags |= format::Split::left_is_leaf << side;
+}
+
+inline u32 TreeWriter::add_split(u32 node, const Cut& cut) {
+  format::Split split{bit_cast<u32>(cut.threshold), cut.feature, {}};
+  split.feature_and_flags |= u32{cut.missing == Missing::left} * format::Split::missing_left;
+  if (cut.categorical) {
+    split.threshold = pool_size();
+    split.feature_and_flags |= format::Split::categorical;
+    for (const u32 word : cut.left_categories) add_to_pool(word);
+  }
+  if (!reserve(sizeof(format::Split) / 4)) return 0;
+  link(node, header_.n_splits, false);
+  splits()[header_.n_splits] = split;
+  return 2 * header_.n_splits++ + 1;
+}
+
+inline void TreeWriter::add_leaf(u32 node, u32 word) {
+  if (code_ == Code::ok) link(node, word, true);
+}
+
+inline void TreeWriter::add_to_pool(u32 word) {
+  if (reserve(1)) *(end_ - ++header_.pool_words) = word;
+}
+
+inline void TreeWriter::set_statistics(u32 node, format::NodeStatistics statistics) {
+  if (code_ == Code::ok && statistics_bytes(node + 1) > statistics_.size) code_ = Code::statistics_full;
+  if (code_ == Code::ok) nodes()[node] = statistics;
+}
 
 }  // namespace sapwood::detail

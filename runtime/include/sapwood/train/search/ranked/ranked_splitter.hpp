@@ -45,6 +45,10 @@ class RankedSplitter final : public KeyedSplitter {
   void load_node(Node& node, bool searching) override;
   void partition(Node& node, Cut& cut, Node& left, Node& right, bool deeper) override;
   void release(Node& node) override;
+  [[nodiscard]] const u32* presorted(const Node& node, u32 feature) const override {
+    const u32 index = shared_.features[feature].list;
+    return node.presorted && index != FeaturePlan::none ? list(index) + node.begin : nullptr;
+  }
 
   void load_keys(u32 feature, u32 first, u32 count, u32* keys) const override;
   void add_rows(u32 first, u32 count, const u32* bin_of, Block* bins) const override;
