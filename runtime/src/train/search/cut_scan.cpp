@@ -24,12 +24,12 @@ void accumulate_plainly(const Block* records, const u32* index, u32 count, u32 b
   }
 }
 
+}  // namespace
+
 u32 find_reaching_plainly(const float* bounds, u32 from, u32 count, float least) {
   while (from < count && bounds[from] < least) ++from;
   return from;
 }
-
-}  // namespace
 
 void NodeSearch::use(const Kernels& kernels) {
   accumulate = or_scalar(kernels.accumulate, accumulate_plainly);

@@ -2,9 +2,26 @@
 // scored.
 #include "base/math.hpp"
 #include "sapwood/train/tiles/list_search.hpp"
-#include "simd/kernels.hpp"
 
 namespace sapwood::detail {
+
+float screen_list_plainly(const ListScreen& node, const u32* entries, u32 count, u64 before, float* bounds) {
+  const ListScreen screen = node;
+  float highest = no_bound;
+  for (u32 i = 0; i < count; ++i) {
+    before += *at_entry(screen.words, entries[i]);
+    const auto left = static_cast<i32>(before);
+    const float d =
+        __builtin_fabsf(static_cast<float>(static_cast<i32>(before >> 32)) - screen.mean * static_cast<float>(left)) +
+        screen.slack;
+    const float bound = d * d / (static_cast<float>(left) * static_cast<float>(static_cast<i32>(screen.weight) - left));
+    // A table, and not a branch: ties come at random.
+    const float choices[] = {bound, no_bound};
+    bounds[i] = choices[key_of_entry(entries[i] ^ entries[i + 1]) == 0 ? 1 : 0];
+    highest = maximum(highest, bounds[i]);
+  }
+  return highest;
+}
 
 /// The high halves' sizes add up to 2^30, so no sum of them overflows.
 void ListSearch::make_words(ListedNode& node) const {
@@ -53,8 +70,8 @@ void ListSearch::settle_pass(u32 pass, float* bounds, float highest, double to_b
   Block left{};
   u32 added = 0;
   u32 from = 0;
-  for (u32 i = kernels_.find_reaching(bounds, 0, count, highest); i < count;
-       i = from = kernels_.find_reaching(bounds, from, count, least)) {
+  for (u32 i = find_reaching_(bounds, 0, count, highest); i < count;
+       i = from = find_reaching_(bounds, from, count, least)) {
     bounds[i] = no_bound;
     const u32 taken = i + scan_.min_leaf_rows;
     for (; added < taken; ++added) left.lanes += at_entry(records, list[added])->lanes;

@@ -23,12 +23,16 @@ ListSearch::ListSearch(const Setup& setup, const Arrays& arrays, const Grower& g
       arrays_(arrays),
       data_(grower.splitter().data()),
       criterion_(*grower.parts().search.criterion),
-      kernels_(kernels_of(grower.kernel())),
       rows_(rows),
       lists_(lists),
-      scan_{arrays.passes, rows.arrays.records, 0, 0, 0, grower.task().min_leaf_rows, 1},
-      scan_lists_(criterion_.scan_lists != nullptr ? kernels_.*criterion_.scan_lists : nullptr),
-      screen_list_(criterion_.screen_list != nullptr ? kernels_.*criterion_.screen_list : nullptr) {
+      scan_{arrays.passes, rows.arrays.records, 0, 0, 0, grower.task().min_leaf_rows, 1} {
+  const Kernels& kernels = kernels_of(grower.kernel());
+  find_reaching_ = or_scalar(kernels.find_reaching, find_reaching_plainly);
+  if (criterion_.scan_lists != nullptr) scan_lists_ = kernels.*criterion_.scan_lists;
+  if (criterion_.screen_list != nullptr) {
+    screen_list_ = or_scalar(kernels.*criterion_.screen_list, screen_list_plainly);
+    least_screened_ = scan_lists_ != nullptr ? least_screened_rows : least_scalar_screened_rows;
+  }
   for (u32 feature = 0; feature < setup.shape.features; ++feature) arrays.features[feature] = feature;
   for (u32 pass = 0; pass < setup.extent.features_drawn + max_lanes; ++pass) arrays.passes.skipped[pass] = 0;
 }
@@ -118,7 +122,7 @@ bool ListSearch::search(ListedNode& node, const FeatureDraw& draw, u32 first) {
   const double* scores = arrays_.passes.scores;
   u32 count = scan_.passes.count;
   double best = -infinity;
-  const bool is_screened = screen_list_ != nullptr && node.rows() >= least_screened_rows;
+  const bool is_screened = node.rows() >= least_screened_;
   if (!is_screened && scan_lists_ != nullptr) {
     best = scan_lists_(scan_);
   } else {
@@ -185,7 +189,8 @@ u32 ListSearch::cut_numbers(const ListedNode& node, Block& left_sums) {
     low = high;
     cut_.missing = Missing::right;
   }
-  cut_.threshold = bit_cast<float>(row_of_entry(low) * max_listed_rows + row_of_entry(high));
+  low_entry = low;
+  high_entry = high;
 
   u32* order = rows_.arrays.order + node.begin;
   u16* marks = lists_.marks();

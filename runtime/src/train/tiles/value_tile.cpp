@@ -28,12 +28,9 @@ u32 ValueTile::most_rows_against(const Ranks& ranks) const {
 }
 
 bool ValueTile::splitter_is_faster(const Node& node) {
-  const u32 levels = grower_.task().max_depth - node.depth;
-  if (levels == 0 || node.rows() < 2) return true;
+  if (node.rows() < 2 || node.rows() > most_rows_for(grower_.task().max_depth - node.depth)) return true;
   const Ranks* ranks = grower_.splitter().ranks();
   if (ranks == nullptr) return false;
-  // Sorting pays over many levels, or where the subtree ends in small nodes.
-  if (levels < 2 || (levels < least_listed_levels && node.rows() > 4U << levels)) return true;
   if (!knows_ranks_) most_rows_ = most_rows_against(*ranks);
   knows_ranks_ = true;
   return node.rows() > most_rows_;
@@ -74,6 +71,7 @@ ListedNode* ValueTile::split(ListedNode* node, Cut& cut) {
     node[1].lists = lists_.partition(node->lists, rows, smaller_rows);
   }
   rows_.split_copies(cut, left_rows, left_sums, node[left_place], node[1 - left_place]);
+  if (!cut.categorical) note_threshold(cut.feature);
   if (smaller_rows > 1) return node + 2;
   rows_.write_leaf(node[1]);
   if (rows > 2) return node + 1;
@@ -81,35 +79,44 @@ ListedNode* ValueTile::split(ListedNode* node, Cut& cut) {
   return node;
 }
 
-/// Until now a threshold has held the two rows that it lies between, or one row twice if only missing values go right.
-/// Their values are seldom in the cache, and in this loop no load waits for another.
+/// Null where the lists' keys are not the feature's own.
+const RankedColumn* ValueTile::column_of_keys(u32 feature) const {
+  const Ranks* ranks = grower_.splitter().ranks();
+  if (ranks == nullptr) return nullptr;
+  const RankedColumn& column = ranks->column(feature);
+  return column.n_codes + column.key_of_first <= 1U << 16 ? &column : nullptr;
+}
+
+/// The values that a threshold lies between are seldom in the cache. So the latest split gets their two keys, or else
+/// rows, in its place, and set_thresholds() loads them later, in a loop where no load waits for another.
+void ValueTile::note_threshold(u32 feature) const {
+  const TreeWriter& writer = grower_.writer();
+  if (writer.code() != Code::ok) return;
+  const u32 low = search_.low_entry;
+  const u32 high = search_.high_entry;
+  writer.splits()[writer.n_splits() - 1].threshold = column_of_keys(feature) != nullptr
+                                                         ? key_of_entry(low) << 16 | key_of_entry(high)
+                                                         : row_of_entry(low) << 16 | row_of_entry(high);
+}
+
 void ValueTile::set_thresholds(u32 first_split) const {
-  const auto set_all = [&](const auto& between) {
-    format::Split* splits = grower_.writer().splits();
-    for (format::Split *split = splits + first_split, *end = splits + grower_.writer().n_splits(); split != end;
-         ++split) {
-      if ((split->feature_and_flags & format::Split::categorical) != 0) continue;
-      const u32 low = rows_.table_row(split->threshold / max_listed_rows);
-      const u32 high = rows_.table_row(split->threshold % max_listed_rows);
-      split->threshold = bit_cast<u32>(low == high ? __builtin_inff() : between(split->feature(), low, high));
-    }
-  };
-  if (setup_.parameters.max_bins != 0) {
-    return set_all([&](u32 feature, u32 low, u32 high) {
-      const RankedColumn& column = grower_.splitter().ranks()->column(feature);
-      return visit_codes(column.codes, column.width, [&](const auto* codes) {
-        return midpoint(column.greatest_of(codes[low] + column.key_of_first),
-                        column.least_of(codes[high] + column.key_of_first));
-      });
-    });
-  }
+  const TreeWriter& writer = grower_.writer();
   const Matrix table = grower_.splitter().data().features;
   table.visit([&](const auto* values) {
-    set_all([=](u32 feature, u32 low, u32 high) {
-      const auto* column = values + feature * table.column_stride;
-      return midpoint(static_cast<float>(column[low * table.row_stride]),
-                      static_cast<float>(column[high * table.row_stride]));
-    });
+    for (format::Split *split = writer.splits() + first_split, *end = writer.splits() + writer.n_splits(); split != end;
+         ++split) {
+      if ((split->feature_and_flags & format::Split::categorical) != 0) continue;
+      const u32 low = split->threshold >> 16;
+      const u32 high = split->threshold & 0xFFFF;
+      const auto value_in = [&](u32 row) {
+        return static_cast<float>(
+            values[rows_.table_row(row) * table.row_stride + split->feature() * table.column_stride]);
+      };
+      const RankedColumn* column = column_of_keys(split->feature());
+      const float between = column != nullptr ? midpoint(column->greatest_of(low), column->least_of(high))
+                                              : midpoint(value_in(low), value_in(high));
+      split->threshold = bit_cast<u32>(low == high ? __builtin_inff() : between);
+    }
   });
 }
 

@@ -18,6 +18,9 @@ struct CutRules {
 
 struct NodeSearch;
 
+/// The scalar FindReaching.
+u32 find_reaching_plainly(const float* bounds, u32 from, u32 count, float least);
+
 struct ConstraintFunctions {
   Code (*check)(const Setup& setup, const Dataset& data);
   /// Whether a cut of a constrained feature keeps the children's values in order and in bounds. If so, sets `middle`.

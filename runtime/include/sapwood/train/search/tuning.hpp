@@ -71,6 +71,7 @@ inline constexpr u32 most_compared_categories = 16;
 
 /// A tile scores every cut of a smaller node exactly, which costs less than screening and settling.
 inline constexpr u32 least_screened_rows = 32;
+inline constexpr u32 least_scalar_screened_rows = 6;
 /// Where histograms serve every feature, sorted lists take over at this many rows for each code of the average feature,
 /// or at that many rows. They never do for more features than this, if those have very few codes.
 inline constexpr u32 listed_rows_a_code = 4;
@@ -78,6 +79,8 @@ inline constexpr u32 always_listed_rows = 128;
 inline constexpr u32 most_listed_counted_features = 48;
 /// Over fewer levels of large nodes, lists do not earn back their sorting.
 inline constexpr u32 least_listed_levels = 8;
+/// Coarse histograms serve larger nodes better than lists that have to be sorted.
+inline constexpr u32 most_sorted_tile_rows = 4096;
 
 /// Threads are woken for at least this many rows x features.
 inline constexpr u64 least_shared_work = 4096;

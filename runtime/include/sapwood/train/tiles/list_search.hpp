@@ -8,6 +8,9 @@ namespace sapwood::detail {
 
 class FeatureDraw;
 
+/// The scalar ScreenList.
+float screen_list_plainly(const ListScreen& node, const u32* entries, u32 count, u64 before, float* bounds);
+
 struct ListedNode : ValueNode {
   u32* lists = nullptr;
   /// The rows of the node for which its rows' words were made; 0 if they have none.
@@ -59,8 +62,11 @@ class ListSearch {
   /// For the loaded node. Returns null if it has no cut.
   Cut* find_cut(ListedNode& node);
   /// Puts the node's rows in their children's order, and marks those of the smaller child. Returns how many go left.
-  /// A numeric cut's threshold holds the rows that it lies between, as low x max_listed_rows + high.
   u32 apply_cut(const ListedNode& node, Block& left_sums);
+
+  /// The entries that a numeric cut lies between, once it is applied; one twice if only missing values go right.
+  u32 low_entry = 0;
+  u32 high_entry = 0;
 
  private:
   /// A row's record, with a count of 1 for it.
@@ -88,13 +94,15 @@ class ListSearch {
   const Arrays arrays_;
   const Dataset& data_;
   const ScoreFunctions& criterion_;
-  const Kernels& kernels_;
   const ValueRows& rows_;
   const SortedLists& lists_;
   ListScan scan_;
-  /// Null for the scalar kernel, and the second also for other criteria than squared error.
-  ScanLists scan_lists_;
-  ScreenList screen_list_;
+  /// Null for the scalar kernel.
+  ScanLists scan_lists_ = nullptr;
+  ScreenList screen_list_ = nullptr;
+  FindReaching find_reaching_;
+  /// Nodes with fewer rows have every cut scored exactly.
+  u32 least_screened_ = unlimited;
   /// The passes over categories come after those over numbers.
   u32 best_pass_ = 0;
   Cut cut_;

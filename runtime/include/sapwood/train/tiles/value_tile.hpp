@@ -1,6 +1,7 @@
 // The tile for the best cuts of one output. It keeps a sorted list for each feature.
 #pragma once
 
+#include "sapwood/train/search/tuning.hpp"
 #include "sapwood/train/tiles/list_search.hpp"
 #include "sapwood/train/tiles/tile.hpp"
 
@@ -16,11 +17,19 @@ class ValueTile final : public Tile {
     ListedNode* waiting;
   };
 
+  /// Sorting pays over many levels, or where the subtree ends in small nodes.
+  static constexpr u32 most_rows_for(u32 levels) {
+    return levels < 2 ? 0 : levels < least_listed_levels ? 4U << levels : unlimited;
+  }
   /// Every feature's list is partitioned, so it pays only where a good part of them are drawn.
   static constexpr u32 most_rows(const Setup& setup) {
     const bool suits = ValueRows::suits(setup) && setup.parameters.splitter == Splitter::best &&
                        u64{6} * setup.extent.features_drawn >= setup.shape.features;
-    return suits ? minimum(setup.extent.rows, max_listed_rows) : 0;
+    const Extent& e = setup.extent;
+    // A bootstrap leaves out about 37% of the rows.
+    const u32 root_rows = setup.parameters.bootstrap ? minimum(e.rows, setup.shape.rows / 3 * 2 + 64) : e.rows;
+    const u32 most = setup.shape.rows > most_presorted_rows ? most_sorted_tile_rows : max_listed_rows;
+    return suits ? minimum(minimum(root_rows, most), most_rows_for(e.depth)) : 0;
   }
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     return {DepthFirst::lay_out(arena, setup), ValueRows::lay_out(arena, setup), SortedLists::lay_out(arena, setup),
@@ -33,6 +42,8 @@ class ValueTile final : public Tile {
   [[nodiscard]] u32 most_rows_against(const Ranks& ranks) const;
   bool splitter_is_faster(const Node& node);
   ListedNode* split(ListedNode* node, Cut& cut);
+  [[nodiscard]] const RankedColumn* column_of_keys(u32 feature) const;
+  void note_threshold(u32 feature) const;
   void set_thresholds(u32 first_split) const;
 
   ValueRows rows_;
