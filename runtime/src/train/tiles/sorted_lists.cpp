@@ -93,7 +93,7 @@ u32* SortedLists::sort(const NodeSplitter& splitter, const Node& node) {
   if (reach > filled_) __builtin_memset(arrays_.entries + filled_, 0, (reach - filled_) * 4);
   filled_ = maximum(filled_, reach);
   // The pairs' memory holds four counters for each row.
-  const u32 most_counted = minimum(4 * minimum(setup_.extent.tile_rows, rows + 64), 1U << 16);
+  const u32 most_counted = minimum<u32>(4 * minimum(setup_.extent.tile_rows, rows + 64), 1U << 16);
   const u32* keys = arrays_.keys;
   for (u32 feature = 0; feature < features_; ++feature) {
     u32* list = arrays_.entries + feature * list_stride(rows);

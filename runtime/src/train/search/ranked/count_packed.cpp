@@ -7,7 +7,7 @@ namespace sapwood::detail {
 namespace {
 
 /// Coarse bins are for large tables, whose rows are seldom in the cache.
-constexpr u32 rows_ahead = 24;
+constexpr std::ptrdiff_t rows_ahead = 24;
 
 template <u32 Size, bool IsCoarse, class Code>
 [[gnu::noinline]] void count_batch(const Code* table, std::size_t stride, const Samples& samples, const u32* entries,
@@ -19,7 +19,7 @@ template <u32 Size, bool IsCoarse, class Code>
     const std::size_t row = *entries & mask;
     const i64 packed = (i64{quantised[row]} * (1 << packed_weight_bits) + 1) * (*entries >> shift);
     const Code* codes = table + row * stride;
-    if (IsCoarse && end - entries > rows_ahead) {
+    if (IsCoarse && end - entries > static_cast<std::ptrdiff_t>(rows_ahead)) {
       const std::size_t coming = entries[rows_ahead] & mask;
       __builtin_prefetch(quantised + coming);
       __builtin_prefetch(table + coming * stride);

@@ -124,7 +124,7 @@ void TileFeatures::add_columns() {
     const u8* from = reinterpret_cast<u8*>(cells_);
     u8* to = reinterpret_cast<u8*>(cells_) + rows * columns;
     for (std::size_t first = 0; first < rows; first += block_rows) {
-      const std::size_t end = minimum(first + block_rows, rows);
+      const std::size_t end = minimum<std::size_t>(first + block_rows, rows);
       for (std::size_t column = 0; column < columns; ++column) {
         for (std::size_t row = first; row < end; ++row) to[column * rows + row] = from[row * columns + column];
       }

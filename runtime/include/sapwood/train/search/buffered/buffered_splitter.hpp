@@ -22,7 +22,7 @@ class BufferedSplitter final : public KeyedSplitter {
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const Extent& e = setup.extent;
     const u32 window = maximum(RowChunk::capacity, e.rows / 16);
-    const u32 bin_blocks = maximum(CoarseSearch::least_bin_blocks(e), minimum(maximum<u32>(e.rows / 16, 1024), 8192U));
+    const u32 bin_blocks = maximum(CoarseSearch::least_bin_blocks(e), minimum<u32>(maximum<u32>(e.rows / 16, 1024), 8192));
     Arrays arrays{lay_out_node(arena, setup),
                   Scratch::lay_out(arena, e.record_blocks, 128, bin_blocks / e.record_blocks + 1, max_lanes),
                   CoarseSearch::lay_out(arena, setup, window),
