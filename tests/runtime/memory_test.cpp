@@ -133,6 +133,39 @@ TEST_CASE("the least workspace grows with the rows and with the features, and no
   }
 }
 
+TEST_CASE("a plan keeps within any cap that the least workspace does, and by itself within 8 tables and 1 MiB") {
+  for (const Kind kind : kinds) {
+    for (const Shape& rough : {Shape{300, 4, 1}, Shape{16'000, 8, 1}, Shape{5000, 700, 1}, Shape{2'000'000, 10, 1}}) {
+      for (const Task task : {Task::classify, Task::regress}) {
+        const Shape shape{rough.rows, rough.features, task == Task::classify && kind < Kind::embedding ? 3U : 1U};
+        const Parameters p = kind < Kind::embedding ? defaults(kind, task) : defaults(kind);
+        const Plan free = plan(shape, p);
+        REQUIRE(free.status.ok());
+        CHECK(free.fast_workspace_bytes <= std::uint64_t{32} * shape.rows * shape.features + (1U << 20));
+        for (std::size_t cap = free.fast_workspace_bytes; cap >= free.min_workspace_bytes; cap -= cap / 5) {
+          const Plan capped = plan(shape, p, {cap});
+          CHECK(capped.min_workspace_bytes == free.min_workspace_bytes);
+          CHECK(capped.fast_workspace_bytes <= cap);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("a workspace between the least and the fast one is planned afresh") {
+  const Table table = random_table({3000, 6}, 4);
+  const Parameters p = defaults_for(table, Kind::forest, 1);
+  const Plan planned = plan(shape_of(table.view()), p);
+  const std::size_t size = planned.fast_workspace_bytes / 3;
+  GuardedBytes memory(size);
+  detail::Arena arena(memory);
+  const Plan& smaller = detail::shrink_plan(arena, planned, size);
+  CHECK(smaller.fast_workspace_bytes <= size);
+  CHECK(smaller.extent.tile_rows >= detail::least_tile_rows);
+  const Run run(planned, table, size, planned.max_model_bytes, planned.max_statistics_bytes);
+  CHECK((words_of(run.trainer.model().bytes()) == train(table, p).words));
+}
+
 TEST_CASE("sizes never wrap round") {
   static_assert(plan({max_rows + 1, 1, 2}, defaults(Kind::tree)).status.code == Code::too_large);
   static_assert(plan({1, format::max_features + 1, 2}, defaults(Kind::tree)).status.code == Code::too_large);

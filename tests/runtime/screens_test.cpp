@@ -115,6 +115,37 @@ TEST_CASE("the screen of squared error is a bound, also where the mean is far fr
   }
 }
 
+TEST_CASE("the screen of Poisson's criterion is a bound, and a close one" * doctest::test_suite("kernels")) {
+  for (u32 seed = 0; seed < 1500; ++seed) {
+    CAPTURE(seed);
+    Extremes draw(seed);
+    Cuts cuts(1, false);
+    const u32 weight = 2 + draw.up_to(seed % 3 == 0 ? 40 : INT32_MAX - 2);
+    const i64 mean = draw.up_to(1U << 29);
+    const i64 total = mean * weight + draw.up_to(weight - 2) + 1;
+    output_sum(cuts.node.total, 0) = total;
+    words(cuts.node.total)[weight_word] = weight;
+    for (u32 cut = 0; cut < n_cuts; ++cut) {
+      const u32 left = draw.part_of(weight, 0);
+      const i64 excess = i64{draw.up_to(1U << 29)} * draw.up_to(std::min(left, weight - left));
+      output_sum(cuts.left(cut), 0) = std::clamp<i64>(mean * left + (cut % 2 == 0 ? excess : -excess), 0, total);
+      words(cuts.left(cut))[weight_word] = left;
+    }
+    cuts.check(poisson_scores);
+  }
+  if (const BoundCuts bound = kernels_of(Kernel::automatic).bound_poisson) {
+    Cuts cuts(1, false);
+    cuts.node.weight = words(cuts.node.total)[weight_word] = 1000;
+    output_sum(cuts.node.total, 0) = 1'000'000;
+    words(cuts.left(0))[weight_word] = 300;
+    for (const i64 sum : {1000, 299'000, 310'000, 900'000}) {
+      output_sum(cuts.left(0), 0) = sum;
+      float bounds[max_lanes];
+      CHECK(bound(cuts.node, cuts.left(0), 1, bounds) < 1.01 * poisson_scores.score(cuts.node, cuts.left(0), 300));
+    }
+  }
+}
+
 TEST_CASE("exp and log agree with the maths library's") {
   double worst_exp = 0;
   double worst_log = 0;

@@ -34,7 +34,7 @@ u32 look_up(const SumWord* keys, u32 rows, SumWord* table, SumWord* slot_of_row,
   for (u32 row = 0; row < rows; ++row) {
     const u32 key = keys[row];
     u32 slot = (key ^ key >> 15) * 0x9E3779B1U >> hash_shift;
-    while (table[slot] != key) {
+    while (__builtin_expect(table[slot] != key, 0)) {
       if (table[slot] == vacant) {
         if (count == table_capacity) return 0;
         table[slot] = key;
@@ -60,16 +60,12 @@ DistinctValues find_distinct_values(const Matrix& features, u32 feature, const D
   load_column(features, feature, keys);
 
   if (const u32 count = look_up(keys, features.rows, table, quarter, found); count != 0) {
-    const DistinctValues values{count, keys, quarter + rows, quarter};
     const Pair* sorted = radix_sort(found, found + table_capacity, count, 32, counters);
     for (u32 rank = 0; rank < count; ++rank) {
-      values.keys[rank] = key_in(sorted[rank]);
-      values.rows[rank] = 0;
+      keys[rank] = key_in(sorted[rank]);
       table[position_in(sorted[rank])] = rank;
     }
-    for (std::size_t row = 0; row < rows; ++row) values.rank_of_row[row] = table[values.rank_of_row[row]];
-    for (std::size_t row = 0; row < rows; ++row) ++values.rows[values.rank_of_row[row]];
-    return values;
+    return {count, keys, quarter + rows, quarter, table};
   }
 
   Pair* pairs = scratch.pairs;
@@ -78,17 +74,20 @@ DistinctValues find_distinct_values(const Matrix& features, u32 feature, const D
   auto* other = reinterpret_cast<SumWord*>(sorted == pairs ? pairs + rows : pairs);
   for (u32 i = 0; order != nullptr && i < rows; ++i) order[i] = position_in(sorted[i]);
   // The distinct keys overwrite pairs that have been read.
-  DistinctValues values{0, reinterpret_cast<SumWord*>(sorted), other + rows, other, order != nullptr};
-  for (u32 i = 0, last_key = vacant, start = 0; i < rows; ++i) {
+  auto* distinct = reinterpret_cast<SumWord*>(sorted);
+  u32 count = 0;
+  for (u32 i = 0, last_key = vacant; i < rows; ++i) {
     const u64 pair = sorted[i];
-    const bool is_new = key_in(pair) != last_key;
-    values.count += is_new ? 1 : 0;
-    start = is_new ? i : start;
-    values.keys[values.count - 1] = last_key = key_in(pair);
-    values.rows[values.count - 1] = i + 1 - start;
-    values.rank_of_row[position_in(pair)] = values.count - 1;
+    count += key_in(pair) != last_key ? 1 : 0;
+    distinct[count - 1] = last_key = key_in(pair);
+    other[position_in(pair)] = count - 1;
   }
-  return values;
+  return {count, distinct, other + rows, other, nullptr, order != nullptr};
+}
+
+void DistinctValues::count_rows(u32 n_rows) const {
+  __builtin_memset(rows, 0, std::size_t{count} * 4);
+  for_each_row(n_rows, [counts = rows](std::size_t /*row*/, u32 rank) { ++counts[rank]; });
 }
 
 u32 group_into_bins(const SumWord* rows, u32 count, u32 max_bins, SumWord* bin_of_value) {

@@ -38,6 +38,15 @@ u32 assign_codes(const DistinctValues& distinct, const RankedColumn& column, u32
   return bins + missing;
 }
 
+/// Of numbers, only the least and the greatest can be infinite, and the missing key may come before the least.
+bool are_valid(const DistinctValues& distinct, bool categorical) {
+  const u32 checked = categorical ? distinct.count : minimum<u32>(distinct.count, 2);
+  for (u32 i = 0; i < checked; ++i) {
+    if (check_value(distinct.keys[i], categorical) != Code::ok) return false;
+  }
+  return check_value(distinct.keys[distinct.count - 1], categorical) == Code::ok;
+}
+
 /// A counting sort. `starts` has room for a word for each code.
 template <class Code>
 void order_rows(const Code* codes, u32 rows, u32 n_codes, SumWord* starts, u32* order) {
@@ -82,14 +91,13 @@ Status Ranks::rank_column(u32 feature, Bytes scratch) {
 
   RankedColumn column{};
   column.categorical = data_->is_categorical(feature);
-  for (u32 i = 0; i < distinct.count; ++i) {
-    // The slow check finds the row.
-    if (check_value(distinct.keys[i], column.categorical) != Code::ok) return check_feature(*data_, feature);
-  }
+  // The slow check finds the row.
+  if (!are_valid(distinct, column.categorical)) return check_feature(*data_, feature);
   column.key_of_first = column.categorical || distinct.keys[0] == missing_key ? 0 : 1;
   column.binned = max_bins != 0;
   float* values = arrays_.values + std::size_t{feature} * max_codes(*plan_) * (column.binned ? 2 : 1);
   column.values = values;
+  if (column.binned) distinct.count_rows(rows);
   column.n_codes = assign_codes(distinct, column, max_bins, values);
   column.width = static_cast<u8>(width_of(column.n_codes));
   column.codes =
@@ -99,11 +107,12 @@ Status Ranks::rank_column(u32 feature, Bytes scratch) {
   visit_codes(column.codes, column.width, [&](const auto* codes) {
     using CodeType = std::remove_const_t<std::remove_pointer_t<decltype(codes)>>;
     CodeType* out = writable(codes);
-    const SumWord* ranks = distinct.rank_of_row;
     if (column.binned || column.categorical) {
-      for (std::size_t row = 0; row < rows; ++row) out[row] = static_cast<CodeType>(distinct.keys[ranks[row]]);
+      distinct.for_each_row(rows, [out, code_of = distinct.keys](std::size_t row, u32 rank) {
+        out[row] = static_cast<CodeType>(code_of[rank]);
+      });
     } else {
-      for (std::size_t row = 0; row < rows; ++row) out[row] = static_cast<CodeType>(ranks[row]);
+      distinct.for_each_row(rows, [out](std::size_t row, u32 rank) { out[row] = static_cast<CodeType>(rank); });
     }
     if (column.order != nullptr && !distinct.wrote_order) {
       order_rows(codes, rows, column.n_codes, reinterpret_cast<SumWord*>(arrays.pairs), order);
@@ -135,8 +144,9 @@ void Ranks::arrange_block(u32 block) {
       const u32 last = minimum(first + tile_rows, end);
       for (u32 feature = 0; feature < features; ++feature) {
         visit_codes(column(feature).codes, column(feature).width, [=](const auto* codes) {
-          for (u32 row = first; row < last; ++row)
-            writable(table)[row * features + feature] = static_cast<CodeType>(codes[row]);
+          CodeType* out = writable(table) + first * features + feature;
+#pragma GCC unroll 8
+          for (std::size_t row = first; row < last; ++row, out += features) *out = static_cast<CodeType>(codes[row]);
         });
       }
     }

@@ -28,13 +28,27 @@ struct DistinctScratch {
 /// All lie in the scratch memory.
 struct DistinctValues {
   u32 count;
-  /// Rising, with missing_key first if it occurs; and how many rows have each.
+  /// Rising, with missing_key first if it occurs.
   SumWord* keys;
+  /// Room for a word for each of those, which count_rows() fills.
   SumWord* rows;
-  /// By row, an index into those.
-  SumWord* rank_of_row;
+  /// By row: an index into the keys, or else, unless that is null, into `rank_of_slot`.
+  SumWord* of_row;
+  const SumWord* rank_of_slot = nullptr;
   /// Whether the rows were sorted, and so written in order.
   bool wrote_order = false;
+
+  /// Calls `visit(row, index into the keys)` for each row.
+  template <class Visit>
+  void for_each_row(std::size_t n_rows, Visit visit) const {
+    const SumWord* indices = of_row;
+    if (const SumWord* ranks = rank_of_slot) {
+      for (std::size_t row = 0; row < n_rows; ++row) visit(row, ranks[indices[row]]);
+    } else {
+      for (std::size_t row = 0; row < n_rows; ++row) visit(row, indices[row]);
+    }
+  }
+  void count_rows(u32 n_rows) const;
 };
 
 /// `order` is null, or has room for the rows in order of their values.
