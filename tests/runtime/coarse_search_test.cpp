@@ -1,5 +1,7 @@
 // The search by coarse bins finds the cuts that sorting finds, however a column's values and the targets are spread.
+#include "base/float_order.hpp"
 #include "sapwood/train/criteria/inside_bin.hpp"
+#include "simd/kernels.hpp"
 #include "support/training.hpp"
 
 namespace sapwood::testing {
@@ -67,23 +69,55 @@ void check_against_sorting(const Table& table, const Parameters& p) {
   check(Kernel::automatic, SIZE_MAX);
 }
 
-TEST_CASE("coarse bins give the cuts of sorting, on awkward columns" * doctest::test_suite("kernels")) {
+void check_random_options(u32 seed) {
   const std::int8_t signs[] = {1, 0, -1};
-  for (u32 seed = 0; seed < 60; ++seed) {
-    CAPTURE(seed);
-    std::mt19937 random(seed);
-    const auto sometimes = [&] { return random() % 4 == 0; };
-    const u32 classes = seed / 10 % 2 == 0 ? 0 : 2 + seed % 7;
-    const u32 outputs = classes == 0 && sometimes() ? 2 : 1;
-    const Table table = awkward_table({2500, 3, classes, outputs, sometimes(), sometimes()}, seed);
-    Parameters p = defaults(Kind::forest, classes == 0 ? Task::regress : Task::classify);
-    p.n_estimators = 1;
-    p.max_depth = 5;
-    p.max_features = Amount::count(2 + seed % 2);
-    if (random() % 3 == 0) p.criterion = classes == 0 ? Impurity::poisson : Impurity::entropy;
-    if (sometimes()) p.min_samples_leaf = Amount::count(100);
-    if (sometimes() && classes <= 2 && outputs == 1) p.monotonic_cst = signs;
-    check_against_sorting(table, p);
+  CAPTURE(seed);
+  std::mt19937 random(seed);
+  const auto sometimes = [&] { return random() % 4 == 0; };
+  const u32 classes = seed / 10 % 2 == 0 ? 0 : 2 + seed % 7;
+  const u32 outputs = classes == 0 && sometimes() ? 2 : 1;
+  const Table table = awkward_table({2500, 3, classes, outputs, sometimes(), sometimes()}, seed);
+  Parameters p = defaults(Kind::forest, classes == 0 ? Task::regress : Task::classify);
+  p.n_estimators = 1;
+  p.max_depth = 5;
+  p.max_features = Amount::count(2 + seed % 2);
+  if (random() % 3 == 0) p.criterion = classes == 0 ? Impurity::poisson : Impurity::entropy;
+  if (sometimes()) p.min_samples_leaf = Amount::count(100);
+  if (sometimes() && classes <= 2 && outputs == 1) p.monotonic_cst = signs;
+  check_against_sorting(table, p);
+}
+
+TEST_CASE("coarse bins give the cuts of sorting, on awkward columns") {
+  for (u32 seed = 0; seed < 120; ++seed) check_random_options(seed);
+}
+
+TEST_CASE("every kernel maps keys to the same coarse bins" * doctest::test_suite("kernels")) {
+  std::mt19937 random(0);
+  for (u32 form = 0; form < n_forms; ++form) {
+    constexpr u32 rows = 37;
+    float values[rows];
+    u32 entries[rows];
+    for (u32 row = 0; row < rows; ++row) {
+      values[row] = row == 5 ? NAN : awkward(form, static_cast<double>(random()) * 0x1p-32);
+      entries[row] = row;
+    }
+    const KeyReader reader = KeyReader::of_table(column(values, rows), 0);
+    u32 scratch[KeySurvey::survey_words];
+    const KeySurvey survey = KeySurvey::of_table(kernels_of(Kernel::scalar), reader, scratch);
+    for (const Kernel kernel : all_kernels) {
+      if (!is_available(kernel)) continue;
+      u32 keys[rows + max_lanes] = {};
+      u32 bins[rows + max_lanes];
+      reader.load(kernels_of(kernel), entries, UINT32_MAX, rows, keys);
+      for (const BinMap& map :
+           {map_sample({reader, reader, survey}, keys, 8, 50), map_range(survey.least + 9, survey.greatest, 7)}) {
+        bins_of(kernels_of(kernel), map, keys, rows, bins);
+        for (u32 row = 0; row < rows; ++row) {
+          REQUIRE(keys[row] == key_of(values[row]));
+          REQUIRE(bins[row] == bin_of(map, keys[row]));
+        }
+      }
+    }
   }
 }
 

@@ -40,7 +40,7 @@ extern const sapwood_estimator sapwood_tree_classifier, sapwood_tree_regressor, 
     sapwood_boost_regressor, sapwood_adaboost_classifier, sapwood_adaboost_regressor, sapwood_embedding,
     sapwood_isolation_forest;
 
-/// The search over ranked features, for machines with memory to spare.
+/// The faster searches, over ranked features where those fit, for machines with memory to spare.
 typedef struct sapwood_search sapwood_search;
 extern const sapwood_search sapwood_ranked_search;
 
