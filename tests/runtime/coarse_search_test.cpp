@@ -9,7 +9,7 @@ namespace {
 
 using namespace detail;
 
-constexpr u32 n_forms = 10;
+constexpr u32 n_forms = 11;
 
 /// A value of a column whose spread is hard on bins of equal width. It rises with `x`, which is from 0 up to 1.
 float awkward(u32 form, double x) {
@@ -24,7 +24,8 @@ float awkward(u32 form, double x) {
                                  std::floor(x * 3) * 0.7 - 1,
                                  std::floor(x * 2) * 1e4 + x * 0.1,
                                  (x - 0.5) * 6e38,
-                                 (x - 0.5) * 1e-41};
+                                 (x - 0.5) * 1e-41,
+                                 x < 0.3 ? -2.5 : 7};
   return static_cast<float>(forms[form % n_forms]);
 }
 
@@ -62,7 +63,7 @@ void check_against_sorting(const Table& table, const Parameters& p) {
   const Shape shape = shape_of(table.view());
   std::size_t cap = plan(shape, p).min_workspace_bytes;
   while (plan(shape, p, {cap}).parts.shrink == nullptr) cap += 4096;
-  REQUIRE(plan(shape, p, {cap}).parts.fast.splitter == buffered_splitter);
+  REQUIRE(bool{plan(shape, p, {cap}).parts.fast.splitter == buffered_splitter});
   for (const Kernel kernel : all_kernels) {
     if (is_available(kernel)) check(kernel, cap);
   }
@@ -137,10 +138,26 @@ TEST_CASE("coarse bins that come by subtraction give the cuts of sorting") {
   }
 }
 
+TEST_CASE("flags that are searched side by side give the cuts of sorting") {
+  for (u32 seed = 0; seed < 8; ++seed) {
+    CAPTURE(seed);
+    const u32 classes = seed % 2 * (2 + seed / 2);
+    Table table = random_table({400, 150 + seed, classes, 1, seed == 2, seed >= 6, seed == 3}, seed);
+    for (std::size_t i = 0; i < table.features.size(); ++i) {
+      float& x = table.features[i];
+      if (i % table.columns > 5 && !std::isnan(x)) x = x > 0 ? 1 : 0;
+    }
+    Parameters p = defaults(Kind::tree, classes == 0 ? Task::regress : Task::classify);
+    if (seed % 4 == 1) p.min_samples_leaf = Amount::count(3);
+    check_against_sorting(table, p);
+  }
+}
+
 /// Rows in order, as running sums. A class is a row's target.
 struct RunningSums {
   RunningSums(bool of_classes, u32 seed) {
-    std::mt19937 random(seed);
+    std::mt19937 engine(seed);
+    const auto random = [&] { return static_cast<u32>(engine()); };
     const u32 rows = 30 + random() % 200;
     node = sums_in(nullptr, of_classes, of_classes ? 3 : 1);
     before.resize(rows + 1);

@@ -1,6 +1,8 @@
 // Chooses the fastest splitter and builder that fit a cap on the workspace.
 #pragma once
 
+#include <initializer_list>
+
 #include "sapwood/train/session.hpp"
 
 namespace sapwood::detail {
@@ -24,7 +26,9 @@ class MethodChoice {
   constexpr bool choose() {
     const bool binned = setup_.parameters.max_bins != 0;
     if (offer_.ranked != nullptr) {
-      if (try_ranks(true) || try_ranks(false)) return true;
+      for (const Extras extras : {Extras::all, Extras::histograms, Extras::none}) {
+        if (try_ranks(extras)) return true;
+      }
       use(offer_.ranked, 0);
       if (binned) return true;
     }
@@ -38,9 +42,12 @@ class MethodChoice {
   }
 
  private:
-  constexpr bool try_ranks(bool with_extras) {
+  enum class Extras { all, histograms, none };
+
+  constexpr bool try_ranks(Extras extras) {
     setup_.extent = basic_;
-    if (with_extras) RankedSplitter::plan_extras(setup_, offer_.most_tile_rows != 0);
+    if (extras != Extras::none) RankedSplitter::plan_extras(setup_, offer_.most_tile_rows != 0);
+    if (extras != Extras::all) setup_.extent.presorted_above = unlimited;
     setup_.ranks_bytes = static_cast<std::size_t>(minimum<u64>(Ranks::bytes(setup_), SIZE_MAX));
     // A large tile saves more than ranks do, unless they bring histograms for subtraction.
     if (setup_.extent.keeps_histograms) return fit_tile(offer_.ranked, least_tile_rows_with_histograms);

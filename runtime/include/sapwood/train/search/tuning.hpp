@@ -37,7 +37,7 @@ inline constexpr u32 always_counted_codes = 16;
 inline constexpr u32 always_sorted_rows = 16;
 inline constexpr u32 most_codes_a_row = 64;
 /// Nor is it counted if its bins would be longer than this: they would not stay in the cache.
-inline constexpr u32 max_counted_blocks = 1U << 14;
+inline constexpr u32 max_counted_blocks = 1U << 13;
 /// In a node of at least this many rows, the coarse search takes such features, and those with more codes than that.
 inline constexpr u32 least_ranked_coarse_rows = 512;
 inline constexpr u32 most_finely_counted_codes = 1024;

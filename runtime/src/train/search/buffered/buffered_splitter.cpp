@@ -13,7 +13,11 @@ BufferedSplitter::BufferedSplitter(const Setup& setup, const Arrays& arrays, con
       kernels_(kernels_of(context.kernel)),
       arrays_(arrays),
       own_scan_(search_, arrays.scratch),
-      coarse_(arrays.coarse, own_scan_, samples_, kernels_) {
+      coarse_(arrays.coarse, own_scan_, samples_, kernels_),
+      flags_(arrays.flags, reinterpret_cast<Block*>(arrays.coarse.pairs), own_scan_, coarse_.rows(), samples_,
+             data_.features) {
+  // The pairs hold a block for each row of a window.
+  static_assert(FlagSearch::room_blocks <= RowChunk::capacity);
   scan_ = &own_scan_;
   kernel_ = resolve(context.kernel);
   search_.use(kernels_);
@@ -47,14 +51,22 @@ void BufferedSplitter::load_node(Node& node, bool /*searching*/) {
 
 KeyReader BufferedSplitter::reader_of(u32 feature) const { return KeyReader::of_table(data_.features, feature); }
 
-KeyColumn BufferedSplitter::column_of(u32 feature) {
+const KeySurvey& BufferedSplitter::survey_of(u32 feature) {
   static_assert(KeySurvey::survey_words <= 4 * RowChunk::capacity);
-  const KeyReader reader = reader_of(feature);
   KeySurvey& survey = arrays_.surveys[feature];
   if (survey.least == missing_key) {
-    survey = KeySurvey::of_table(kernels_, reader, reinterpret_cast<SumWord*>(arrays_.coarse.pairs));
+    survey = KeySurvey::of_table(kernels_, reader_of(feature), reinterpret_cast<SumWord*>(arrays_.coarse.pairs));
   }
-  return {reader, reader, survey};
+  return survey;
+}
+
+void BufferedSplitter::search_numbers(u32 feature, u32 order) {
+  const KeySurvey& survey = survey_of(feature);
+  if (survey.is_flag && flags_.suits_node()) {
+    return flags_.search({feature, order, value_of(feature, survey.least), survey.least});
+  }
+  const KeyReader reader = reader_of(feature);
+  coarse_.search({reader, reader, survey}, feature, order);
 }
 
 void BufferedSplitter::read_keys(u32 feature, const u32* entries, u32 count) const {
@@ -93,8 +105,9 @@ void BufferedSplitter::search(const FeatureDraw& draw, u32 first) {
   }
   for (u32 i = first; is_coarse && i < draw.size(); ++i) {
     const u32 feature = draw.feature(i);
-    if (!data_.is_categorical(feature)) coarse_.search(column_of(feature), feature, draw.order(i));
+    if (!data_.is_categorical(feature)) search_numbers(feature, draw.order(i));
   }
+  flags_.finish();
   coarse_.finish();
 }
 

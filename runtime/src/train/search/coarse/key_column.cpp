@@ -49,10 +49,19 @@ class Surveyor {
     return {maximum<u32>(least_less_one + 1, 1), greatest, 0};
   }
 
+  [[nodiscard]] bool has_only(u32 key, u32 other_key) const {
+    u32 others = 0;
+    for (u32 first = 0; first < reader_.cells.rows && others == 0; first += chunk) {
+      for (u32 i = 0, count = load(first); i < count; ++i) others |= u32{keys_[i] != key} & u32{keys_[i] != other_key};
+    }
+    return others == 0;
+  }
+
   /// Returns KeySurvey::steps.
-  [[nodiscard]] u32 count_steps(KeySurvey survey) const {
+  [[nodiscard]] u16 count_steps(KeySurvey survey) const {
     const float span = float_of(survey.greatest) - float_of(survey.least);
     if (!(span > 0x1p-100F && span < 0x1p100F)) return 0;
+    if (survey.is_flag) return 1;
     survey.steps = KeySurvey::most_steps;
     const BinMap finest = map_steps(survey);
     if (!has_one_key_a_bin(finest)) return 0;
@@ -65,7 +74,7 @@ class Surveyor {
     for (u32 i = 1; i < values; ++i)
       least_gap = minimum(least_gap, float_of(key_in_bin_[i]) - float_of(key_in_bin_[i - 1]));
     if (least_gap * KeySurvey::most_steps <= span) return KeySurvey::most_steps;
-    survey.steps = static_cast<u32>(span / least_gap + 0.75F);
+    survey.steps = static_cast<u16>(span / least_gap + 0.75F);
     const BinMap coarser = map_steps(survey);
     for (u32 i = 1; i < values; ++i) {
       if (bin_of(coarser, key_in_bin_[i]) == bin_of(coarser, key_in_bin_[i - 1])) return KeySurvey::most_steps;
@@ -138,7 +147,9 @@ void KeyReader::load(const Kernels& kernels, const u32* entries, u32 row_mask, u
 KeySurvey KeySurvey::of_table(const Kernels& kernels, const KeyReader& reader, u32* scratch) {
   const Surveyor surveyor(kernels, reader, scratch);
   KeySurvey survey = surveyor.find_range();
-  if (!reader.is_whole && survey.least < survey.greatest) survey.steps = surveyor.count_steps(survey);
+  if (survey.least >= survey.greatest) return survey;
+  survey.is_flag = surveyor.has_only(survey.least, survey.greatest);
+  if (!reader.is_whole) survey.steps = surveyor.count_steps(survey);
   return survey;
 }
 

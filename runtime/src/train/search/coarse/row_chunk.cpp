@@ -119,6 +119,17 @@ void RowChunk::load(const u32* entries, u32 count) {
   });
 }
 
+const Block* RowChunk::records(Block* room) const {
+  if (!sums_.of_classes) return arrays_.records;
+  Block counted{};
+  if (sums_.rows_word != 0) words(&counted)[sums_.rows_word] = 1;
+  for (u32 i = 0; i < count_; ++i) {
+    room[i] = counted;
+    words(room + i)[arrays_.slots[i]] = arrays_.weights[i];
+  }
+  return room;
+}
+
 void RowChunk::add_to(const u32* bin_of, Block* bins) const {
   const Arrays rows = arrays_;
   const std::size_t count = count_;

@@ -2,6 +2,7 @@
 // reads a node's rows a chunk at a time into buffers, which take about a byte for each of the table's rows.
 #pragma once
 
+#include "sapwood/train/search/buffered/flag_search.hpp"
 #include "sapwood/train/search/coarse/coarse_search.hpp"
 #include "sapwood/train/search/node_splitter.hpp"
 
@@ -17,6 +18,7 @@ class BufferedSplitter final : public KeyedSplitter {
     KeySurvey* surveys;
     u32* labels;
     u32* keys;
+    FlagSearch::Flag* flags;
   };
 
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
@@ -24,11 +26,13 @@ class BufferedSplitter final : public KeyedSplitter {
     const u32 window = maximum(RowChunk::capacity, e.rows / 16);
     const u32 bin_blocks = maximum(CoarseSearch::least_bin_blocks(e), minimum<u32>(maximum<u32>(e.rows / 16, 1024), 8192));
     Arrays arrays{lay_out_node(arena, setup),
-                  Scratch::lay_out(arena, e.record_blocks, 128, bin_blocks / e.record_blocks + 1, max_lanes),
+                  Scratch::lay_out(arena, e.record_blocks, FlagSearch::capacity, bin_blocks / e.record_blocks + 1,
+                                   max_lanes, most_coarse_bins + 3),
                   CoarseSearch::lay_out(arena, setup, window),
                   arena.take<KeySurvey>(setup.shape.features),
                   arena.take<u32>(e.of_classes ? e.values : 0),
-                  arena.take<u32>(RowChunk::capacity + max_lanes)};
+                  arena.take<u32>(RowChunk::capacity + max_lanes),
+                  FlagSearch::lay_out(arena, setup)};
     arrays.coarse.pairs = arena.take<Pair>(u64{2} * window);
     return arrays;
   }
@@ -46,7 +50,8 @@ class BufferedSplitter final : public KeyedSplitter {
  private:
   void search(const FeatureDraw& draw, u32 first) override;
   [[nodiscard]] KeyReader reader_of(u32 feature) const;
-  KeyColumn column_of(u32 feature);
+  const KeySurvey& survey_of(u32 feature);
+  void search_numbers(u32 feature, u32 order);
   /// Into Arrays::keys.
   void read_keys(u32 feature, const u32* entries, u32 count) const;
   template <class GoesLeft>
@@ -56,6 +61,7 @@ class BufferedSplitter final : public KeyedSplitter {
   const Arrays arrays_;
   CutScan own_scan_;
   mutable CoarseSearch coarse_;
+  FlagSearch flags_;
 };
 
 }  // namespace sapwood::detail

@@ -30,10 +30,12 @@ struct KeySurvey {
   u32 greatest = 0;
   /// If not 0, no two of the column's floats are nearest to the same one of this many equal steps from the least to
   /// the greatest. Flags take 1 step, and bytes or their multiples up to 255.
-  u32 steps = 0;
+  u16 steps = 0;
+  /// Whether it has two values, and none is missing.
+  bool is_flag = false;
 
   static KeySurvey of_ranks(const RankedColumn& column) { return {1, column.n_codes - 1 + column.key_of_first, 0}; }
-  /// Reads a column twice at most. `scratch` has room for survey_words.
+  /// Reads a column three times at most. `scratch` has room for survey_words.
   static KeySurvey of_table(const Kernels& kernels, const KeyReader& reader, u32* scratch);
 
   static constexpr u32 most_steps = 255;

@@ -35,6 +35,8 @@ class RowChunk {
   void start_node();
   void load(const u32* entries, u32 count);
 
+  /// The loaded rows' own records, where those are one block long. Those of classes are written to `room`.
+  [[nodiscard]] const Block* records(Block* room) const;
   /// Adds each loaded row to record `bin_of[i]`.
   void add_to(const u32* bin_of, Block* bins) const;
   /// For one output: to record 2 x `bin_of[i]`, or to the next if its target is above the pivot.

@@ -43,7 +43,7 @@ class alignas(cache_line) Searcher {
                            : maximum(setup.shape.rows / 8, least_ranked_coarse_rows);
     const u64 tiny_cells = u64{max_tiny_rows + 1} * (e.features_drawn + max_lanes);
     arena.start_line();
-    Arrays arrays{Scratch::lay_out(arena, e.record_blocks, chunk, bins, max_lanes),
+    Arrays arrays{Scratch::lay_out(arena, e.record_blocks, chunk, bins, max_lanes, most_coarse_bins + 3),
                   arena.take_lines<u8>(u64{bins} * e.record_blocks + cache_line),
                   codes,
                   arena.take_lines<u32>(codes + max_lanes),
