@@ -127,7 +127,7 @@ TEST_CASE("the random splitter's tile reads every type of element" * doctest::te
 TEST_CASE("the random splitter's tile reads large nodes of a wide table by column") {
   for (const float step : {1.0F, 0.5F}) {
     const std::uint32_t rows = 1500;
-    const std::uint32_t columns = 400;
+    const std::uint32_t columns = 360;
     std::mt19937 random(3);
     std::vector<float> cells(std::size_t{rows} * columns);
     for (float& cell : cells) cell = random() % 8 == 0 ? step : 0;

@@ -1,7 +1,9 @@
-// The random splitter's thresholds, its second pass and its scores. Doubles take two vectors for a group.
+// The random splitter's draws and thresholds, and its second pass. Doubles take two vectors for a group.
 #pragma once
 
+#include "sapwood/base/random.hpp"
 #include "simd/random_ranges.hpp"
+#include "simd/random_scores.hpp"
 
 namespace sapwood::detail {
 
@@ -16,6 +18,29 @@ struct RandomCuts {
 
   static I load(const u32* words) { return I::load_unaligned(reinterpret_cast<const i32*>(words)); }
   static void store(u32* words, const I& x) { x.store_unaligned(reinterpret_cast<i32*>(words)); }
+
+  /// As mix() does, with a name of 0. xsimd 8 would multiply 64-bit lanes one at a time.
+  template <class Words>
+  [[gnu::always_inline]] static Words mixed(Words x) {
+    x += mix_step;
+    x = (x ^ x >> 30) * mix_first_factor;
+    x = (x ^ x >> 27) * mix_second_factor;
+    return x ^ x >> 31;
+  }
+
+  /// Random(derive(key, feature)).unit() for each lane. The features' array has lanes to spare.
+  static void draw_units(u64 key, const u32* features, u32 count, RandomGroup& group) {
+    using L = Longs<Isa>;
+    typedef u64 Words __attribute__((vector_size(4 * lanes)));  // NOLINT(modernize-use-using): GCC needs a typedef here
+    for (std::size_t lane = 0; lane < count; lane += half) {
+      const Words names = Words(Isa::as_longs(Isa::widen(features + lane) + D(0x1p52)).data) & UINT32_MAX;
+      const L bits = typename L::register_type(mixed(mixed(key + names * mix_step)));
+      // The top 52 bits are the fraction of a double from 1 to 2, and the 53rd is added on.
+      const D most = Isa::as_doubles(bits >> 12 | Isa::as_longs(D(1.0))) - D(1.0);
+      const D last = Isa::as_doubles((bits >> 11 & L(u64{1})) | Isa::as_longs(D(0.5))) - D(0.5);
+      (most + last).store_unaligned(group.unit + lane);
+    }
+  }
 
   /// As draw_threshold() does.
   static void place_thresholds(RandomGroup& group) {
@@ -119,79 +144,20 @@ struct RandomCuts {
     sums.add_to(left, chunk.is_first);
   }
 
-  /// For half a group: `numerator(left weight, right weight)` / (left weight x right weight).
-  template <class Numerator>
-  [[gnu::always_inline]] static void store_scores(const NodeSums& node, const RandomLimits& limits,
-                                                  const RandomSums& left, RandomGroup& group, std::size_t lane,
-                                                  Numerator numerator) {
-    const D wl = Isa::widen(left.weight + lane);
-    const D wr = D(static_cast<double>(node.weight)) - wl;
-    auto allowed = D(static_cast<double>(limits.min_leaf_weight)) <= xsimd::min(wl, wr);
-    if (limits.min_leaf_rows > 1) {
-      const D rows = Isa::widen(left.rows + lane);
-      const D fewer = xsimd::min(rows, D(static_cast<double>(node.rows)) - rows);
-      allowed = allowed & (D(static_cast<double>(limits.min_leaf_rows)) <= fewer);
-    }
-    xsimd::select(allowed, numerator(wl, wr) / (wl * wr), D(-infinity)).store_unaligned(group.score + lane);
-  }
-
-  static void score_squared_error(const NodeSums& node, const RandomLimits& limits, const RandomSums& left,
-                                  RandomGroup& group) {
-    const auto total = static_cast<i64>(node.total->half[0]);
-    const D total_upper(static_cast<double>(total >> 16));
-    const D total_lower(static_cast<double>(total & 0xFFFF));
-    for (std::size_t lane = 0; lane < lanes; lane += half) {
-      const D upper = D::load_unaligned(left.upper + lane);
-      const D lower = D::load_unaligned(left.lower + lane);
-      // Only the last addition rounds, as converting the whole sum would.
-      const D on_left = upper * D(0x1p16) + lower;
-      const D on_right = (total_upper - upper) * D(0x1p16) + (total_lower - lower);
-      store_scores(node, limits, left, group, lane, [&](const D& wl, const D& wr) {
-        const D difference = on_left * wr - on_right * wl;
-        return difference * difference;
-      });
-    }
-  }
-
-  /// The sums of the classes' squared weights on each side, for half a group.
-  struct Squares {
-    D before = D(0.0);
-    D left = D(0.0);
-    D right = D(0.0);
-
-    void add(const D& running, const D& total) {
-      const D on_left = running - before;
-      before = running;
-      left += on_left * on_left;
-      right += (total - on_left) * (total - on_left);
-    }
-    D operator()(const D& wl, const D& wr) const { return left * wr + right * wl; }
-  };
-
-  static void score_gini(const NodeSums& node, const RandomLimits& limits, const RandomSums& left, RandomGroup& group) {
-    Squares low;
-    Squares high;
-    for (u32 k = 0; k < node.values; ++k) {
-      const u32* line = left.running + node.labels[k] * lanes;
-      const D total(static_cast<double>(words(node.total)[k]));
-      low.add(Isa::widen(line), total);
-      high.add(Isa::widen(line + half), total);
-    }
-    store_scores(node, limits, left, group, 0, low);
-    store_scores(node, limits, left, group, half, high);
-  }
-
   static constexpr RandomKernels kernels() {
-    using Ranges = RandomRanges<Isa>;
-    return {lanes,
-            Ranges::copy_values,
-            Ranges::pick_values,
-            Ranges::widen_ranges,
-            place_thresholds,
-            add_left_values,
-            add_left_classes,
-            score_squared_error,
-            score_gini};
+    RandomKernels all;
+    all.lanes = lanes;
+    all.copy_values = RandomRanges<Isa>::copy_values;
+    all.pick_values = RandomRanges<Isa>::pick_values;
+    all.widen_ranges = RandomRanges<Isa>::widen_ranges;
+    all.place_thresholds = place_thresholds;
+    all.add_left_values = add_left_values;
+    all.add_left_classes = add_left_classes;
+    all.score_squared_error = RandomScores<Isa>::template of_values<SquaredErrorLanes>;
+    all.score_poisson = RandomScores<Isa>::template of_values<PoissonLanes>;
+    all.score_gini = RandomScores<Isa>::gini;
+    if constexpr (lanes >= 8) all.draw_units = draw_units;
+    return all;
   }
 };
 

@@ -46,9 +46,21 @@ struct RandomRanges {
     fill_with_floats(chunk, group, [](u32 /*place*/, const float* values) { return F::load_unaligned(values); });
   }
 
-  static void copy_values(const RandomChunk& chunk, RandomGroup& group, const float* table, std::size_t stride) {
-    fill_with_floats(chunk, group,
-                     [=](u32 place, const float* /*values*/) { return F::load_unaligned(table + place * stride); });
+  static void copy_values(const RandomChunk& chunk, RandomGroup& group, const Matrix& table, u32 first) {
+    const std::size_t stride = table.row_stride;
+    if (table.element == Element::uint8) {
+      fill<false>(chunk, group,
+                  [=, cells = static_cast<const u8*>(table.data) + first](u32 place, const float* /*values*/) {
+                    Sixteen bytes;
+                    __builtin_memcpy(&bytes, cells + place * stride, sizeof(bytes));
+                    return Isa::from_bytes(bytes);
+                  });
+    } else {
+      fill_with_floats(chunk, group,
+                       [=, cells = static_cast<const float*>(table.data) + first](u32 place, const float* /*values*/) {
+                         return F::load_unaligned(cells + place * stride);
+                       });
+    }
   }
 
   /// Each value is loaded straight into its lane.
@@ -60,9 +72,15 @@ struct RandomRanges {
     if (table.element == Element::uint8) {
       fill<false>(chunk, group, [&, cells = static_cast<const u8*>(table.data)](u32 place, const float* /*values*/) {
         const u8* row = cells + place * stride;
-        Sixteen bytes{};
-        ((bytes[Lane] = row[offsets[Lane]]), ...);
-        return Isa::from_bytes(bytes);
+        if constexpr (lanes == 4) {
+          // SSE2 cannot insert a byte.
+          using Words [[gnu::vector_size(16)]] = i32;
+          return xsimd::to_float(Ints<Isa>(typename Ints<Isa>::register_type(Words{row[offsets[Lane]]...})));
+        } else {
+          Sixteen bytes{};
+          ((bytes[Lane] = row[offsets[Lane]]), ...);
+          return Isa::from_bytes(bytes);
+        }
       });
     } else {
       fill_with_floats(chunk, group,

@@ -5,15 +5,19 @@
 
 namespace sapwood::detail {
 
+inline constexpr std::uint64_t mix_step = 0x9E3779B97F4A7C15U;
+inline constexpr std::uint64_t mix_first_factor = 0xBF58476D1CE4E5B9U;
+inline constexpr std::uint64_t mix_second_factor = 0x94D049BB133111EBU;
+
 /// SplitMix64's mixer.
 #if defined(__OPTIMIZE_SIZE__)
 [[gnu::noinline]]  // GCC takes its 64-bit arithmetic for short, and would copy it to each caller
 #endif
 constexpr std::uint64_t
 mix(std::uint64_t key, std::uint64_t name) {
-  std::uint64_t x = key + (name + 1) * 0x9E3779B97F4A7C15U;
-  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
-  x = (x ^ x >> 27) * 0x94D049BB133111EBU;
+  std::uint64_t x = key + (name + 1) * mix_step;
+  x = (x ^ x >> 30) * mix_first_factor;
+  x = (x ^ x >> 27) * mix_second_factor;
   return x ^ x >> 31;
 }
 

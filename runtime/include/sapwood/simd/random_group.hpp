@@ -39,6 +39,8 @@ struct RandomChunk {
   float* values;
   /// At most 2^15.
   u32 count;
+  /// The lanes in use.
+  u32 features;
   /// Whether it starts the ranges and sums, or else adds to them.
   bool is_first;
   bool may_be_missing;
@@ -64,9 +66,9 @@ struct RandomLimits {
 struct RandomKernels {
   /// The features in a group.
   u32 lanes = 0;
-  /// Copies the chunk's values from `table + place x stride`, and widens the group's ranges by them.
-  void (*copy_values)(const RandomChunk& chunk, RandomGroup& group, const float* table, std::size_t stride) = nullptr;
-  /// The same for any `count` features. It may be null, and takes only tables of uint8 and of float32.
+  /// These two copy the chunk's values from a table of uint8 or float32, and widen the group's ranges by them. The
+  /// first takes the features from number `first` on, which lie side by side. Both may be null.
+  void (*copy_values)(const RandomChunk& chunk, RandomGroup& group, const Matrix& table, u32 first) = nullptr;
   void (*pick_values)(const RandomChunk& chunk, RandomGroup& group, const Matrix& table, const u32* features,
                       u32 count) = nullptr;
   /// For values that are in the chunk already.
@@ -76,11 +78,16 @@ struct RandomKernels {
   void (*add_left_values)(const RandomChunk& chunk, const RandomGroup& group, RandomSums& left) = nullptr;
   void (*add_left_classes)(const RandomChunk& chunk, const RandomGroup& group, RandomSums& left) = nullptr;
 
-  using Score = void (*)(const NodeSums& node, const RandomLimits& limits, const RandomSums& left, RandomGroup& group);
-  /// The criterion's very scores, without L2 regularisation. Either may be null.
+  /// Writes the criterion's very scores, without L2 regularisation. Returns a bit for each of the first `count` lanes
+  /// whose score is close to the highest of them. All three may be null.
+  using Score = u32 (*)(const NodeSums& node, const RandomLimits& limits, const RandomSums& left, RandomGroup& group,
+                        u32 count);
   Score score_squared_error = nullptr;
+  Score score_poisson = nullptr;
   /// Beyond a weight of `max_exact_gini_weight` a score may be off by a rounding for each class.
   Score score_gini = nullptr;
+  /// Fills in the draws of `count` features. It is null where vectors would be no faster.
+  void (*draw_units)(u64 key, const u32* features, u32 count, RandomGroup& group) = nullptr;
 };
 
 /// Up to this weight, a double holds the sum of the classes' squares exactly.

@@ -24,7 +24,8 @@ class FeatureDraw {
   // A place beyond the draw was disturbed only if the feature that belongs there was drawn.
   ~FeatureDraw() {
     for (u32 i = 0; i < drawn_ && !takes_all_; ++i) {
-      if (features_[i] >= drawn_) features_[features_[i]] = features_[i];
+      const u32 place = features_[i] >= drawn_ ? features_[i] : i;
+      features_[place] = place;
       features_[i] = i;
     }
   }

@@ -62,7 +62,7 @@ inline constexpr u32 max_histogram_codes = 1U << 12;
 inline constexpr u32 most_random_cells = 1U << 26;
 inline constexpr u32 most_random_classes = 1024;
 /// It keeps the values of so many rows, in the widest vectors, from a node's first pass to its second.
-inline constexpr u32 most_chunk_rows = 2048;
+inline constexpr u32 most_chunk_rows = 8192;
 /// It reads large nodes by column, if its table is larger than this.
 inline constexpr u32 most_cached_tile_bytes = 1U << 19;
 /// It looks x log x up for weights below this, and shuffles up to so many categories by comparing all with all.

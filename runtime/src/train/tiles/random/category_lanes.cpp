@@ -14,13 +14,20 @@ void RandomSearch::list_categories() {
     categorical_lanes_ |= 1U << lane;
     Subset& subset = arrays_.subsets[lane];
     if (chunk_.is_first) subset = {};
-    const std::size_t lanes = kernels_.lanes;
-    for (std::size_t i = 0, count = chunk_.count; i < count; ++i) {
+    const RandomGroup& group = *arrays_.group;
+    // Where the category is the only one, its first row says it all.
+    const bool is_constant = group.least[lane] == group.greatest[lane] && !has_missing(lane);
+    // The commonest word stays in a register.
+    u32 first_word = 0;
+    for (std::size_t i = 0, count = is_constant ? 1 : chunk_.count, lanes = kernels_.lanes; i < count; ++i) {
       const float value = chunk_.values[i * lanes + lane];
-      if (__builtin_isnan(value)) continue;
-      const auto category = static_cast<u32>(value);
-      subset.present[category / 32] |= 1U << category % 32;
+      if (value < 32) {
+        first_word |= 1U << static_cast<u32>(value);
+      } else if (!__builtin_isnan(value)) {
+        subset.present[static_cast<u32>(value) / 32] |= 1U << static_cast<u32>(value) % 32;
+      }
     }
+    subset.present[0] |= first_word;
   }
 }
 
@@ -63,6 +70,7 @@ void RandomSearch::replace_categories() const {
   const std::size_t lanes = kernels_.lanes;
   for (u32 rest = categorical_lanes_; rest != 0; rest &= rest - 1) {
     const u32 lane = lowest_bit(rest);
+    if (arrays_.group->threshold[lane] != 0) continue;
     const u32* left = arrays_.subsets[lane].left;
     for (std::size_t i = 0, count = chunk_.count; i < count; ++i) {
       float& value = chunk_.values[i * lanes + lane];

@@ -12,17 +12,8 @@ inline constexpr u32 cut_from_missing = 2;
 
 inline u32 category_key(float value) { return __builtin_isnan(value) ? missing_key : static_cast<u32>(value) + 1; }
 
-/// As floats. Two missing values are alike.
-template <class Cell>
-bool differ(Cell a, Cell b) {
-  if constexpr (sizeof(Cell) < 4) {
-    return a != b;
-  } else {
-    const auto x = static_cast<float>(a);
-    const auto y = static_cast<float>(b);
-    return __builtin_islessgreater(x, y) | (__builtin_isnan(x) != __builtin_isnan(y));
-  }
-}
+/// Two missing values are alike.
+inline bool differ(float a, float b) { return a != b && !(__builtin_isnan(a) && __builtin_isnan(b)); }
 
 inline u32 lowest_bit(u32 bits) { return static_cast<u32>(__builtin_ctz(bits)); }
 

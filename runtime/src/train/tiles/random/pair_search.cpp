@@ -2,7 +2,6 @@
 #include "sapwood/train/tiles/random/random_search.hpp"
 #include "train/search/feature_draw.hpp"
 #include "train/search/random_threshold.hpp"
-#include "train/tiles/random/cut_keys.hpp"
 
 namespace sapwood::detail {
 namespace {
@@ -36,8 +35,9 @@ bool RandomSearch::search_pair(u64 path) {
     const auto* a = cells + rows_[0].place * table_->row_stride;
     const auto* b = cells + rows_[1].place * table_->row_stride;
     const std::size_t stride = table_->column_stride;
-    const u32 first =
-        first_differing(arrays_.features, setup_, path, [=](u32 f) { return differ(a[f * stride], b[f * stride]); });
+    const u32 first = first_differing(arrays_.features, setup_, path, [=](u32 f) {
+      return static_cast<float>(a[f * stride]) != static_cast<float>(b[f * stride]);
+    });
     if (first == no_feature) return first;
     values[0] = static_cast<float>(a[first * stride]);
     values[1] = static_cast<float>(b[first * stride]);
@@ -46,7 +46,7 @@ bool RandomSearch::search_pair(u64 path) {
   if (feature == no_feature || minimum(rows_[0].weight, rows_[1].weight) < limits_.min_leaf_weight) return true;
   if (data_.is_categorical(feature) || __builtin_isunordered(values[0], values[1])) return false;
 
-  const u32 lower = values[1] < values[0] ? 1 : 0;
+  const u32 lower = left_of_pair_ = values[1] < values[0] ? 1 : 0;
   left_rows_ = 1;
   left_weight_ = rows_[lower].weight;
   if (sums_->of_classes) {

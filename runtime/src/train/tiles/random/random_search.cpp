@@ -1,8 +1,6 @@
 // Draws a node's cuts, a group of features at a time, and keeps the best.
 #include "sapwood/train/tiles/random/random_search.hpp"
 
-#include <type_traits>
-
 #include "base/math.hpp"
 #include "simd/kernels.hpp"
 #include "train/search/feature_draw.hpp"
@@ -14,20 +12,6 @@ namespace {
 const RandomKernels& random_kernels_of(Kernel kernel) {
   const RandomKernels& kernels = kernels_of(kernel).random;
   return kernels.lanes != 0 ? kernels : scalar_random_kernels;
-}
-
-/// It has no branch on the data: a row's index is its rank among the rows of its side, counted from that side's start.
-template <class GoesLeft>
-void partition_rows(const RandomRow* rows, u32 count, u32 left_rows, RandomRow* to, GoesLeft goes_left) {
-  std::size_t left = 0;
-  for (std::size_t i = left_rows, end = i + count; i < end; ++i, ++rows) {
-    const bool is_left = goes_left(rows->place);
-    std::size_t right = i - left;
-    // Hiding the subtraction keeps the compiler from moving it into a branch.
-    __asm__("" : "+r"(right));
-    to[is_left ? left : right] = *rows;
-    left += is_left;
-  }
 }
 
 }  // namespace
@@ -42,14 +26,16 @@ RandomSearch::RandomSearch(const Setup& setup, const Arrays& arrays, const TileF
       arrays_(arrays),
       chunk_rows_(chunk_rows(setup) * (max_lanes / kernels_.lanes)),
       left_(arrays.sums[0]) {
-  if (criterion.scored_in_lanes && setup.parameters.l2_regularization == 0) {
-    score_in_lanes_ = setup.extent.of_classes ? kernels_.score_gini : kernels_.score_squared_error;
+  if (&criterion == &gini_scores) score_in_lanes_ = kernels_.score_gini;
+  if (setup.parameters.l2_regularization == 0) {
+    if (&criterion == &squared_error_scores) score_in_lanes_ = kernels_.score_squared_error;
+    if (&criterion == &poisson_scores) score_in_lanes_ = kernels_.score_poisson;
   }
   *arrays.group = {};
   for (std::size_t i = 0; i < 2; ++i) arrays.sums[i]->running = arrays.running + i * setup.extent.values * max_lanes;
   __builtin_memset(arrays.values, 0, sizeof(float) * chunk_rows_ * kernels_.lanes);
   chunk_.values = arrays.values;
-  for (u32 feature = 0; feature < setup.shape.features; ++feature) arrays.features[feature] = feature;
+  for (u32 feature = 0; feature < setup.shape.features + max_lanes; ++feature) arrays.features[feature] = feature;
   for (u32 x = 0; x < tabulated_logs(setup); ++x) arrays.x_log_x[x] = x_log_x(x);
 }
 
@@ -60,6 +46,7 @@ const Cut* RandomSearch::find_cut(u64 path, const RandomRow* rows, const NodeSum
   table_ = &features_.table_for(sums.rows);
   thresholds_key_ = derive(path, Use::thresholds);
   best_.score = -infinity;
+  best_is_in_chunk_ = false;
   if (sums.rows > 2 || !search_pair(path)) search_node(path);
   if (!best_.found()) return nullptr;
   // Adding 0 turns -0.0 into 0.0.
@@ -71,6 +58,7 @@ const Cut* RandomSearch::find_cut(u64 path, const RandomRow* rows, const NodeSum
 }
 
 void RandomSearch::search_node(u64 path) {
+  left_of_pair_ = unlimited;
   chunk_.may_be_missing = features_.may_be_missing();
   chunk_.weighs_one_each = sums_->weight == sums_->rows;
   FeatureDraw draw(arrays_.features, setup_.shape.features, setup_.extent.features_drawn, path);
@@ -88,7 +76,7 @@ void RandomSearch::search_node(u64 path) {
 bool RandomSearch::is_constant(u32 feature) const {
   return table_->visit([&](const auto* cells) {
     const auto value = [&](u32 i) {
-      return cells[rows_[i].place * table_->row_stride + feature * table_->column_stride];
+      return static_cast<float>(cells[rows_[i].place * table_->row_stride + feature * table_->column_stride]);
     };
     u32 i = 1;
     while (i < sums_->rows && !differ(value(0), value(i))) ++i;
@@ -102,10 +90,15 @@ void RandomSearch::search(const FeatureDraw& draw, u32 first) {
 
 void RandomSearch::search_group(const FeatureDraw& draw, u32 first) {
   RandomGroup& group = *arrays_.group;
+  best_is_in_chunk_ = false;
   group_first_ = first;
   group_features_ = arrays_.features + first;
-  group_size_ = minimum(kernels_.lanes, draw.size() - first);
-  for (u32 lane = 0; lane < group_size_; ++lane) group.unit[lane] = draws_of(lane).unit();
+  group_size_ = chunk_.features = minimum(kernels_.lanes, draw.size() - first);
+  if (kernels_.draw_units != nullptr) {
+    kernels_.draw_units(thresholds_key_, group_features_, group_size_, group);
+  } else {
+    for (u32 lane = 0; lane < group_size_; ++lane) group.unit[lane] = draws_of(lane).unit();
+  }
   for (u32 start = 0; start < sums_->rows; start += chunk_rows_) {
     read_chunk(draw, start, start == 0);
     if (data_.categorical != nullptr) list_categories();
@@ -118,7 +111,7 @@ void RandomSearch::search_group(const FeatureDraw& draw, u32 first) {
     chunk_.may_be_missing = missing_lanes != 0;
     if (missing_lanes != 0) draw_sides();
   }
-  if (sums_->rows <= chunk_rows_) replace_categories();
+  if (categorical_lanes_ != 0 && sums_->rows <= chunk_rows_) replace_categories();
   add_up_left(draw);
   consider_cuts(draw, drawn_cut);
   if (missing_lanes != 0) {
@@ -136,14 +129,14 @@ void RandomSearch::read_chunk(const FeatureDraw& draw, u32 start, bool is_first)
   chunk_.rows = rows_ + start;
   chunk_.count = minimum(chunk_rows_, sums_->rows - start);
   chunk_.is_first = is_first;
-  if (draw.takes_all()) {
-    kernels_.copy_values(chunk_, *arrays_.group, features_.cells() + group_first_, table_->row_stride);
-  } else if (kernels_.pick_values != nullptr &&
-             (table_->element == Element::uint8 || table_->element == Element::float32)) {
-    kernels_.pick_values(chunk_, *arrays_.group, *table_, group_features_, group_size_);
-  } else {
+  const bool suits_kernels = table_->element == Element::uint8 || table_->element == Element::float32;
+  if (kernels_.copy_values == nullptr || !suits_kernels) {
     pick_values();
     kernels_.widen_ranges(chunk_, *arrays_.group);
+  } else if (draw.takes_all()) {
+    kernels_.copy_values(chunk_, *arrays_.group, *table_, group_first_);
+  } else {
+    kernels_.pick_values(chunk_, *arrays_.group, *table_, group_features_, group_size_);
   }
 }
 
@@ -182,13 +175,20 @@ void RandomSearch::add_up_left(const FeatureDraw& draw) {
 
 /// `key` says which of a feature's two cuts the lanes hold.
 void RandomSearch::consider_cuts(const FeatureDraw& draw, u32 key) {
-  const RandomGroup& group = *arrays_.group;
-  u32 lanes = score_cuts();
-  if (lanes == 0) return;
+  RandomGroup& group = *arrays_.group;
+  u32 lanes = (1U << group_size_) - 1;
+  if (score_in_lanes_ != nullptr) lanes = score_in_lanes_(*sums_, limits_, *left_, group, group_size_);
+  if (score_in_lanes_ == nullptr || (sums_->of_classes && sums_->weight > max_exact_gini_weight)) {
+    for (u32 rest = lanes; rest != 0; rest &= rest - 1) group.score[lowest_bit(rest)] = score_of(lowest_bit(rest));
+  }
+  double highest = -infinity;
+  for (u32 rest = lanes; rest != 0; rest &= rest - 1) highest = maximum(highest, group.score[lowest_bit(rest)]);
+  if (highest == -infinity || highest < best_.score) return;
   u64 first_drawn = UINT64_MAX;
   for (; lanes != 0; lanes &= lanes - 1) {
-    const u32 tied = lowest_bit(lanes);
-    first_drawn = minimum(first_drawn, u64{draw.order(group_first_ + tied)} << 32 | tied);
+    const u32 at = lowest_bit(lanes);
+    const u64 is_lower = group.score[at] < highest ? 1 : 0;
+    first_drawn = minimum(first_drawn, u64{draw.order(group_first_ + at)} << 32 | at | (0 - is_lower));
   }
   const auto lane = static_cast<u32>(first_drawn);
   const auto order = static_cast<u32>(first_drawn >> 32);
@@ -206,32 +206,8 @@ void RandomSearch::consider_cuts(const FeatureDraw& draw, u32 key) {
   threshold_ = group.threshold[lane];
   best_left_ = left_;
   best_lane_ = lane;
+  best_is_in_chunk_ = sums_->rows <= chunk_rows_;
   left_ = arrays_.sums[left_ == arrays_.sums[0] ? 1 : 0];
-}
-
-/// Returns a bit for each lane that has the group's highest score, unless that cannot be the node's best.
-u32 RandomSearch::score_cuts() {
-  double* scores = arrays_.group->score;
-  const u32 size = group_size_;
-  const auto highest = [=] {
-    double most = -infinity;
-    for (u32 lane = 0; lane < size; ++lane) most = maximum(most, scores[lane]);
-    return most;
-  };
-  if (score_in_lanes_ == nullptr) {
-    for (u32 lane = 0; lane < size; ++lane) scores[lane] = score_of(lane);
-  } else {
-    score_in_lanes_(*sums_, limits_, *left_, *arrays_.group);
-    if (sums_->of_classes && sums_->weight > max_exact_gini_weight) {
-      const double near = maximum(highest(), 0.0) * (1 - 0x1p-32);
-      for (u32 lane = 0; lane < size; ++lane) scores[lane] = scores[lane] >= near ? score_of(lane) : -infinity;
-    }
-  }
-  const double most = highest();
-  if (most == -infinity || most < best_.score) return 0;
-  u32 lanes = 0;
-  for (u32 lane = size; lane-- > 0;) lanes = 2 * lanes + (scores[lane] >= most ? 1 : 0);
-  return lanes;
 }
 
 double RandomSearch::score_of(u32 lane) {
@@ -278,25 +254,6 @@ void RandomSearch::take_best_sums() {
   // Missing values that the node lacks go with the most rows.
   const Missing larger = left_rows_ > sums_->rows - left_rows_ ? Missing::left : Missing::right;
   best_.missing = best_.missing == Missing::none ? larger : best_.missing;
-}
-
-void RandomSearch::partition(RandomRow* to) const {
-  table_->visit([&](const auto* cells) {
-    const auto* column = cells + best_.feature * table_->column_stride;
-    const auto cell = [column, stride = table_->row_stride](u32 place) { return column[place * stride]; };
-    const auto value = [cell](u32 place) { return static_cast<float>(cell(place)); };
-    const auto by = [&](const auto& goes_left) { partition_rows(rows_, sums_->rows, left_rows_, to, goes_left); };
-    const float threshold = threshold_;
-    if (best_.categorical) {
-      by([&](u32 place) { return best_.sends_left(category_key(value(place))); });
-    } else if (std::is_same_v<decltype(cells), const u8*>) {
-      by([cell, last = static_cast<u32>(threshold)](u32 place) { return static_cast<u32>(cell(place)) <= last; });
-    } else if (features_.may_be_missing() && best_.missing == Missing::left) {
-      by([=](u32 place) { return !(value(place) > threshold); });
-    } else {
-      by([=](u32 place) { return value(place) <= threshold; });
-    }
-  });
 }
 
 }  // namespace sapwood::detail

@@ -1,6 +1,8 @@
 // Grows a subtree with the random splitter, by the grower's rules and in its order.
 #include "sapwood/train/tiles/random/random_tile.hpp"
 
+#include "train/tree/stored_value.hpp"
+
 namespace sapwood::detail {
 
 RandomTile::RandomTile(const Setup& setup, const Arrays& arrays, Grower* grower)
@@ -26,15 +28,22 @@ bool RandomTile::grow(Node& node) {
   load(*bottom, node);
   if (node.depth == 0 && grower_.gains() != nullptr) grower_.gains()->start_tree({samples_, node, bottom->sums});
 
-  for (u32 waiting = 1; waiting > 0 && writer.code() == Code::ok;) {
+  const TreeTask& task = grower_.task();
+  limits_weight_ = task.min_split_weight > 0 || task.min_leaf_weight > 0 || task.l2 > 0 ||
+                   setup_.parameters.min_weight_fraction_leaf > 0;
+
+  for (u32 waiting = 1; waiting > 0 && writer.code() == Code::ok; --waiting) {
     Waiting& at = bottom[waiting - 1];
-    Decision decision;
-    if (const Cut* cut = find_cut(at, decision)) {
-      split(at, grower_.write_split(at.node.number, *cut, decision));
-      ++waiting;
+    const bool is_pure = (at.sums.of_classes ? at.sums.values : at.sums.rows) == 1;
+    if (is_pure && is_plain_leaf(at.node, at.sums.weight)) {
+      write_plain_leaf(at.node, at.node.number, *rows_of(at.node), at.sums.rows, at.sums.weight);
+    } else if (const Cut* cut = find_cut(at)) {
+      const u32 left_number = writer.add_split(at.node.number, *cut);
+      if (at.sums.rows == 2 && write_pair(at.node, left_number)) continue;
+      split(at, left_number);
+      waiting += 2;
     } else {
       write_leaf(at);
-      --waiting;
     }
   }
   return true;
@@ -135,17 +144,30 @@ bool RandomTile::rescale(Waiting& at) {
   return differ;
 }
 
-const Cut* RandomTile::find_cut(Waiting& at, Decision& decision) {
+const Cut* RandomTile::find_cut(Waiting& at) {
   const TreeTask& task = grower_.task();
   const Node& node = at.node;
   if (!rescale(at) || node.depth >= task.max_depth || node.rows() < task.min_split_rows) return nullptr;
-  const Gains* gains = grower_.gains();
   const NodeView view{samples_, node, at.sums};
   CutRules rules;
-  if (gains != nullptr && !gains->set_rules(view, rules)) return nullptr;
+  if (limits_weight_ && grower_.gains() != nullptr && !grower_.gains()->set_rules(view, rules)) return nullptr;
   at.sums.l2 = rules.l2;
   const Cut* cut = search_.find_cut(node.path, rows_of(node), at.sums, {task.min_leaf_rows, rules.min_leaf_weight});
-  return cut != nullptr && (gains == nullptr || gains->accepts(view, *cut, decision)) ? cut : nullptr;
+  return cut != nullptr && accept(view, *cut) ? cut : nullptr;
+}
+
+/// Returns whether a cut gains enough, and if so writes its node's statistics.
+bool RandomTile::accept(const NodeView& view, const Cut& cut) {
+  const Gains* gains = grower_.gains();
+  const bool may_refuse = setup_.parameters.min_impurity_decrease > 0 || view.sums.l2 > 0;
+  if (Decision decision; may_refuse && !gains->accepts(view, cut, decision)) return false;
+  if (!grower_.writer().wants_statistics()) return true;
+  const ImpurityFunctions& criterion = *grower_.parts().impurity;
+  const double weight = view.sums.weight;
+  const double impurity =
+      view.sums.of_classes ? criterion.summarise(view, true).impurity : criterion.gain(view.sums, cut.score) / weight;
+  grower_.writer().set_statistics(view.node.number, gains->statistics_of(view.node, weight, impurity));
+  return true;
 }
 
 /// The larger child takes its parent's place, and the smaller the one above, so that it is next.
@@ -197,23 +219,41 @@ void RandomTile::share_classes(Waiting& left, Waiting& right, const NodeSums& pa
   right.sums.values = right_classes;
 }
 
+/// Whether a leaf of one class or row, in this node's units, needs nothing but its label or target.
+bool RandomTile::is_plain_leaf(const Node& node, u32 weight) const {
+  return !grower_.task().sees_leaves && (samples_.weights == nullptr || weight >= node.reweigh_below);
+}
+
+inline void RandomTile::write_plain_leaf(const Node& node, u32 number, const RandomRow& first, u32 rows, u32 weight) {
+  TreeWriter& writer = grower_.writer();
+  if (writer.wants_statistics()) {
+    writer.set_statistics(number, {rows, grower_.gains()->statistics_of(node, weight, 0).weight, 0});
+  }
+  if (setup_.extent.of_classes) return writer.add_leaf(number, static_cast<u32>(first.target));
+  writer.add_leaf(number,
+                  stored_value(grower_.task().leaves, samples_.targets.at<double>(first.entry & samples_.row_mask), 0));
+}
+
+/// Writes the children of a node of two rows, if both are plain leaves.
+bool RandomTile::write_pair(const Node& node, u32 left_number) {
+  const RandomRow* rows = rows_of(node);
+  if (!is_plain_leaf(node, minimum(rows[0].weight, rows[1].weight))) return false;
+  const u32 left = search_.left_of_pair();
+  for (u32 i = 0; i < 2; ++i) write_plain_leaf(node, left_number + (i ^ left), rows[i], 1, rows[i].weight);
+  return true;
+}
+
 void RandomTile::write_leaf(Waiting& at) {
   Node& node = at.node;
   const TreeTask& task = grower_.task();
   const TreeParts& parts = grower_.parts();
   TreeWriter& writer = grower_.writer();
   const NodeView view{samples_, node, at.sums};
-  const bool is_pure = at.sums.of_classes ? at.sums.values == 1 : node.rows() == 1;
-  if (task.sees_leaves || (!is_pure && !at.sums.of_classes)) write_back(node);
-  NodeSummary summary{static_cast<double>(at.sums.weight)};
-  if (!is_pure && (writer.wants_statistics() || !at.sums.of_classes)) {
-    summary = parts.impurity->summarise(view, writer.wants_statistics());
-  } else if (!at.sums.of_classes) {
-    summary.value = samples_.targets.at<double>(rows_of(node)->entry & samples_.row_mask);
-  }
-  const u32 word =
-      is_pure && at.sums.of_classes ? at.labels[0] : parts.leaves->word(view, summary, parts.impurity, task, writer);
-  if (writer.wants_statistics()) grower_.gains()->record_leaf(node, summary);
+  if (task.sees_leaves || !at.sums.of_classes) write_back(node);
+  const bool records = writer.wants_statistics();
+  const NodeSummary summary = records || !at.sums.of_classes ? parts.impurity->summarise(view, records) : NodeSummary();
+  const u32 word = parts.leaves->word(view, summary, parts.impurity, task, writer);
+  if (records) grower_.gains()->record_leaf(node, summary);
   writer.add_leaf(node.number, task.sees_leaves ? task.source->leaf_word(samples_, node, word) : word);
 }
 

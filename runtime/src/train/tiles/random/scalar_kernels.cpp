@@ -5,10 +5,10 @@
 namespace sapwood::detail {
 namespace {
 
-constexpr std::size_t lanes = 4;
+constexpr std::size_t lanes = 8;
 
 void widen_ranges(const RandomChunk& chunk, RandomGroup& group) {
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < chunk.features; ++lane) {
     float least = chunk.is_first ? __builtin_inff() : group.least[lane];
     float greatest = chunk.is_first ? -__builtin_inff() : group.greatest[lane];
     float missing = chunk.is_first ? 0 : group.missing[lane];
@@ -16,19 +16,12 @@ void widen_ranges(const RandomChunk& chunk, RandomGroup& group) {
       const float x = chunk.values[i * lanes + lane];
       least = minimum(least, x);
       greatest = maximum(greatest, x);
-      if (__builtin_isnan(x)) missing = x;
+      if (chunk.may_be_missing) missing += x * 0;
     }
     group.least[lane] = least;
     group.greatest[lane] = greatest;
     group.missing[lane] = missing;
   }
-}
-
-void copy_values(const RandomChunk& chunk, RandomGroup& group, const float* table, std::size_t stride) {
-  for (std::size_t i = 0; i < chunk.count; ++i) {
-    __builtin_memcpy(chunk.values + i * lanes, table + chunk.rows[i].place * stride, lanes * sizeof(float));
-  }
-  widen_ranges(chunk, group);
 }
 
 void place_thresholds(RandomGroup& group) {
@@ -41,7 +34,7 @@ void place_thresholds(RandomGroup& group) {
 
 template <bool OfClasses>
 void add_left(const RandomChunk& chunk, const RandomGroup& group, RandomSums& left) {
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < chunk.features; ++lane) {
     const float threshold = group.threshold[lane];
     const bool missing_left = chunk.may_be_missing && group.missing_left[lane] != 0;
     u32 rows = chunk.is_first ? 0 : left.rows[lane];
@@ -54,7 +47,7 @@ void add_left(const RandomChunk& chunk, const RandomGroup& group, RandomSums& le
       const u32 on_left = row.weight & (0 - is_left);
       rows += is_left;
       weight += on_left;
-      sum += i64{row.target} * on_left;
+      if (!OfClasses) sum += i64{row.target} * on_left;
       if (OfClasses) left.running[static_cast<u32>(row.target) * lanes + lane] = weight;
     }
     left.rows[lane] = rows;
@@ -67,7 +60,7 @@ void add_left(const RandomChunk& chunk, const RandomGroup& group, RandomSums& le
 
 }  // namespace
 
-const RandomKernels scalar_random_kernels{lanes,           copy_values,    nullptr, widen_ranges, place_thresholds,
-                                          add_left<false>, add_left<true>, nullptr, nullptr};
+const RandomKernels scalar_random_kernels{lanes,           nullptr,       nullptr, widen_ranges, place_thresholds,
+                                          add_left<false>, add_left<true>};
 
 }  // namespace sapwood::detail

@@ -34,10 +34,7 @@ bool store_column(const float* values, u32 count, float* cells, std::size_t stri
 }  // namespace
 
 TileFeatures::TileFeatures(const Setup& setup, float* cells, const NodeSplitter& splitter)
-    : setup_(setup),
-      splitter_(splitter),
-      cells_(cells),
-      may_be_bytes_(setup.extent.features_drawn < setup.shape.features) {}
+    : setup_(setup), splitter_(splitter), cells_(cells) {}
 
 void TileFeatures::load(const Node& node) {
   const Matrix& features = splitter_.data().features;
@@ -119,7 +116,7 @@ void TileFeatures::add_columns() {
   const std::size_t rows = features.rows;
   const std::size_t columns = features.columns;
   const std::size_t cell_bytes = size_of(by_row_.element);
-  if (rows * columns * cell_bytes <= most_cached_tile_bytes || columns * cell_bytes <= cache_line) return;
+  if (rows * columns * cell_bytes <= most_cached_tile_bytes) return;
   if (may_be_bytes_) {
     const u8* from = reinterpret_cast<u8*>(cells_);
     u8* to = reinterpret_cast<u8*>(cells_) + rows * columns;
@@ -135,7 +132,9 @@ void TileFeatures::add_columns() {
   } else {
     return;
   }
-  by_column_above_ = static_cast<u32>(rows * cell_bytes / cache_line);
+  const u64 drawn = setup_.extent.features_drawn;
+  const u64 lines_a_row = minimum<u64>(drawn, columns * cell_bytes / cache_line + 1);
+  by_column_above_ = static_cast<u32>(drawn * rows * cell_bytes / cache_line / lines_a_row);
 }
 
 }  // namespace sapwood::detail

@@ -31,9 +31,12 @@ class RandomSearch {
     i64* x_log_x;
   };
 
-  /// A larger node's values do not stay from the first pass to the second, and are read again.
+  /// For the widest vectors. A larger node's values do not stay from the first pass to the second, and are read again.
+  /// That costs most where they are picked; but a tile that is short of memory does better to hold more rows.
   static constexpr u32 chunk_rows(const Setup& setup) {
-    return minimum(setup.extent.tile_rows / 8 + 64, most_chunk_rows);
+    const Extent& e = setup.extent;
+    const bool is_generous = e.tile_rows >= setup.shape.rows && e.features_drawn < setup.shape.features;
+    return minimum(e.tile_rows / (is_generous ? 2 : 8) + 32, is_generous ? most_chunk_rows : most_chunk_rows / 4);
   }
   static constexpr u32 tabulated_logs(const Setup& setup) {
     return setup.parameters.criterion == Impurity::entropy ? minimum(setup.extent.tile_rows, most_tabulated_logs) : 0;
@@ -44,7 +47,7 @@ class RandomSearch {
             {arena.take_lines<RandomSums>(1), arena.take_lines<RandomSums>(1)},
             arena.take_lines<u32>(u64{2} * setup.extent.values * max_lanes),
             arena.take<Block>(setup.extent.record_blocks),
-            arena.take<u32>(setup.shape.features),
+            arena.take<u32>(setup.shape.features + max_lanes),
             arena.take<Subset>(setup.shape.categorical ? max_lanes : 0),
             arena.take<u64>(setup.shape.categorical ? format::max_categories : 0),
             arena.take<i64>(tabulated_logs(setup))};
@@ -55,12 +58,14 @@ class RandomSearch {
   /// Returns the best of the cuts that a node draws, or null. A node of classes has its rows in order of their labels.
   const Cut* find_cut(u64 path, const RandomRow* rows, const NodeSums& sums, const RandomLimits& limits);
 
-  // These three are for the cut that was found.
+  // These are for the cut that was found.
 
   [[nodiscard]] u32 left_rows() const { return left_rows_; }
   [[nodiscard]] u32 left_weight() const { return left_weight_; }
   /// In the form of the node's own record.
   [[nodiscard]] const Block* left_sums() const { return arrays_.record; }
+  /// Which of a node's two rows goes left.
+  [[nodiscard]] u32 left_of_pair() const;
   /// Copies the node's rows, in their order, with those that go left first.
   void partition(RandomRow* to) const;
 
@@ -73,7 +78,6 @@ class RandomSearch {
   void add_up_left(const FeatureDraw& draw);
   void draw_sides();
   void consider_cuts(const FeatureDraw& draw, u32 key);
-  u32 score_cuts();
   double score_of(u32 lane);
   [[nodiscard]] double entropy_score(u32 left_weight) const;
   void copy_sums(const RandomSums& left, u32 lane);
@@ -84,6 +88,9 @@ class RandomSearch {
 
   // pair_search.cpp
   bool search_pair(u64 path);
+
+  // partition.cpp
+  void partition_by_table(RandomRow* to) const;
 
   // category_lanes.cpp
   void list_categories();
@@ -123,8 +130,12 @@ class RandomSearch {
   float threshold_ = 0;
   const RandomSums* best_left_ = nullptr;
   u32 best_lane_ = 0;
+  /// Whether that lane of the chunk still holds all the node's values.
+  bool best_is_in_chunk_ = false;
   u32 left_rows_ = 0;
   u32 left_weight_ = 0;
+  /// `unlimited` unless search_pair() found the cut.
+  u32 left_of_pair_ = 0;
 };
 
 }  // namespace sapwood::detail

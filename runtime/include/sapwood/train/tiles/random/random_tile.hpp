@@ -60,7 +60,11 @@ class RandomTile final : public Tile {
   void order_by_class(const Node& node);
   void add_up(Waiting& at);
   bool rescale(Waiting& at);
-  const Cut* find_cut(Waiting& at, Decision& decision);
+  const Cut* find_cut(Waiting& at);
+  bool accept(const NodeView& view, const Cut& cut);
+  [[nodiscard]] bool is_plain_leaf(const Node& node, u32 weight) const;
+  void write_plain_leaf(const Node& node, u32 number, const RandomRow& first, u32 rows, u32 weight);
+  bool write_pair(const Node& node, u32 left_number);
   void split(Waiting& at, u32 left_number);
   void share_classes(Waiting& left, Waiting& right, const NodeSums& parent);
   void write_leaf(Waiting& at);
@@ -76,6 +80,8 @@ class RandomTile final : public Tile {
   RandomSearch search_;
   /// The position among the samples of the tile's first row.
   u32 first_ = 0;
+  /// Whether any rule is stated in weights.
+  bool limits_weight_ = false;
 };
 
 inline constexpr TilePart random_tile{create<Builder, RandomTile>, RandomTile::most_rows};

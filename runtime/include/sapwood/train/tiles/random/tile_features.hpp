@@ -19,9 +19,13 @@ class TileFeatures {
   }
   /// Null for no copy.
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
-    const u64 cells = u64{setup.extent.tile_rows} * setup.shape.features;
-    const bool holds_table = setup.extent.tile_rows >= setup.shape.rows && cells <= most_random_cells;
-    return arena.take_lines<float>(holds_table || !can_do_without_copy(setup) ? cells + max_lanes : 0);
+    const Extent& e = setup.extent;
+    const u64 cells = u64{e.tile_rows} * setup.shape.features;
+    // A few shallow trees read less than the copy would.
+    const u64 reads_a_row = u64{setup.parameters.n_estimators} * minimum(e.depth, bit_width(e.rows)) * e.features_drawn;
+    const bool pays =
+        e.tile_rows >= setup.shape.rows && cells <= most_random_cells && reads_a_row >= setup.shape.features;
+    return arena.take_lines<float>(pays || !can_do_without_copy(setup) ? cells + max_lanes : 0);
   }
   TileFeatures(const Setup& setup, float* cells, const NodeSplitter& splitter);
 
@@ -30,10 +34,8 @@ class TileFeatures {
   [[nodiscard]] u32 place_of(u32 i, u32 row) const { return holds_node_ ? i : row; }
   [[nodiscard]] bool may_be_missing() const { return may_be_missing_; }
 
-  /// The layout that suits a node of so many rows.
+  /// The layout that suits a node of so many rows. If all features are drawn, it is the tile's own, by row.
   [[nodiscard]] const Matrix& table_for(u32 rows) const { return rows > by_column_above_ ? by_column_ : by_row_; }
-  /// If all features are drawn, their floats lie side by side in each row.
-  [[nodiscard]] const float* cells() const { return cells_; }
   /// With max_bins: the threshold to store for a numeric one that was drawn.
   [[nodiscard]] float outside_bins(u32 feature, float threshold) const;
 
@@ -53,7 +55,7 @@ class TileFeatures {
   bool holds_node_ = false;
   bool may_be_missing_ = false;
   /// Until a value shows otherwise.
-  bool may_be_bytes_;
+  bool may_be_bytes_ = true;
 };
 
 }  // namespace sapwood::detail
