@@ -72,10 +72,11 @@ bool entropy_may_reach(const NodeSums& node, const TargetSpread& /*spread*/, con
 /// Across a bin the excess can rise no faster than the greatest target allows, and by no more than the bin's targets
 /// above the mean add up to; and likewise fall. That keeps the cuts in a hexagon, and the best score is at a corner.
 ///
-/// `reaches(left weight, right weight, excess)` is asked about each corner that has weight on both sides.
-template <class Reaches>
+/// `reaches(left weight, right weight, excess)` is asked about each corner that has weight on both sides, unless
+/// `is_hopeless(size of the excess, product of the weights)` rules them all out.
+template <class Hopeless, class Reaches>
 bool any_corner(const NodeSums& node, const TargetSpread& spread, const Block* left, const Block* bin,
-                Reaches reaches) {
+                Hopeless is_hopeless, Reaches reaches) {
   const auto weight_in = [](const Block* record) { return static_cast<double>(words(record)[weight_word]); };
   const auto excess_of = [&](const Block* record) {
     const i64 above_pivot = output_sum(record, 0) - i64{spread.pivot} * words(record)[weight_word];
@@ -90,11 +91,9 @@ bool any_corner(const NodeSums& node, const TargetSpread& spread, const Block* l
   const auto corner = [&](double taken, double rest, double excess) {
     return before + taken > 0 && after + rest > 0 && reaches(before + taken, after + rest, excess);
   };
-  // Most bins fail even as a rectangle.
-  if (before > 0 && after > 0 && !corner(0, width, start + rise) && !corner(width, 0, start + rise) &&
-      !corner(0, width, start - fall) && !corner(width, 0, start - fall)) {
-    return false;
-  }
+  // Most bins fail at once: as if the greatest excess of all came with the least even of their cuts.
+  const double most = maximum(absolute(start + rise), absolute(start - fall));
+  if (is_hopeless(most, minimum(before * (after + width), (before + width) * after))) return false;
   const double rising = minimum(rise / spread.above, width);
   const double falling = minimum(fall / spread.below, width);
   return corner(rising, width - rising, start + rise) || corner(width - falling, falling, start + rise) ||
@@ -106,9 +105,11 @@ bool squared_error_may_reach(const NodeSums& node, const TargetSpread& spread, c
                              double least_bound) {
   // The exact score is itself rounded, by an amount that grows with the mean.
   const double slack = (absolute(spread.pivot) + 1) * node.weight * 0x1p-48;
-  return any_corner(node, spread, left, bin, [=](double left_weight, double right_weight, double excess) {
-    const double size = absolute(excess) + slack;
-    return size * size >= least_bound * left_weight * right_weight;
+  const auto is_hopeless = [=](double size, double product) {
+    return (size + slack) * (size + slack) < least_bound * product;
+  };
+  return any_corner(node, spread, left, bin, is_hopeless, [=](double left_weight, double right_weight, double excess) {
+    return !is_hopeless(absolute(excess), left_weight * right_weight);
   });
 }
 
@@ -116,12 +117,15 @@ bool poisson_may_reach(const NodeSums& node, const TargetSpread& spread, const B
                        double least_bound) {
   const double mean = spread.pivot + spread.fraction;
   const double least = least_bound - mean * node.weight * 0x1p-44;
-  return any_corner(node, spread, left, bin, [=](double left_weight, double right_weight, double excess) {
+  // Pearson's chi-square is at least the gain, and needs no logarithm.
+  const auto is_hopeless = [&](double size, double product) {
+    return size * size * node.weight < least * mean * product;
+  };
+  return any_corner(node, spread, left, bin, is_hopeless, [=](double left_weight, double right_weight, double excess) {
     const double on_left = mean * left_weight;
     const double on_right = mean * right_weight;
-    // A rectangle's corner may call for a negative sum. Pearson's chi-square is at least the gain, and needs no log.
+    // The spread is rounded up, so a corner may call for a negative sum.
     if (excess < -on_left || excess > on_right) return true;
-    if (excess * excess * (on_left + on_right) < least * on_left * on_right) return false;
     const auto term = [](double sum, double expected) { return sum > 0x1p-100 ? sum * log(sum / expected) : 0; };
     return term(on_left + excess, on_left) + term(on_right - excess, on_right) >= least;
   });

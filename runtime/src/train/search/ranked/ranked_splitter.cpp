@@ -56,6 +56,7 @@ void RankedSplitter::start_searching() {
   rows_.width = ranks_.row_width();
   rows_.n_features = data_.features.columns;
   rows_.all_rows = n_rows_;
+  may_be_coarse_ = setup_.resources.strategy == Strategy::automatic && !search_.random && samples_.order == nullptr;
   choose_strategies();
   find_columns();
   if (search_.sums.of_classes) order_by_class();
@@ -193,15 +194,11 @@ void RankedSplitter::view(const Node& node) {
   rows_.count = node.rows();
 }
 
-/// Whether the coarse search may take some of its features.
-bool RankedSplitter::is_large(const Node& node) const {
-  return node.rows() >= least_ranked_coarse_rows && setup_.resources.strategy == Strategy::automatic &&
-         !search_.random && samples_.order == nullptr;
-}
-
 /// Whether any feature is searched neither by its histogram nor coarsely.
 bool RankedSplitter::reads_records(const Node& node) const {
-  return (node.histogram >= 0 ? exact_features_ : 0) + (is_large(node) ? n_coarse_ : 0) < rows_.n_features;
+  return (node.histogram >= 0 ? exact_features_ : 0) +
+             (may_be_coarse_ && node.rows() >= least_ranked_coarse_rows ? n_coarse_ : 0) <
+         rows_.n_features;
 }
 
 KeyColumn RankedSplitter::key_column(u32 feature) const {
@@ -214,7 +211,9 @@ KeyColumn RankedSplitter::key_column(u32 feature) const {
   const bool is_sparse =
       u64{rows_.count} * row_bytes < u64{n_rows_} * column.width * setup_.extent.features_drawn / 2 &&
       row_bytes < u64{cache_line} * setup_.extent.features_drawn;
-  return {by_column, is_sparse ? by_row : by_column, KeySurvey::of_ranks(column)};
+  const bool shares_no_line = u64{rows_.count} * cache_line < u64{n_rows_} * column.width;
+  return {is_sparse && shares_no_line ? by_row : by_column, is_sparse ? by_row : by_column,
+          KeySurvey::of_ranks(column)};
 }
 
 void RankedSplitter::load_node(Node& node, bool searching) {
@@ -249,8 +248,10 @@ const Block* RankedSplitter::kept_bins(u32 feature) const {
 
 bool RankedSplitter::is_coarse(u32 feature) const {
   const Node& node = *search_.node;
-  if (!is_large(node)) return false;
   const FeaturePlan& feature_plan = shared_.features[feature];
+  // In a smaller node it still beats sorting, but not counting.
+  const bool is_sorted = feature_plan.n_codes / most_codes_a_row >= node.rows();
+  if (!may_be_coarse_ || node.rows() < (is_sorted ? most_compared : least_ranked_coarse_rows)) return false;
   const bool is_kept = (kept_bins(feature) != nullptr && feature_plan.shift == 0) ||
                        (node.presorted && feature_plan.list != FeaturePlan::none);
   return !is_kept && !ranks_.column(feature).categorical &&

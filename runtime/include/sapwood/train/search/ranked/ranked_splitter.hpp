@@ -129,7 +129,6 @@ class RankedSplitter final : public KeyedSplitter {
   void load_records(const Node& node, Block* total);
   [[nodiscard]] bool reads_records(const Node& node) const;
   [[nodiscard]] KeyColumn key_column(u32 feature) const;
-  [[nodiscard]] bool is_large(const Node& node) const;
   [[nodiscard]] bool is_coarse(u32 feature) const;
   void search_coarsely(Searcher& own, const FeatureDraw& draw, u32 first, u32 end) const;
   [[nodiscard]] const Block* kept_bins(u32 feature) const;
@@ -185,6 +184,7 @@ class RankedSplitter final : public KeyedSplitter {
   u32 n_lists_ = 0;
   /// The features that are searched coarsely in any large node.
   u32 n_coarse_ = 0;
+  bool may_be_coarse_ = false;
 
   // Histograms, of the features that have a place in them.
   u32 histogram_bins_ = 0;
