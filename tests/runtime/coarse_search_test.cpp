@@ -9,7 +9,7 @@ namespace {
 
 using namespace detail;
 
-constexpr u32 n_forms = 11;
+constexpr u32 n_forms = 12;
 
 /// A value of a column whose spread is hard on bins of equal width. It rises with `x`, which is from 0 up to 1.
 float awkward(u32 form, double x) {
@@ -25,7 +25,8 @@ float awkward(u32 form, double x) {
                                  std::floor(x * 2) * 1e4 + x * 0.1,
                                  (x - 0.5) * 6e38,
                                  (x - 0.5) * 1e-41,
-                                 x < 0.3 ? -2.5 : 7};
+                                 x < 0.3 ? -2.5 : 7,
+                                 std::floor(std::tan((x - 0.5) * 3.141))};
   return static_cast<float>(forms[form % n_forms]);
 }
 
@@ -111,7 +112,7 @@ TEST_CASE("every kernel maps keys to the same coarse bins" * doctest::test_suite
       u32 bins[rows + max_lanes];
       reader.load(kernels_of(kernel), entries, UINT32_MAX, rows, keys);
       for (const BinMap& map :
-           {map_sample({reader, reader, survey}, keys, 8, 50), map_range(survey.least + 9, survey.greatest, 7)}) {
+           {map_sample({reader, reader, survey}, keys, 8, 50, 200), map_range(survey.least + 9, survey.greatest, 7)}) {
         bins_of(kernels_of(kernel), map, keys, rows, bins);
         for (u32 row = 0; row < rows; ++row) {
           REQUIRE(keys[row] == key_of(values[row]));

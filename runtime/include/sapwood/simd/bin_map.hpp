@@ -27,6 +27,8 @@ struct BinMap {
   /// Bins for each two keys, or for each unit of value. It is positive and finite.
   float density = 1;
   Scale scale = Scale::each_key;
+  /// Whether only the first and the last inner bin can hold two keys.
+  bool is_fine = false;
 
   [[nodiscard]] u32 bins() const { return first_inner + inner + 1; }
 };

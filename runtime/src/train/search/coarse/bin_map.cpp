@@ -42,6 +42,19 @@ struct Sample {
   float value_sum = 0;
 };
 
+/// A bin for each number in a range three times as wide as the sample's. Returns false if those are too many.
+bool spread_over_whole_numbers(BinMap& map, const Sample& sample, u32 most_inner) {
+  const float span = float_of(sample.greatest) - float_of(sample.least);
+  const float margin = span + 8;
+  if (span + 2 * margin > static_cast<float>(most_inner)) return false;
+  map.scale = BinMap::Scale::values;
+  map.inner = static_cast<u32>(span + 2 * margin);
+  map.first_value = float_of(sample.least) - margin - 0.5F;
+  map.density = 1;
+  map.is_fine = true;
+  return true;
+}
+
 }  // namespace
 
 BinMap map_each_key(const KeySurvey& survey) {
@@ -82,10 +95,11 @@ BinMap map_range(u32 low, u32 high, u32 inner) {
   return map;
 }
 
-BinMap map_sample(const KeyColumn& column, const u32* keys, u32 count, u32 inner) {
+BinMap map_sample(const KeyColumn& column, const u32* keys, u32 count, u32 inner, u32 most_inner) {
   const KeySurvey& survey = column.survey;
   BinMap map = map_range(survey.least, survey.greatest, inner);
   const Sample sample(keys, count, survey.least);
+  if (sample.count != 0 && survey.has_no_fractions && spread_over_whole_numbers(map, sample, most_inner)) return map;
   if (sample.least >= sample.greatest) return map;
 
   // The node's rows beyond the sample would otherwise crowd the two outer bins.

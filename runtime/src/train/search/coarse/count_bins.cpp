@@ -55,7 +55,7 @@ void CoarseSearch::choose_coarse_map(Feature& feature) const {
   load_keys(feature.column.with_others, arrays_.entries, sampled_keys);
   const u32 bits = bit_width(sums_.rows);
   const u32 inner = minimum((2 + bits % 2) << bits / 2, most_inner_bins());
-  feature.map = map_sample(feature.column, arrays_.keys, sampled_keys, inner);
+  feature.map = map_sample(feature.column, arrays_.keys, sampled_keys, inner, minimum(sums_.rows, most_inner_bins()));
 }
 
 void CoarseSearch::search(const KeyColumn& column, u32 number, u32 order) {

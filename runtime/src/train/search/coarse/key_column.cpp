@@ -57,6 +57,20 @@ class Surveyor {
     return others == 0;
   }
 
+  [[nodiscard]] bool has_no_fractions(const KeySurvey& survey) const {
+    if (float_of(survey.least) <= -0x1p22F || float_of(survey.greatest) >= 0x1p22F) return false;
+    u32 fractions = 0;
+    for (u32 first = 0; first < reader_.cells.rows && fractions == 0; first += chunk) {
+      for (u32 i = 0, count = load(first); i < count; ++i) {
+        // Adding this pushes the fraction out. The missing key stands for 0 here.
+        constexpr float rounder = 0x1.8p23F;
+        const float value = float_of(keys_[i]);
+        fractions |= u32{(value + rounder) - rounder != value};
+      }
+    }
+    return fractions == 0;
+  }
+
   /// Returns KeySurvey::steps.
   [[nodiscard]] u16 count_steps(KeySurvey survey) const {
     const float span = float_of(survey.greatest) - float_of(survey.least);
@@ -149,7 +163,9 @@ KeySurvey KeySurvey::of_table(const Kernels& kernels, const KeyReader& reader, u
   KeySurvey survey = surveyor.find_range();
   if (survey.least >= survey.greatest) return survey;
   survey.is_flag = surveyor.has_only(survey.least, survey.greatest);
-  if (!reader.is_whole) survey.steps = surveyor.count_steps(survey);
+  if (reader.is_whole) return survey;
+  survey.steps = surveyor.count_steps(survey);
+  survey.has_no_fractions = survey.steps == 0 && surveyor.has_no_fractions(survey);
   return survey;
 }
 

@@ -57,7 +57,8 @@ bool CoarseSearch::open_bins(const Feature& feature) {
     for (u32 number = BinMap::first_inner; number < last; ++number) {
       const Block* sums = bin(feature, number);
       const bool has_inside = sums_.rows_word != 0 ? words(sums)[sums_.rows_word] > 1 : !is_empty(sums, blocks);
-      if (has_inside && may_reach_(sums_, targets, left, sums, least_bound)) {
+      const bool has_one_key = feature.map.is_fine && number != BinMap::first_inner && number != last - 1;
+      if (has_inside && !has_one_key && may_reach_(sums_, targets, left, sums, least_bound)) {
         arrays_.is_open[number] = 1;
         any = true;
       }

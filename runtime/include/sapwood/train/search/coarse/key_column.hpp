@@ -33,9 +33,11 @@ struct KeySurvey {
   u16 steps = 0;
   /// Whether it has two values, and none is missing.
   bool is_flag = false;
+  /// For floats that have no steps: whether all are whole numbers, under 2^22 in size.
+  bool has_no_fractions = false;
 
   static KeySurvey of_ranks(const RankedColumn& column) { return {1, column.n_codes - 1 + column.key_of_first, 0}; }
-  /// Reads a column three times at most. `scratch` has room for survey_words.
+  /// Reads a column four times at most. `scratch` has room for survey_words.
   static KeySurvey of_table(const Kernels& kernels, const KeyReader& reader, u32* scratch);
 
   static constexpr u32 most_steps = 255;
@@ -58,8 +60,9 @@ BinMap map_steps(const KeySurvey& survey);
 BinMap map_codes(u32 shift, u32 inner);
 /// Spreads `inner` bins over the keys above `low` and up to `high`.
 BinMap map_range(u32 low, u32 high, u32 inner);
-/// Spreads them over a little more than a sample of a node's keys spans, on the scale that suits the sample.
-BinMap map_sample(const KeyColumn& column, const u32* keys, u32 count, u32 inner);
+/// Spreads them over a little more than a sample of a node's keys spans, on the scale that suits the sample. Whole
+/// numbers get a bin each if that takes no more than `most_inner`.
+BinMap map_sample(const KeyColumn& column, const u32* keys, u32 count, u32 inner, u32 most_inner);
 
 u32 bin_of(const BinMap& map, u32 key);
 /// Both arrays have max_lanes to spare.
