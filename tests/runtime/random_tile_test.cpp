@@ -4,12 +4,12 @@
 namespace sapwood::testing {
 namespace {
 
-struct Run : Trained {
+struct CountedTraining : Trained {
   /// Without a tile, each node takes one.
   std::uint32_t steps;
 };
 
-Run train_as_planned(const Plan& planned, const Dataset& data, Kernel kernel) {
+CountedTraining train_counting_steps(const Plan& planned, const Dataset& data, Kernel kernel) {
   GuardedBytes workspace(planned.fast_workspace_bytes);
   GuardedBytes model(planned.max_model_bytes);
   GuardedBytes statistics(planned.max_statistics_bytes);
@@ -21,22 +21,22 @@ Run train_as_planned(const Plan& planned, const Dataset& data, Kernel kernel) {
   while ((status = trainer.step()).running()) ++steps;
   REQUIRE(status.ok());
   REQUIRE((workspace.intact() && model.intact() && statistics.intact()));
-  return {{status, words_of(trainer.model().bytes()), words_of(trainer.statistics())}, steps};
+  return {{status, testing::words_of(trainer.model().bytes()), testing::words_of(trainer.statistics())}, steps};
 }
 
-void check_tile(const Dataset& data, const Parameters& p, bool statistics = true) {
+void check_random_tile(const Dataset& data, const Parameters& p, bool statistics = true) {
   Resources resources{0};
   resources.statistics = statistics;
   const Plan least = plan(shape_of(data), p, resources);
   REQUIRE(least.extent.tile_rows == 0);
-  const Run reference = train_as_planned(least, data, Kernel::scalar);
+  const CountedTraining reference = train_counting_steps(least, data, Kernel::scalar);
 
   resources.max_workspace_bytes = SIZE_MAX;
   Plan tiled = plan(shape_of(data), p, resources);
   REQUIRE((tiled.parts.fast.builder == detail::random_tile.create));
   const auto check = [&](Kernel kernel) {
     INFO(doctest::String(name_of(kernel)), ", a tile of ", tiled.extent.tile_rows, " rows");
-    const Run trained = train_as_planned(tiled, data, kernel);
+    const CountedTraining trained = train_counting_steps(tiled, data, kernel);
     CHECK((trained.words == reference.words));
     CHECK((trained.statistics == reference.statistics));
     return trained.steps;
@@ -57,7 +57,7 @@ Parameters at_random(Kind kind, std::uint32_t classes) {
   return p;
 }
 
-void check_random_options(std::uint32_t seed) {
+void check_random_tile_with_options(std::uint32_t seed) {
   CAPTURE(seed);
   std::mt19937 random(seed);
   const auto below = [&](std::uint32_t count) { return static_cast<std::uint32_t>(random() % count); };
@@ -66,8 +66,8 @@ void check_random_options(std::uint32_t seed) {
   const TableRecipe recipe{
       40 + below(400), 1 + below(seed % 2 == 0 ? 9 : 40), classes[below(6)], 1, sometimes(), sometimes(), sometimes()};
   Table table = random_table(recipe, seed);
-  const Kind kinds[] = {Kind::extra_trees, Kind::extra_trees, Kind::forest, Kind::boost, Kind::embedding};
-  Parameters p = at_random(kinds[below(5)], recipe.classes);
+  const Kind tiled_kinds[] = {Kind::extra_trees, Kind::extra_trees, Kind::forest, Kind::boost, Kind::embedding};
+  Parameters p = at_random(tiled_kinds[below(5)], recipe.classes);
   p.seed = seed;
   if (p.kind == Kind::embedding) table = {table.columns, 0, table.features, {}, table.weights, table.categorical};
   if (p.kind <= Kind::extra_trees && sometimes())
@@ -80,22 +80,22 @@ void check_random_options(std::uint32_t seed) {
   if (sometimes()) p.min_impurity_decrease = 1e-6;
   if (below(2) == 0) p.max_features = Amount::count(1 + below(recipe.columns));
   if (sometimes() && p.task != Task::none) p.max_bins = 2 + below(60);
-  check_tile(table.view(), p, !sometimes());
+  check_random_tile(table.view(), p, !sometimes());
 }
 
 TEST_CASE("the random splitter's tile, with random options" * doctest::test_suite("kernels")) {
-  for (std::uint32_t seed = 0; seed < 12; ++seed) check_random_options(seed);
+  for (std::uint32_t seed = 0; seed < 12; ++seed) check_random_tile_with_options(seed);
 }
 
 TEST_CASE("the random splitter's tile, with more random options") {
-  for (std::uint32_t seed = 12; seed < 150; ++seed) check_random_options(seed);
+  for (std::uint32_t seed = 12; seed < 150; ++seed) check_random_tile_with_options(seed);
 }
 
 TEST_CASE("the random splitter's tile, where AdaBoost sees the leaves") {
   for (const std::uint32_t classes : {0U, 3U}) {
     Parameters p = at_random(Kind::adaboost, classes);
     p.max_depth = 6;
-    check_tile(random_table({300, 6, classes}, 1).view(), p);
+    check_random_tile(random_table({300, 6, classes}, 1).view(), p);
   }
 }
 
@@ -110,7 +110,7 @@ void check_elements(std::uint32_t rows, std::uint32_t columns, int least, int sp
     data.features = classes == 0 ? row_major(cells.data(), rows, columns) : column_major(cells.data(), rows, columns);
     Parameters p = at_random(Kind::extra_trees, classes);
     p.n_estimators = 1;
-    check_tile(data, p);
+    check_random_tile(data, p);
   }
 }
 
@@ -134,7 +134,7 @@ TEST_CASE("the random splitter's tile reads large nodes of a wide table by colum
     const Table table = random_table({rows, 1, 2}, 2);
     Dataset data = table.view();
     data.features = column_major(cells.data(), rows, columns);
-    check_tile(data, at_random(Kind::extra_trees, 2));
+    check_random_tile(data, at_random(Kind::extra_trees, 2));
   }
 }
 
@@ -150,7 +150,7 @@ TEST_CASE("the random splitter's tile, with extreme values, weights and targets"
       cells[3] = forms[row % 5];
       cells[6] = static_cast<float>(row * 7 % 256);
     }
-    check_tile(table.view(), at_random(Kind::extra_trees, classes));
+    check_random_tile(table.view(), at_random(Kind::extra_trees, classes));
   }
 }
 

@@ -75,6 +75,7 @@ void RandomTile::order_by_class(const Node& node) {
   for (u32 label = 0; label <= classes; ++label) starts[label] = 0;
   samples_.targets.visit([=, mask = samples_.row_mask, stride = samples_.targets.row_stride](const auto* labels) {
     for (u32 i = 0; i < count; ++i) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a label is a number, and is not negative
       from[i].target = static_cast<i32>(labels[(from[i].entry & mask) * stride]);
       ++starts[from[i].target + 1];
     }
