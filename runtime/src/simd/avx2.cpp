@@ -59,6 +59,27 @@ struct Isa {
     return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_movehdup_ps(pairs)));
   }
 
+  static u32 lanes_where(__m256i mask) { return static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(mask))); }
+  static xsimd::batch<i32, Arch> pack(__m256i x, u32 set) {
+    const auto* numbers = reinterpret_cast<const __m128i*>(eight_lanes<Isa>.numbers + set);
+    return _mm256_permutevar8x32_epi32(x, _mm256_cvtepu8_epi32(_mm_loadl_epi64(numbers)));
+  }
+  /// Each is inserted straight from memory.
+  template <class CodeAt>
+  [[gnu::always_inline]] static __m128i four_codes(const CodeAt& code, u32 first) {
+    const __m128i one = _mm_cvtsi32_si128(code(first));
+    if constexpr (sizeof(code(0)) == 1) {
+      return _mm_insert_epi8(_mm_insert_epi8(_mm_insert_epi8(one, code(first + 1), 4), code(first + 2), 8),
+                             code(first + 3), 12);
+    } else {
+      const auto half = [&](u32 i) { return static_cast<short>(code(first + i)); };
+      return _mm_insert_epi16(_mm_insert_epi16(_mm_insert_epi16(one, half(1), 2), half(2), 4), half(3), 6);
+    }
+  }
+  template <class CodeAt>
+  [[gnu::always_inline]] static xsimd::batch<i32, Arch> from_codes(const CodeAt& code) {
+    return _mm256_set_m128i(four_codes(code, 4), four_codes(code, 0));
+  }
   static xsimd::batch<i32, Arch> running_sums(__m256i x) {
     x = _mm256_add_epi32(x, _mm256_slli_si256(x, 4));
     x = _mm256_add_epi32(x, _mm256_slli_si256(x, 8));

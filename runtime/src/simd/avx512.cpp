@@ -39,6 +39,15 @@ struct Isa {
   static u32 reaching(__m512 x, __m512 least) { return _mm512_cmp_ps_mask(x, least, _CMP_GE_OQ); }
   static u64 marked(const u8* bytes) { return _mm512_movepi8_mask(_mm512_loadu_si512(bytes)); }
   static float highest(__m512 x) { return _mm512_reduce_max_ps(x); }
+  static u32 lanes_where(__mmask16 mask) { return mask; }
+  static xsimd::batch<i32, Arch> pack(__m512i x, u32 set) {
+    return _mm512_maskz_compress_epi32(static_cast<__mmask16>(set), x);
+  }
+  template <class CodeAt>
+  [[gnu::always_inline]] static xsimd::batch<i32, Arch> from_codes(const CodeAt& code) {
+    return _mm512_setr_epi32(code(0), code(1), code(2), code(3), code(4), code(5), code(6), code(7), code(8), code(9),
+                             code(10), code(11), code(12), code(13), code(14), code(15));
+  }
   static xsimd::batch<i32, Arch> running_sums(__m512i x) {
     const __m512i zero = _mm512_setzero_si512();
     x = _mm512_add_epi32(x, _mm512_alignr_epi32(x, zero, 15));

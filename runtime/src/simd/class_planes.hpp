@@ -2,18 +2,9 @@
 #pragma once
 
 #include "simd/bound_cuts.hpp"
+#include "simd/pack_lanes.hpp"
 
 namespace sapwood::detail {
-
-template <class Isa>
-[[gnu::always_inline]] inline Ints<Isa> load_words(const SumWord* from) {
-  return Ints<Isa>::load_unaligned(reinterpret_cast<const i32*>(from));
-}
-
-template <class Isa>
-[[gnu::always_inline]] inline void store_words(SumWord* to, const Ints<Isa>& x) {
-  x.store_unaligned(reinterpret_cast<i32*>(to));
-}
 
 /// Gini's sums of squares for a vector of cuts, from planes of one class each.
 template <class Isa>
@@ -69,31 +60,78 @@ struct EntropySides {
 };
 
 template <class Isa>
-[[gnu::always_inline]] inline void add_up_plane(SumWord* bins, std::size_t size) {
-  Ints<Isa> before(0);
-  for (std::size_t i = 0; i < size; i += lanes_of<Isa>) {
-    const Ints<Isa> sums = Isa::running_sums(load_words<Isa>(bins + i));
-    store_words<Isa>(bins + i, before + sums);
-    before += Isa::last_lane(sums);
+struct PairedEntropySides : EntropySides<Isa> {
+  using I = Ints<Isa>;
+
+  [[gnu::always_inline]] void add(const I& left, const I& right) {
+    EntropySides<Isa>::add(left & I(0xFFFF), right & I(0xFFFF));
+    EntropySides<Isa>::add(left >> 16, right >> 16);
+  }
+  [[gnu::always_inline]] static I weight(const I& sum) { return PairedGiniSides<Isa>::weight(sum); }
+};
+
+/// `Planes` is their number, or 0 for any. Returns the bins that are kept.
+template <class Isa, u32 Planes>
+[[gnu::always_inline]] inline u32 drop_from_planes(const ClassPlanes node) {
+  using I = Ints<Isa>;
+  const std::size_t stride = node.stride;
+  const u32 planes = Planes != 0 ? Planes : node.planes;
+  I origins = xsimd::to_int(lane_numbers<Isa>());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < node.size; i += lanes_of<Isa>, origins += I(lanes_of<Isa>)) {
+    I any = load_words<Isa>(node.bins + i);
+    for (u32 plane = 1; plane < planes; ++plane) any |= load_words<Isa>(node.bins + plane * stride + i);
+    const u32 used = Isa::lanes_where(any == I(0)) ^ all_lanes<Isa>;
+    for (u32 plane = 0; plane < planes; ++plane) {
+      SumWord* bins = node.bins + plane * stride;
+      store_words<Isa>(bins + kept, Isa::pack(load_words<Isa>(bins + i), used));
+    }
+    store_words<Isa>(node.origins + kept, Isa::pack(origins, used));
+    kept += count_lanes<Isa>(used);
+  }
+  for (u32 plane = 0; plane < planes; ++plane) store_words<Isa>(node.bins + plane * stride + kept, I(0));
+  return static_cast<u32>(kept);
+}
+
+template <class Isa>
+void drop_empty_bins(ClassPlanes& node) {
+  switch (node.planes) {
+    case 1: node.size = drop_from_planes<Isa, 1>(node); break;
+    case 2: node.size = drop_from_planes<Isa, 2>(node); break;
+    case 3: node.size = drop_from_planes<Isa, 3>(node); break;
+    default: node.size = drop_from_planes<Isa, 0>(node);
   }
 }
 
-/// `Planes` is their number, or 0 for any.
 template <class Isa, class Sides, u32 Planes>
 [[gnu::always_inline]] inline float bound_so_many_planes(const ClassPlanes node) {
   using I = Ints<Isa>;
   using F = Floats<Isa>;
-  const std::size_t size = node.size;
+  const std::size_t stride = node.stride;
   const u32 planes = Planes != 0 ? Planes : node.planes;
-  for (u32 plane = 0; plane < planes; ++plane) add_up_plane<Isa>(node.bins + plane * size, size);
+  // A few planes are added up as they are screened, with their sums so far in registers.
+  I before[Planes + 1];
+  for (I& sum : before) sum = I(0);
+  const auto add_up = [](SumWord* bins, I& so_far) {
+    const I own = Isa::running_sums(load_words<Isa>(bins));
+    const I sums = so_far + own;
+    store_words<Isa>(bins, sums);
+    so_far += Isa::last_lane(own);
+    return sums;
+  };
+  for (u32 plane = 0; Planes == 0 && plane < planes; ++plane) {
+    I so_far(0);
+    for (std::size_t i = 0; i < node.size; i += lanes_of<Isa>) add_up(node.bins + plane * stride + i, so_far);
+  }
   const I weight(static_cast<i32>(node.weight));
   const I too_light(static_cast<i32>(node.least_weight - 1));
   F highest(no_bound);
-  for (std::size_t i = 0; i < size; i += lanes_of<Isa>) {
+  for (std::size_t i = 0; i < node.size; i += lanes_of<Isa>) {
     Sides sides;
     I sum(0);
     for (u32 plane = 0; plane < planes; ++plane) {
-      const I left = load_words<Isa>(node.bins + plane * size + i);
+      SumWord* bins = node.bins + plane * stride + i;
+      const I left = Planes != 0 ? add_up(bins, before[Planes != 0 ? plane : 0]) : load_words<Isa>(bins);
       sides.add(left, I(static_cast<i32>(node.totals[plane])) - left);
       sum += left;
     }
@@ -101,7 +139,7 @@ template <class Isa, class Sides, u32 Planes>
     const I wr = weight - wl;
     const I any = Isa::as_ints(sides.bound(xsimd::to_float(wl), xsimd::to_float(wr)));
     const I bound = xsimd::select(xsimd::min(wl, wr) > too_light, any, Isa::as_ints(F(no_bound)));
-    store_words<Isa>(node.bounds + i, bound);
+    Isa::as_floats(bound).store_unaligned(node.bounds + i);
     store_words<Isa>(node.weights + i, wl);
     highest = xsimd::max(highest, Isa::as_floats(bound));
   }
@@ -110,24 +148,12 @@ template <class Isa, class Sides, u32 Planes>
 
 template <class Isa, class Sides>
 float bound_planes(const ClassPlanes& node) {
-  if (node.planes == 1) return bound_so_many_planes<Isa, Sides, 1>(node);
-  if (node.planes == 2) return bound_so_many_planes<Isa, Sides, 2>(node);
-  return bound_so_many_planes<Isa, Sides, 0>(node);
-}
-
-template <class Isa>
-u32 find_contender(const ClassPlanes& node, u32 from, float least) {
-  constexpr u32 lanes = lanes_of<Isa>;
-  u32 wanted = ~0U << from % lanes;
-  for (u32 i = from - from % lanes; i < node.size; i += lanes, wanted = ~0U) {
-    const u32 reaching = Isa::reaching(Isa::as_floats(load_words<Isa>(node.bounds + i)), Floats<Isa>(least)) & wanted;
-    if (reaching == 0) continue;
-    const Ints<Isa> in_bin = load_words<Isa>(node.weights + i) - load_words<Isa>(node.weights + i - 1);
-    const Floats<Isa> size = xsimd::abs(xsimd::to_float(in_bin));
-    const u32 found = reaching & Isa::reaching(size, Floats<Isa>(1.0F));
-    if (found != 0) return i + static_cast<u32>(__builtin_ctz(found));
+  switch (node.planes) {
+    case 1: return bound_so_many_planes<Isa, Sides, 1>(node);
+    case 2: return bound_so_many_planes<Isa, Sides, 2>(node);
+    case 3: return bound_so_many_planes<Isa, Sides, 3>(node);
+    default: return bound_so_many_planes<Isa, Sides, 0>(node);
   }
-  return node.size;
 }
 
 /// Compares all with all, two vectors at a time.

@@ -29,6 +29,14 @@ struct Isa {
   }
 
   static float highest(float32x4_t x) { return vmaxvq_f32(x); }
+  static u32 lanes_where(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); }
+  static xsimd::batch<i32, Arch> pack(int32x4_t x, u32 set) {
+    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(x), vld1q_u8(pack_table<Isa>.shuffle[set])));
+  }
+  template <class CodeAt>
+  [[gnu::always_inline]] static xsimd::batch<i32, Arch> from_codes(const CodeAt& code) {
+    return int32x4_t{code(0), code(1), code(2), code(3)};
+  }
   static xsimd::batch<i32, Arch> running_sums(int32x4_t x) {
     x = vaddq_s32(x, vextq_s32(vdupq_n_s32(0), x, 3));
     return vaddq_s32(x, vextq_s32(vdupq_n_s32(0), x, 2));

@@ -31,6 +31,7 @@ template <class Isa>
 constexpr void override_partitions(Kernels& kernels) {
   kernels.partition_entries = partition_entries<Isa>;
   kernels.partition_lists = partition_lists<Isa>;
+  kernels.classes.partition = partition_class_entries<Isa>;
   kernels.partition_list = partition_list<Isa>;
 }
 
@@ -39,7 +40,8 @@ constexpr void override_class_loops(ClassLoops& loops) {
   loops.bound_gini = bound_planes<Isa, GiniSides<Isa>>;
   loops.bound_paired_gini = bound_planes<Isa, PairedGiniSides<Isa>>;
   loops.bound_entropy = bound_planes<Isa, EntropySides<Isa>>;
-  loops.find_contender = find_contender<Isa>;
+  loops.bound_paired_entropy = bound_planes<Isa, PairedEntropySides<Isa>>;
+  loops.drop_empty_bins = drop_empty_bins<Isa>;
   loops.rank_few = rank_few<Isa>;
   loops.rank_many = rank_many<Isa>;
   loops.split_small_nodes = split_small_nodes<Isa>;

@@ -2,6 +2,7 @@
 // no branch depends on the data, and the cost does not depend on how many values a feature has.
 #pragma once
 
+#include "simd/pack_lanes.hpp"
 #include "simd/sort_lanes.hpp"
 
 namespace sapwood::detail {
@@ -41,9 +42,6 @@ class SmallSplitter {
   [[gnu::always_inline]] static I load(const u32* from) {
     return I::load_unaligned(reinterpret_cast<const i32*>(from));
   }
-  [[gnu::always_inline]] static bool any(const I& mask) {
-    return Isa::reaching(xsimd::to_float(mask & I(1)), Floats<Isa>(1.0F)) != 0;
-  }
 
   /// Returns the most classes that a node has.
   u32 load_rows() {
@@ -58,7 +56,7 @@ class SmallSplitter {
       const I entry = load(entries_[j]);
       shift += xsimd::select((entry >> entry_label_shift) == label, I(0), is_row & I(8));
       label = entry >> entry_label_shift;
-      (entry & is_row & number(entry_row_mask)).store_unaligned(tile_rows_[j]);
+      store_words<Isa>(offsets_[j], (entry & is_row & number(entry_row_mask)) * number(nodes_.codes.stride));
       payloads_[j] = xsimd::select(rows_ > number(j), (entry >> 8 & I(0xFF00)) | shift, I(padding));
     }
     return static_cast<u32>(Isa::highest(xsimd::to_float(shift))) / 8 + 1;
@@ -68,26 +66,25 @@ class SmallSplitter {
   [[gnu::always_inline]] void load_codes(const u32* features) {
     const Code* columns[lanes];
     for (u32 lane = 0; lane < lanes; ++lane) {
-      columns[lane] = static_cast<const Code*>(nodes_.columns[features[lane]].codes);
+      columns[lane] = static_cast<const Code*>(nodes_.codes.of(features[lane]));
     }
     for (u32 j = 0; j < count_; ++j) {
-#pragma GCC unroll 16
-      for (u32 lane = 0; lane < lanes; ++lane) codes_[j][lane] = columns[lane][tile_rows_[j][lane]];
+      codes_[j] = Isa::from_codes([&](u32 lane) { return columns[lane][offsets_[j][lane]]; });
     }
   }
 
   /// All ones in the lanes whose node has a missing value among codes_.
   I find_missing(const u32* features) const {
     i32 flags[lanes];
-    for (u32 lane = 0; lane < lanes; ++lane) flags[lane] = nodes_.columns[features[lane]].has_missing ? -1 : 0;
+    for (u32 lane = 0; lane < lanes; ++lane) flags[lane] = nodes_.codes.columns[features[lane]].has_missing ? -1 : 0;
     I found(0);
-    for (u32 j = 0; j < count_; ++j) found |= Isa::all_ones(load(codes_[j]) == I(0)) & Isa::all_ones(rows_ > number(j));
+    for (u32 j = 0; j < count_; ++j) found |= Isa::all_ones(codes_[j] == I(0)) & Isa::all_ones(rows_ > number(j));
     return found & I::load_unaligned(flags);
   }
 
   /// Row j's code. In the lanes of `missing_last`, the missing code becomes one above all values'.
   [[gnu::always_inline]] I code_at(u32 j, const I& missing_last) const {
-    const I code = load(codes_[j]);
+    const I code = codes_[j];
     return code | (Isa::all_ones(code == I(0)) & missing_last & number(no_code));
   }
 
@@ -158,9 +155,10 @@ class SmallSplitter {
       load_codes(nodes_.features + place * lanes);
       const I has_missing = nodes_.any_missing ? find_missing(nodes_.features + place * lanes) : I(0);
       // Missing values are tried on the right and then on the left, where their code puts them.
-      for (bool on_right = nodes_.any_missing && any(has_missing);; on_right = false) {
+      for (bool on_right = nodes_.any_missing && Isa::lanes_where(has_missing == I(0)) != all_lanes<Isa>;;
+           on_right = false) {
         for (u32 j = 0; j < count_; ++j) {
-          items[j] = (on_right ? code_at(j, has_missing) : load(codes_[j])) << code_shift | payloads_[j];
+          items[j] = (on_right ? code_at(j, has_missing) : codes_[j]) << code_shift | payloads_[j];
         }
         sort_lanes<Isa>(items, count_);
         keep(walk<Words>(items, total, weight), place, has_missing & I(on_right ? 1 : 2));
@@ -206,8 +204,8 @@ class SmallSplitter {
   // These four are by row within the node, and then by lane.
   I payloads_[max_small_rows];
   u32 entries_[max_small_rows][lanes];
-  i32 tile_rows_[max_small_rows][lanes];
-  u32 codes_[max_small_rows][lanes];
+  u32 offsets_[max_small_rows][lanes];
+  I codes_[max_small_rows];
 
   const I rows_;
   Best best_;
@@ -221,7 +219,7 @@ class SmallSplitter {
 
 template <class Isa>
 void split_small_nodes(SmallNodes& nodes) {
-  if (nodes.width == 1) return SmallSplitter<Isa, u8>(nodes).split();
+  if (nodes.codes.width == 1) return SmallSplitter<Isa, u8>(nodes).split();
   SmallSplitter<Isa, u16>(nodes).split();
 }
 

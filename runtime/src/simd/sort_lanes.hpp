@@ -1,4 +1,4 @@
-// Sorts each lane of up to 32 vectors, by Batcher's odd-even merging network. The templates unroll it depth first, so
+// Sorts each lane of up to 48 vectors, by Batcher's odd-even merging network. The templates unroll it depth first, so
 // that most comparisons find their vectors in registers.
 #pragma once
 
@@ -52,11 +52,11 @@ struct SortingNetwork {
   /// Fills `v` up to `Size` with the greatest number.
   [[gnu::noinline]] static void sort(I* v, u32 count) {
     for (u32 i = count; i < Size; ++i) v[i] = I(INT32_MAX);
-    sort_span<0, 32>(v);
+    sort_span<0, 64>(v);
   }
 };
 
-/// `v` has room for 32.
+/// `v` has room for 48.
 template <class Isa>
 [[gnu::always_inline]] inline void sort_lanes(Ints<Isa>* v, u32 count) {
   if (count <= 2) return SortingNetwork<Isa, 2>::sort(v, count);
@@ -65,7 +65,8 @@ template <class Isa>
   if (count <= 12) return SortingNetwork<Isa, 12>::sort(v, count);
   if (count <= 16) return SortingNetwork<Isa, 16>::sort(v, count);
   if (count <= 24) return SortingNetwork<Isa, 24>::sort(v, count);
-  SortingNetwork<Isa, 32>::sort(v, count);
+  if (count <= 32) return SortingNetwork<Isa, 32>::sort(v, count);
+  SortingNetwork<Isa, 48>::sort(v, count);
 }
 
 }  // namespace sapwood::detail

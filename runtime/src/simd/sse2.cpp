@@ -35,6 +35,18 @@ struct Isa {
     return _mm_cvtss_f32(_mm_max_ss(pairs, _mm_shuffle_ps(pairs, pairs, 1)));
   }
 
+  static u32 lanes_where(__m128i mask) { return static_cast<u32>(_mm_movemask_ps(_mm_castsi128_ps(mask))); }
+  /// With no shuffle by a variable, the lanes go through memory.
+  static xsimd::batch<i32, Arch> pack(__m128i x, u32 set) {
+    i32 lanes[4];
+    __builtin_memcpy(lanes, &x, sizeof(lanes));
+    const u8* bytes = pack_table<Isa>.shuffle[set];
+    return _mm_setr_epi32(lanes[bytes[0] / 4], lanes[bytes[4] / 4], lanes[bytes[8] / 4], lanes[3]);
+  }
+  template <class CodeAt>
+  [[gnu::always_inline]] static xsimd::batch<i32, Arch> from_codes(const CodeAt& code) {
+    return _mm_setr_epi32(code(0), code(1), code(2), code(3));
+  }
   static xsimd::batch<i32, Arch> running_sums(__m128i x) {
     x = _mm_add_epi32(x, _mm_slli_si128(x, 4));
     return _mm_add_epi32(x, _mm_slli_si128(x, 8));

@@ -7,7 +7,9 @@
 //   highest(floats)              the greatest lane
 //   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
 //   all_ones(mask)               the lanes of a 32-bit comparison, as 0 or -1
-//   all_ones(mask)               the lanes of an integer comparison, as 0 or -1
+//   lanes_where(mask)            the same as a bit for each lane
+//   pack(ints, set)              the lanes in a set of bits, brought to the front; the others hold anything
+//   from_codes(code)             code(0), code(1), ..., which are of 8 or 16 bits
 //   running_sums(ints), last_lane(ints)   each lane plus those before it; the last lane in all
 //   dot_halves(a, b)             in each lane, the products of the signed 16-bit halves, added
 //   square_bytes(ints)           in each lane, the squares of the four bytes, added. The bytes are under 128

@@ -10,7 +10,8 @@ inline constexpr u32 entry_row_mask = 0xFFFF;
 inline constexpr u32 entry_weight_shift = 16;
 inline constexpr u32 entry_label_shift = 24;
 inline constexpr u32 max_entry_weight = 255;
-inline constexpr u32 max_entry_labels = 256;
+/// The highest label is kept to mark an end.
+inline constexpr u32 max_entry_labels = 255;
 
 /// With no more rows than this, no value has either of the two highest 16-bit codes.
 inline constexpr u32 max_class_tile_rows = 0xFFFE;
@@ -27,21 +28,42 @@ struct ClassColumn {
   bool as_ranked;
 };
 
+/// Where a node's codes are read: by column, or by row from a second copy.
+struct CodeTable {
+  const ClassColumn* columns;
+  /// Null, with a stride of 1, to read by column.
+  const u8* by_row;
+  u32 stride;
+  /// The bytes of a code: 1 or 2.
+  u32 width;
+
+  /// A row's code is number row x stride of these.
+  [[gnu::always_inline]] [[nodiscard]] const void* of(std::size_t feature) const {
+    return by_row != nullptr ? by_row + feature * width : columns[feature].codes;
+  }
+};
+
+using Bound [[gnu::may_alias]] = float;
+
 /// The bins of several features, end to end, with a plane of them for each class or pair of classes. Each feature's
 /// first bin has the node's total taken off, but for the first feature's, so one running sum serves them all: the bins
 /// (2, 3) and (4, 1) lie as 2, 3, -1, 1, and add up to 2, 5, 4, 5.
 struct ClassPlanes {
   SumWord* bins;
-  /// The bins in a plane, a multiple of the kernel's lanes.
-  u32 size;
+  /// The words from one plane to the next: a multiple of the kernel's lanes, with a vector to spare.
+  u32 stride;
   u32 planes;
+  /// The bins in a plane. Zeros follow them.
+  u32 size;
   /// The node's weight in each plane, and in all.
   const SumWord* totals;
   u32 weight;
   /// The least weight on either side of a cut.
   u32 least_weight;
-  /// These receive, for the cut after each bin, the bound and the left side's weight. weights[-1] is the node's.
-  SumWord* bounds;
+  /// Once the empty bins are dropped, where each of the others was.
+  SumWord* origins;
+  /// These receive, for the cut after each bin, the bound and the left side's weight.
+  Bound* bounds;
   SumWord* weights;
 };
 
@@ -52,7 +74,8 @@ inline constexpr u32 max_paired_weight = 0x7FFF;
 using BoundPlanes = float (*)(const ClassPlanes& planes);
 
 /// A small node's class weights are bytes, and the cross products of its Gini scores fit 31 bits.
-inline constexpr u32 max_small_rows = 32;
+inline constexpr u32 max_small_rows = 48;
+inline constexpr u32 max_small_classes = 32;
 inline constexpr u32 max_small_weight = 127;
 
 /// A small node for each lane, to be split by Gini impurity. Two lanes may hold the same node.
@@ -60,8 +83,7 @@ struct SmallNodes {
   u32* entries;
   /// A position that is no node's. The max_small_rows positions after each node's first can be read.
   u32 spare_position;
-  const ClassColumn* columns;
-  u32 width;
+  CodeTable codes;
   bool any_missing;
   u32 min_leaf_rows;
   /// By place in the draw and then by lane: the features, all numeric, and their order in a tie.
@@ -95,13 +117,18 @@ struct CodeSet {
   u32* before;
 };
 
+struct Partition;
+
 /// As in Kernels, a null entry stands for a scalar loop.
 struct ClassLoops {
+  /// Moves the bins that are not 0 in every plane to the front, and sets the size and the origins.
+  void (*drop_empty_bins)(ClassPlanes& planes) = nullptr;
   BoundPlanes bound_gini = nullptr;
   BoundPlanes bound_paired_gini = nullptr;
   BoundPlanes bound_entropy = nullptr;
-  /// The first bin from `from` that is not empty and whose bound is at least `least`; planes.size if there is none.
-  u32 (*find_contender)(const ClassPlanes& planes, u32 from, float least) = nullptr;
+  BoundPlanes bound_paired_entropy = nullptr;
+  /// For codes of 1 or 2 bytes, with no moves, and the tile's row mask. It reads a vector of entries beyond the last.
+  u32 (*partition)(const Partition& job) = nullptr;
   /// Writes for each code how many of them are smaller.
   void (*rank_few)(const u16* codes, u32 count, u16* ranks) = nullptr;
   /// Writes for each code how many distinct ones are smaller, and returns how many are distinct.

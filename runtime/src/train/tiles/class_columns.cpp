@@ -1,6 +1,7 @@
 // Gives the rows in a tile of classes their codes: those of the table's ranks if they are few enough, and otherwise
 // their ranks among the tile's own values.
 #include "sapwood/train/tiles/class_rows.hpp"
+#include "sapwood/train/tiles/class_tuning.hpp"
 #include "train/data/keys.hpp"
 
 namespace sapwood::detail {
@@ -132,16 +133,26 @@ u32 ClassRows::choose_width() const {
   return minimum(width, most_width(setup_));
 }
 
+void ClassRows::find_rows_of_codes() {
+  const Ranks* ranks = splitter_.ranks();
+  if (!holds_table() || ranks == nullptr || ranks->by_row() == nullptr || ranks->row_width() != codes_.width) return;
+  by_row_ = static_cast<const u8*>(ranks->by_row());
+  most_read_by_row_ = most_read_by_row(splitter_.data().features.rows, setup_.shape.features,
+                                       setup_.extent.features_drawn, codes_.width);
+}
+
 void ClassRows::load_columns(const Node& node) {
-  if (width_ != 0 && holds_table()) return;
-  if (width_ == 0) width_ = choose_width();
+  if (codes_.width != 0 && holds_table()) return;
+  if (codes_.width == 0) codes_.width = choose_width();
+  find_rows_of_codes();
   const u32 rows = holds_table() ? splitter_.data().features.rows : node.rows();
   any_missing_ = false;
   most_codes_ = 0;
   for (u32 feature = 0; feature < setup_.shape.features; ++feature) {
-    u8* codes = arrays_.codes + std::size_t{feature} * rows * width_;
+    u8* codes = arrays_.codes + std::size_t{feature} * rows * codes_.width;
     const ClassColumn& column = arrays_.columns[feature] =
-        width_ == 1 ? make_column(feature, rows, codes) : make_column(feature, rows, reinterpret_cast<u16*>(codes));
+        codes_.width == 1 ? make_column(feature, rows, codes)
+                          : make_column(feature, rows, reinterpret_cast<u16*>(codes));
     if (column.categorical) continue;
     any_missing_ = any_missing_ || column.has_missing;
     most_codes_ = maximum(most_codes_, column.n_codes);

@@ -15,10 +15,12 @@ void ClassTile::write_drafts() {
       write_leaf(draft);
       continue;
     }
-    write_split(draft);
+    const u32 written = write_split(draft);
     const u32 smaller = smaller_side(draft);
-    unwritten[count++] = draft.children + 1 - smaller;
-    unwritten[count++] = draft.children + smaller;
+    unwritten[count] = draft.children + 1 - smaller;
+    count += ~written >> (1 - smaller) & 1;
+    unwritten[count] = draft.children + smaller;
+    count += ~written >> smaller & 1;
   }
   for (u32 i = 0; i < n_waiting_; ++i) {
     arrays_.drafts[i] = arrays_.drafts[waiting_drafts_[i]];
@@ -28,7 +30,7 @@ void ClassTile::write_drafts() {
   used_drafts_ = max_waiting;
 }
 
-void ClassTile::write_statistics(const Draft& draft, float impurity) const {
+inline void ClassTile::write_statistics(const Draft& draft, float impurity) const {
   TreeWriter& writer = grower_.writer();
   if (!writer.wants_statistics()) return;
   const double root_unit = grower_.gains()->root_units().weight;
@@ -37,27 +39,38 @@ void ClassTile::write_statistics(const Draft& draft, float impurity) const {
   writer.set_statistics(draft.number, {draft.rows, static_cast<float>(weight), impurity});
 }
 
-void ClassTile::write_split(const Draft& draft) {
+/// Also writes the children that are plain leaves, and returns a bit for each of those.
+u32 ClassTile::write_split(const Draft& draft) {
+  using format::Split;
+  TreeWriter& writer = grower_.writer();
   Draft* children = arrays_.drafts + draft.children;
-  cut_.feature = draft.feature;
-  cut_.threshold = draft.threshold;
-  const Missing with_most_rows = children[0].rows > children[1].rows ? Missing::left : Missing::right;
-  cut_.missing = draft.missing != Missing::none ? draft.missing : with_most_rows;
-  cut_.categorical = rows_.columns()[draft.feature].categorical;
-  if (cut_.categorical) {
-    __builtin_memcpy(cut_.left_categories, category_set(draft.children), sizeof(cut_.left_categories));
+  const u32 leaves = u32{is_plain_leaf(children[0])} | u32{is_plain_leaf(children[1])} << 1;
+  const u32 missing_left = u32{draft.missing == Missing::left} |
+                           (u32{draft.missing == Missing::none} & u32{children[0].rows > children[1].rows});
+  // The word of any other child is written over, and its statistics too.
+  Split split{bit_cast<u32>(draft.threshold),
+              draft.feature | leaves * Split::left_is_leaf | missing_left * Split::missing_left,
+              {first_class(children[0]), first_class(children[1])}};
+  if (setup_.shape.categorical && rows_.columns()[draft.feature].categorical) {
+    split.threshold = writer.pool_size();
+    split.feature_and_flags |= Split::categorical;
+    for (u32 i = 0; i < format::category_words; ++i) writer.add_to_pool(category_set(draft.children)[i]);
   }
-  write_statistics(draft, draft.impurity);
-  children[0].number = grower_.writer().add_split(draft.number, cut_);
+  children[0].number = writer.add_split(draft.number, split);
   children[1].number = children[0].number + 1;
+  write_statistics(draft, draft.impurity);
+  write_statistics(children[0], 0);
+  write_statistics(children[1], 0);
+  return leaves;
 }
 
 void ClassTile::write_leaf(const Draft& draft) {
   TreeWriter& writer = grower_.writer();
-  u32 word = rows_.class_of(label_in(rows_.entries()[draft.first]));
+  u32 word = first_class(draft);
   NodeSummary summary;
   if (!is_pure(draft)) {
     const TreeParts& parts = grower_.parts();
+    search_.load_node(draft.first, draft.rows);
     const NodeView view = view_of(draft);
     if (writer.wants_statistics()) summary = parts.impurity->summarise(view, true);
     word = parts.leaves->word(view, summary, parts.impurity, task_, writer);

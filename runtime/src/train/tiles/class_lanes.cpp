@@ -39,6 +39,7 @@ bool ClassTile::draw_into_lane(const Draft& draft, u32 lane) const {
 }
 
 void ClassTile::split_small_alone(Draft& draft) {
+  search_.load_node(draft.first, draft.rows);
   if (!split_alone(draft)) return;
   enqueue(draft.children);
   enqueue(draft.children + 1U);
@@ -65,8 +66,8 @@ void ClassTile::fill_lanes(const u32* indices, u32 count) {
   const u32 lanes = kernels_.lanes;
   small_.entries = rows_.entries();
   small_.spare_position = setup_.extent.tile_rows;
-  small_.columns = rows_.columns();
-  small_.width = rows_.width();
+  rows_.read_for(arrays_.drafts[indices[0]].rows);
+  small_.codes = rows_.codes();
   small_.any_missing = rows_.any_missing();
   small_.min_leaf_rows = task_.min_leaf_rows;
   small_.drawn = setup_.extent.features_drawn;

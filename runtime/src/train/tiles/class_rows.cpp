@@ -30,7 +30,7 @@ void ClassRows::sort_by_class(const Node& node) const {
   for (u32 i = 0; i < count; ++i) entries[i] = position_in(sorted[i]);
 }
 
-bool ClassRows::load_entries(const Node& node, bool rescales) {
+bool ClassRows::load_entries(const Node& node, bool rescales, SumWord* class_weights) {
   const Samples& samples = splitter_.samples();
   sort_by_class(node);
   const auto class_at = [&](u32 position) { return samples.targets.at<u32>(samples.row(position)); };
@@ -45,13 +45,16 @@ bool ClassRows::load_entries(const Node& node, bool rescales) {
       last += class_at(last + size / 2) == of_run ? size / 2 : 0;
     }
     const u32 first = begin - node.begin;
+    u32 total = 0;
     samples.for_each(begin, last + 1,
-                     [&weight_bits, first, renumbers, label = labels_ << entry_label_shift,
+                     [&weight_bits, &total, first, renumbers, label = labels_ << entry_label_shift,
                       out = arrays_.entries + first](std::size_t i, u32 row, u32 weight) {
                        const u32 own_row = renumbers ? first + static_cast<u32>(i) : row;
                        out[i] = label | (weight & max_entry_weight) << entry_weight_shift | own_row;
                        weight_bits |= weight;
+                       total += weight;
                      });
+    class_weights[labels_] = total;
     begin = last + 1;
   }
   if (renumbers) {
@@ -97,9 +100,9 @@ u32 ClassRows::heaviest(u32 first, u32 count) const {
 }
 
 u32 ClassRows::find_table_row(u32 feature, u32 code, u32 first, u32 count) const {
-  return visit(feature, [&](const auto* codes) {
+  return visit(feature, [&](const auto& code_of) {
     const u32* entry = arrays_.entries + first;
-    for (const u32* last = entry + count - 1; entry != last && codes[row_in(*entry)] != code;) ++entry;
+    for (const u32* last = entry + count - 1; entry != last && code_of(*entry) != code;) ++entry;
     return arrays_.table_rows[row_in(*entry)];
   });
 }

@@ -11,8 +11,8 @@ namespace {
 
 struct Scalar {};
 
-/// Beside its planes, a bin has a bound, a weight and, for trim(), a count of rows.
-constexpr u32 other_planes = 3;
+/// Beside its planes, a bin has an origin, a bound, a weight and, for trim(), a count of rows.
+constexpr u32 other_planes = 4;
 
 }  // namespace
 
@@ -21,13 +21,14 @@ ClassSearch::ClassSearch(const Setup& setup, const Arrays& arrays, const ClassRo
     : arrays_(arrays),
       rows_(rows),
       loops_(kernels.classes),
+      most_labels_(ClassRows::most_labels(setup.extent)),
       pool_words_(pool_words(setup)),
       lanes_(kernels.lanes),
       is_gini_(setup.parameters.criterion == Impurity::gini),
       scan_(search_, arrays.scratch) {
   search_.criterion = parts.criterion;
   search_.min_leaf_rows = min_leaf_rows;
-  search_.sums = sums_in(arrays.total, true, ClassRows::most_labels(setup.extent));
+  search_.sums = sums_in(arrays.total, true, most_labels_);
   search_.sums.labels = arrays.classes;
   clear(arrays.total, search_.sums.blocks);
   search_.use(kernels);
@@ -42,23 +43,8 @@ bool ClassSearch::fits(u32 bins, u32 other_words) const {
   return (bins + 2 * max_lanes) * (planes_ + other_planes) + other_words <= pool_words_;
 }
 
-/// For long runs of each label, whose ends are found by bisection.
-u32 ClassSearch::load_runs(u32 first) {
-  u32 values = 0;
-  for (u32 begin = 0; begin < count_; ++values) {
-    const u32 label = arrays_.labels[values] = label_in(entries_[begin]);
-    u32 last = begin;
-    for (u32 size = count_ - begin; size > 1; size -= size / 2) {
-      last += label_in(entries_[last + size / 2]) == label ? size / 2 : 0;
-    }
-    words(arrays_.total)[values] = rows_.weigh(first + begin, last + 1 - begin);
-    begin = last + 1;
-  }
-  return values;
-}
-
 /// Each row overwrites its class's label and running weight, so the loop has no branch.
-u32 ClassSearch::load_rows() {
+u32 ClassSearch::add_up_classes() {
   SumWord* weights = words(arrays_.total);
   u32* labels = arrays_.labels;
   const u32* by_row = rows_.weights();
@@ -78,20 +64,63 @@ u32 ClassSearch::load_rows() {
 void ClassSearch::load_node(u32 first, u32 count) {
   entries_ = rows_.entries() + first;
   count_ = count;
+  set_sums(add_up_classes());
+}
+
+void ClassSearch::load_node(u32 first, u32 count, u32 place) {
+  const u32 values = arrays_.kept_values[place];
+  if (values == 0) return load_node(first, count);
+  entries_ = rows_.entries() + first;
+  count_ = count;
+  for (u32 k = 0; k < values; ++k) {
+    arrays_.labels[k] = arrays_.kept_labels[place * most_labels_ + k];
+    words(arrays_.total)[k] = arrays_.kept_weights[place * most_labels_ + k];
+  }
+  set_sums(values);
+}
+
+void ClassSearch::keep_side(u32 side, u32 place) const {
+  u8* labels = arrays_.kept_labels + std::size_t{place} * most_labels_;
+  u32* weights = arrays_.kept_weights + std::size_t{place} * most_labels_;
+  u32 kept = 0;
+  for (u32 k = 0, values = search_.sums.values; k < values; ++k) {
+    const u32 weight = side == 0 ? arrays_.best_left[k] : words(arrays_.total)[k] - arrays_.best_left[k];
+    labels[kept] = static_cast<u8>(arrays_.labels[k]);
+    weights[kept] = weight;
+    kept += weight != 0 ? 1 : 0;
+  }
+  arrays_.kept_values[place] = kept;
+}
+
+void ClassSearch::load_root(u32 count) {
+  entries_ = rows_.entries();
+  count_ = count;
+  for (u32 label = 0; label < rows_.labels(); ++label) {
+    arrays_.labels[label] = label;
+    arrays_.best_left[label] = words(arrays_.total)[label];
+  }
+  set_sums(rows_.labels());
+  keep_side(0, 0);
+}
+
+void ClassSearch::set_sums(u32 values) {
   NodeSums& sums = search_.sums;
-  const u32 most_labels = label_in(entries_[count - 1]) - label_in(entries_[0]) + 1;
-  sums.values = count > long_class_run * most_labels ? load_runs(first) : load_rows();
-  sums.rows = count;
-  sums.weight = weight_of(sums, sums.total);
+  sums.values = values;
+  sums.rows = count_;
   sums.blocks = record_blocks(true, sums.values);
   sums.rows_word = sums.values;
-  for (u32 k = 0; k < sums.values; ++k) arrays_.classes[k] = rows_.class_of(arrays_.labels[k]);
+  u32 weight = 0;
+  for (u32 k = 0; k < values; ++k) {
+    arrays_.classes[k] = rows_.class_of(arrays_.labels[k]);
+    weight += words(arrays_.total)[k];
+  }
+  sums.weight = weight;
 }
 
 bool ClassSearch::is_constant(u32 feature) const {
-  return rows_.visit(feature, [&](const auto* codes) {
+  return rows_.visit(feature, [&](const auto& code_of) {
     u32 i = 1;
-    while (i < count_ && codes[row_in(entries_[i])] == codes[row_in(entries_[0])]) ++i;
+    while (i < count_ && code_of(entries_[i]) == code_of(entries_[0])) ++i;
     return i == count_;
   });
 }
@@ -108,7 +137,7 @@ void ClassSearch::search_pair(const FeatureDraw& draw) {
 Cut* ClassSearch::find_split(FeatureDraw& draw, const CutRules& rules) {
   const NodeSums& sums = search_.sums;
   search_.min_leaf_weight = rules.min_leaf_weight;
-  paired_ = is_gini_ && sums.weight <= max_paired_weight && loops_.bound_paired_gini != nullptr;
+  paired_ = sums.weight <= max_paired_weight && loops_.bound_paired_gini != nullptr;
   planes_ = paired_ ? (sums.values + 1) / 2 : sums.values;
   if (search_.min_leaf_rows > 1) {
     const auto first = static_cast<u32>(entries_ - rows_.entries());
@@ -133,7 +162,7 @@ Cut* ClassSearch::find_split(FeatureDraw& draw, const CutRules& rules) {
 
 void ClassSearch::search_categories(u32 feature, u32 order) {
   const NodeSums& sums = search_.sums;
-  rows_.visit(feature, [&, bins = scan_.scratch.bins](const auto* codes) {
+  rows_.visit(feature, [&, bins = scan_.scratch.bins](const auto& code_of) {
     const std::size_t blocks = sums.blocks;
     const u32 rows_word = sums.rows_word;
     u32 k = 0;
@@ -142,7 +171,7 @@ void ClassSearch::search_categories(u32 feature, u32 order) {
       const u32 entry = *at;
       k += label_in(entry) != last ? 1 : 0;
       last = label_in(entry);
-      SumWord* bin = words(bins + codes[row_in(entry)] * blocks);
+      SumWord* bin = words(bins + code_of(entry) * blocks);
       bin[k] += rows_.weight_of(entry);
       ++bin[rows_word];
     }
@@ -157,9 +186,9 @@ const u16* ClassSearch::rank_in_node(u32 feature, u32& size, bool& has_missing) 
   rank_words_ += ranks_words();
   auto* ranks = reinterpret_cast<u16*>(arrays_.pool + pool_words_ - rank_words_);
   u16* codes = ranks + ranks_words();
-  rows_.visit(feature, [=, entries = entries_](const auto* by_row) {
+  rows_.visit(feature, [=, entries = entries_](const auto& code_of) {
 #pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) codes[i] = by_row[row_in(entries[i])];
+    for (std::size_t i = 0; i < count; ++i) codes[i] = code_of(entries[i]);
   });
   if (has_missing) {
     u16 zeros = 0;
@@ -181,8 +210,7 @@ void ClassSearch::add_feature(u32 feature, u32 order) {
   if (column.n_codes == 1) return;
   if (column.categorical) return search_categories(feature, order);
   const u32 passes = column.has_missing ? 2 : 1;
-  const bool ranks = is_ranked_in_node(count_, column.n_codes, planes_ * passes * (is_gini_ ? 1 : entropy_cost)) ||
-                     !fits(column.n_codes * passes, 0);
+  const bool ranks = is_ranked_in_node(count_, column.n_codes, planes_ * passes) || !fits(column.n_codes * passes, 0);
   const u32 most_bins = n_bins_ + passes * (ranks ? minimum(count_, column.n_codes) : column.n_codes);
   if (n_segments_ + passes > max_segments || most_bins * planes_ > cached_bin_words ||
       !fits(most_bins, rank_words_ + (ranks ? ranks_words() : 0))) {

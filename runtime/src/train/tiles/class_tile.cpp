@@ -71,7 +71,7 @@ bool ClassTile::load(Node& node) {
   const Samples& samples = grower_.splitter().samples();
   if (samples.weights != nullptr) grower_.parts().quantise_weights(samples, node);
   rescales_ = needs_rescaling(node);
-  if (!rows_.load_entries(node, rescales_)) return false;
+  if (!rows_.load_entries(node, rescales_, words(search_.sums().total))) return false;
   if (rows_.labels() == 1) return false;
   rows_.load_columns(node);
   if (!search_.has_room(node.rows())) {
@@ -87,7 +87,8 @@ bool ClassTile::load(Node& node) {
   root.depth = node.depth;
   root.number = node.number;
   root.rows = static_cast<u16>(node.rows());
-  root.weight = rows_.weigh(0, root.rows);
+  search_.load_root(root.rows);
+  root.weight = search_.sums().weight;
   if (node.depth == 0 && grower_.gains() != nullptr) grower_.gains()->start_tree(view_of(root));
   return true;
 }
@@ -109,13 +110,11 @@ bool ClassTile::grow(Node& node) {
     const u32 index = waiting_drafts_[--n_waiting_];
     Draft& draft = arrays_.drafts[index];
     if (!may_split(draft)) continue;
-    if (uses_lanes_ && draft.rows <= max_small_rows && draft.weight <= max_small_weight) {
+    if (is_small(draft)) {
       promised += 2 * (draft.rows - 1U);
       enqueue(index);
-    } else if (split_alone(draft)) {
-      const u32 smaller = smaller_side(draft);
-      waiting_drafts_[n_waiting_++] = draft.children + 1 - smaller;
-      waiting_drafts_[n_waiting_++] = draft.children + smaller;
+    } else {
+      split_waiting(draft);
     }
   }
   split_queued();
@@ -123,8 +122,33 @@ bool ClassTile::grow(Node& node) {
   return true;
 }
 
+bool ClassTile::is_small(const Draft& draft) const {
+  if (!uses_lanes_ || draft.rows > max_small_rows || draft.weight > max_small_weight) return false;
+  const u32* entries = rows_.entries() + draft.first;
+  return minimum<u32>(draft.rows - 1, label_in(entries[draft.rows - 1]) - label_in(entries[0])) < max_small_classes;
+}
+
+/// Splits the node that has just left the stack, if it can, and puts its children there.
+void ClassTile::split_waiting(Draft& draft) {
+  search_.load_node(draft.first, draft.rows, n_waiting_);
+  if (!split_alone(draft)) return;
+  const u32 smaller = smaller_side(draft);
+  for (u32 turn = 0; turn < 2; ++turn) {
+    const u32 side = turn == 0 ? 1 - smaller : smaller;
+    Draft& child = arrays_.drafts[draft.children + side];
+    const bool is_light = rescales_ && child.weight < child.reweigh_below;
+    if (is_light) rescale(child);
+    if (is_plain_leaf(child)) continue;
+    if (is_light || rows_.columns()[draft.feature].categorical) {
+      search_.keep_nothing(n_waiting_);
+    } else if (!is_small(child)) {
+      search_.keep_side(side, n_waiting_);
+    }
+    waiting_drafts_[n_waiting_++] = draft.children + side;
+  }
+}
+
 NodeView ClassTile::view_of(const Draft& draft) {
-  search_.load_node(draft.first, draft.rows);
   stand_for(draft);
   return {grower_.splitter().samples(), node_, search_.sums()};
 }
@@ -140,6 +164,7 @@ void ClassTile::stand_for(const Draft& draft) {
 
 /// Returns whether the node has a cut that the rules accept.
 bool ClassTile::split_alone(Draft& draft) {
+  rows_.read_for(draft.rows);
   const NodeView view = view_of(draft);
   const Gains* gains = grower_.gains();
   CutRules rules;
@@ -159,10 +184,6 @@ bool ClassTile::split_alone(Draft& draft) {
   }
   const u32 left_rows = partition(draft, *cut);
   add_children(draft, left_rows, cut->categorical ? rows_.weigh(draft.first, left_rows) : search_.left_weight());
-  if (rescales_) {
-    rescale(arrays_.drafts[draft.children]);
-    rescale(arrays_.drafts[draft.children + 1]);
-  }
   return true;
 }
 
@@ -173,21 +194,20 @@ u32 ClassTile::partition(const Draft& draft, const Cut& cut) const {
   // With 1 taken off, the missing code 0 wraps round to the top.
   const u32 shift = cut.missing == Missing::right ? 1 : 0;
   const u32 last = cut.key - shift;
-  if (!cut.categorical && kernels_.partition_entries != nullptr) {
-    const void* codes = rows_.columns()[cut.feature].codes;
-    return kernels_.partition_entries(
-        {entries, draft.rows, entry_row_mask, codes, 1, rows_.width(), shift, last, spill, nullptr});
+  if (!cut.categorical && kernels_.classes.partition != nullptr) {
+    const CodeTable& codes = rows_.codes();
+    return kernels_.classes.partition({entries, draft.rows, entry_row_mask, codes.of(cut.feature), codes.stride,
+                                       codes.width, shift, last, spill, nullptr});
   }
-  return rows_.visit(cut.feature, [&](const auto* codes) {
+  return rows_.visit(cut.feature, [&](const auto& code_of) {
     if (cut.categorical) {
-      return move_entries(entries, draft.rows, spill, [&](u32 entry) { return cut.sends_left(codes[row_in(entry)]); });
+      return move_entries(entries, draft.rows, spill, [&](u32 entry) { return cut.sends_left(code_of(entry)); });
     }
-    return move_entries(entries, draft.rows, spill, [=](u32 entry) { return codes[row_in(entry)] - shift <= last; });
+    return move_entries(entries, draft.rows, spill, [=](u32 entry) { return code_of(entry) - shift <= last; });
   });
 }
 
 void ClassTile::rescale(Draft& draft) {
-  if (draft.weight >= draft.reweigh_below) return;
   stand_for(draft);
   rows_.write_samples(draft.first, node_);
   grower_.parts().quantise_weights(grower_.splitter().samples(), node_);

@@ -45,7 +45,8 @@ class ClassRows {
 
   /// Makes the entries of a node whose weights are quantised. Returns false if its labels or counts do not fit them.
   /// With `rescales`, the weights stay outside the entries, where read_weights() can change them.
-  bool load_entries(const Node& node, bool rescales);
+  /// Writes what each label weighs.
+  bool load_entries(const Node& node, bool rescales, SumWord* class_weights);
   /// Then gives them their codes.
   void load_columns(const Node& node);
 
@@ -71,20 +72,30 @@ class ClassRows {
   [[nodiscard]] u32 labels() const { return labels_; }
   [[nodiscard]] u32 class_of(u32 label) const { return arrays_.classes[label]; }
   [[nodiscard]] const ClassColumn* columns() const { return arrays_.columns; }
-  [[nodiscard]] u32 width() const { return width_; }
+  /// Chooses the copy of the codes that suits nodes of about so many rows.
+  void read_for(u32 rows) {
+    const bool by_row = rows <= most_read_by_row_;
+    codes_.by_row = by_row ? by_row_ : nullptr;
+    codes_.stride = by_row ? setup_.shape.features : 1;
+  }
+  [[nodiscard]] const CodeTable& codes() const { return codes_; }
   [[nodiscard]] bool any_missing() const { return any_missing_; }
   [[nodiscard]] u32 most_codes() const { return most_codes_; }
 
-  /// Calls `visitor` with a feature's codes, as a pointer of their type.
+  /// Calls `visitor` with a function that gives an entry's code for a feature.
   template <class Visitor>
   auto visit(u32 feature, const Visitor& visitor) const {
-    const void* codes = arrays_.columns[feature].codes;
-    return width_ == 1 ? visitor(static_cast<const u8*>(codes)) : visitor(static_cast<const u16*>(codes));
+    const auto with = [&](const auto* codes) {
+      return visitor([codes, stride = std::size_t{codes_.stride}](u32 entry) { return codes[row_in(entry) * stride]; });
+    };
+    const void* codes = codes_.of(feature);
+    return codes_.width == 1 ? with(static_cast<const u8*>(codes)) : with(static_cast<const u16*>(codes));
   }
 
  private:
   void sort_by_class(const Node& node) const;
   [[nodiscard]] u32 choose_width() const;
+  void find_rows_of_codes();
   template <class Code>
   ClassColumn make_column(u32 feature, u32 rows, Code* codes) const;
   void load_keys(u32 feature, u32 rows, SumWord* keys) const;
@@ -96,8 +107,11 @@ class ClassRows {
   SumWord* scratch_;
   u32* weights_ = nullptr;
   u32 labels_ = 0;
-  /// 0 until columns have been loaded.
-  u32 width_ = 0;
+  /// Its width is 0 until columns have been loaded.
+  CodeTable codes_{arrays_.columns, nullptr, 1, 0};
+  /// The ranks' codes by row, if they are the tile's too.
+  const u8* by_row_ = nullptr;
+  u32 most_read_by_row_ = 0;
   u32 most_codes_ = 0;
   bool any_missing_ = false;
 };

@@ -10,7 +10,8 @@ namespace sapwood::detail {
 
 class ClassSearch {
  public:
-  /// The bins of one pass over a feature. Missing values have the first bin, or if they go right the last.
+  /// The bins of one pass over a feature. Missing values have the first bin, or if they go right the last. If the node
+  /// turns out to have none, the second segment stays empty.
   struct Segment {
     /// Null if a code is its own bin. Otherwise each of the node's rows' bin, and then its code.
     const u16* ranks;
@@ -31,16 +32,24 @@ class ClassSearch {
     u32* classes;
     u32* labels;
     u32* plane_totals;
-    /// By label: where its plane starts, and what a weight of 1 adds to a word of it.
     u32* plane_starts;
     u32* units;
+    /// The classes' weights on the left of the best cut.
+    u32* best_left;
+    /// For each node that waits: its labels and their weights, and how many those are, or 0 if they were not kept.
+    u8* kept_labels;
+    u32* kept_weights;
+    u32* kept_values;
     Scratch scratch;
   };
+
+  /// The smaller child goes first, so fewer nodes than this ever wait.
+  static constexpr u32 max_waiting = 20;
 
   /// The pool holds the bins, and between searches anybody's scratch. With ranks, memory is seldom short.
   static constexpr u32 pool_words(const Setup& setup) {
     const u32 rows = setup.extent.tile_rows;
-    const u32 words_a_row = setup.ranks_bytes != 0 ? minimum<u32>(setup.extent.values + 4, 24) : 5;
+    const u32 words_a_row = setup.ranks_bytes != 0 ? minimum<u32>(setup.extent.values + 5, 16) : 5;
     return maximum(ClassRows::scratch_words(rows), radix_counters + rows * words_a_row);
   }
 
@@ -57,6 +66,10 @@ class ClassSearch {
             arena.take<u32>(labels),
             arena.take<u32>(labels),
             arena.take<u32>(labels),
+            arena.take<u32>(labels + 1),
+            arena.take<u8>(u64{max_waiting} * labels),
+            arena.take<u32>(u64{max_waiting} * labels),
+            arena.take<u32>(max_waiting),
             setup.shape.categorical ? Scratch::lay_out(arena, blocks, 2 * max_lanes, category_bins, max_lanes)
                                     : Scratch::lay_out(arena, blocks, 0, 0, 0)};
   }
@@ -68,6 +81,14 @@ class ClassSearch {
 
   /// Adds up the `count` entries from `first` on, into sums().
   void load_node(u32 first, u32 count);
+  /// The same for a node that has waited in a place, which needs no pass if its sums were kept there.
+  void load_node(u32 first, u32 count, u32 place);
+  /// The same for all the rows, once their labels' weights are in sums().total. It keeps those for the first place.
+  void load_root(u32 count);
+  /// Keeps the sums of one side of the numeric cut that was found.
+  void keep_side(u32 side, u32 place) const;
+
+  void keep_nothing(u32 place) const { arrays_.kept_values[place] = 0; }
   /// As NodeSplitter::find_split(). The cut's key and next key are codes.
   Cut* find_split(FeatureDraw& draw, const CutRules& rules);
 
@@ -78,8 +99,8 @@ class ClassSearch {
  private:
   static constexpr u32 max_segments = 64;
 
-  u32 load_runs(u32 first);
-  u32 load_rows();
+  u32 add_up_classes();
+  void set_sums(u32 values);
   [[nodiscard]] bool is_constant(u32 feature) const;
   void search_pair(const FeatureDraw& draw);
   void add_feature(u32 feature, u32 order);
@@ -91,16 +112,17 @@ class ClassSearch {
   void search_segments();
   void count_segments(const ClassPlanes& planes) const;
   void join_segments(const ClassPlanes& planes) const;
-  void load_left(const ClassPlanes& planes, u32 bin) const;
-  [[nodiscard]] float bound_plainly(const ClassPlanes& planes) const;
+  void load_left(const ClassPlanes& planes, u32 bin, SumWord* left) const;
+  [[nodiscard]] float bound_plainly(ClassPlanes& planes) const;
   void choose_cut(const ClassPlanes& planes, float highest);
   [[nodiscard]] float trim(const ClassPlanes& planes, Segment& segment) const;
   [[nodiscard]] bool may_leave_too_few(u32 left_weight) const;
-  void find_codes(const ClassPlanes& planes, const Segment& segment);
+  void complete_cut(const ClassPlanes& planes, const Segment& segment, u32 bin);
 
   const Arrays arrays_;
   const ClassRows& rows_;
   const ClassLoops& loops_;
+  const u32 most_labels_;
   const u32 pool_words_;
   const u32 lanes_;
   const bool is_gini_;
@@ -108,7 +130,7 @@ class ClassSearch {
   CutScan scan_;
 
   // Of the loaded node.
-  const u32* entries_ = nullptr;
+  u32* entries_ = nullptr;
   u32 count_ = 0;
   u32 planes_ = 0;
   bool paired_ = false;

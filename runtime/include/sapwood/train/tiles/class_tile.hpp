@@ -71,8 +71,8 @@ class ClassTile final : public Tile {
   ClassTile(const Setup& setup, const Arrays& arrays, Grower* grower);
 
  private:
-  /// The smaller child goes first, so fewer nodes than this ever wait. The first drafts are kept for them.
-  static constexpr u32 max_waiting = 20;
+  /// The first drafts are kept for the nodes that wait.
+  static constexpr u32 max_waiting = ClassSearch::max_waiting;
 
   bool grow(Node& node) override;
   [[nodiscard]] bool is_worth_loading(const Node& node) const;
@@ -81,9 +81,17 @@ class ClassTile final : public Tile {
   [[nodiscard]] bool has_plain_rules() const;
   bool load(Node& node);
 
+  /// For a draft that is not split, whose entries still rise by label.
   [[nodiscard]] bool is_pure(const Draft& draft) const {
     const u32* entries = rows_.entries() + draft.first;
     return label_in(entries[0]) == label_in(entries[draft.rows - 1]);
+  }
+  /// Such a leaf is written with its parent, and never waits.
+  [[nodiscard]] bool is_plain_leaf(const Draft& draft) const {
+    return (u32{draft.children == 0} & u32{is_pure(draft)} & u32{!task_.sees_leaves}) != 0;
+  }
+  [[nodiscard]] u32 first_class(const Draft& draft) const {
+    return rows_.class_of(label_in(rows_.entries()[draft.first]));
   }
   [[nodiscard]] bool may_split(const Draft& draft) const {
     // With no branch, which would often be mispredicted.
@@ -97,8 +105,11 @@ class ClassTile final : public Tile {
   }
   /// Makes node_ stand for a draft, for the grower's own functions.
   void stand_for(const Draft& draft);
-  /// Also loads its sums.
+  /// The same, with the sums that the search has loaded.
   NodeView view_of(const Draft& draft);
+  [[nodiscard]] bool is_small(const Draft& draft) const;
+  void split_waiting(Draft& draft);
+  /// For a node that the search has loaded.
   bool split_alone(Draft& draft);
   [[nodiscard]] u32 partition(const Draft& draft, const Cut& cut) const;
   void add_children(Draft& draft, u32 left_rows, u32 left_weight);
@@ -113,7 +124,7 @@ class ClassTile final : public Tile {
   void split_in_lanes(const u32* indices, u32 count);
 
   void write_drafts();
-  void write_split(const Draft& draft);
+  u32 write_split(const Draft& draft);
   void write_leaf(const Draft& draft);
   void write_statistics(const Draft& draft, float impurity) const;
 
@@ -140,7 +151,6 @@ class ClassTile final : public Tile {
   u16 queues_[max_small_rows + 1] = {};
   u64 queued_ = 0;
   Node node_;
-  Cut cut_;
 };
 
 inline void ClassTile::add_children(Draft& draft, u32 left_rows, u32 left_weight) {

@@ -1,7 +1,7 @@
 // Where one way of the tile of classes gives way to another. None of these changes a model.
 #pragma once
 
-#include "sapwood/base/numbers.hpp"
+#include "sapwood/base/arena.hpp"
 
 namespace sapwood::detail {
 
@@ -13,16 +13,23 @@ inline constexpr u32 max_class_drafts = 4096;
 inline constexpr u32 loads_a_ranked_search = 1;
 inline constexpr u32 loads_a_search_in_place = 3;
 
-/// From this many rows for each class, bisection finds a node's classes faster than a pass does.
-inline constexpr u32 long_class_run = 24;
 /// Features are searched together while their bins leave half of a first-level cache to the rows.
 inline constexpr u32 cached_bin_words = 4096;
-/// A plane of bins takes this many times as long to screen for entropy as for Gini impurity.
-inline constexpr u32 entropy_cost = 3;
+
+/// Codes of up to this many bytes stay in the last-level cache, where columns are the faster to read for any node.
+inline constexpr u32 cached_code_bytes = 8U << 20;
+
+/// Beyond that, a node reads them by row if it then touches at most twice as many cache lines as whole columns have:
+/// its children will read the same rows, but other columns.
+constexpr u32 most_read_by_row(u32 table_rows, u32 features, u32 drawn, u32 width) {
+  if (u64{table_rows} * features * width <= cached_code_bytes) return 0;
+  const u32 lines_a_row = minimum(drawn, features * width / cache_line + 1);
+  return static_cast<u32>(u64{2} * drawn * table_rows * width / cache_line / lines_a_row);
+}
 
 /// Whether ranking a node's codes costs less than screening the bins that this saves.
 constexpr bool is_ranked_in_node(u32 rows, u32 codes, u32 planes) {
-  return codes > rows && (codes - rows) * (planes + 1) > 6 * rows + 48;
+  return codes > rows && (codes - rows) * (planes + 1) > 14 * rows + 96;
 }
 
 /// Whether comparing all with all ranks a node's codes faster than a set of bits does.

@@ -31,6 +31,8 @@ class TreeWriter {
 
   /// Returns the node number of its left child; the right child's is the next.
   u32 add_split(u32 node, const Cut& cut);
+  /// The same for a finished record, which may already hold the words and flags of children that are leaves.
+  u32 add_split(u32 node, const format::Split& split);
   void add_leaf(u32 node, u32 word);
 
   /// Those written so far.
@@ -101,6 +103,10 @@ inline u32 TreeWriter::add_split(u32 node, const Cut& cut) {
     split.feature_and_flags |= format::Split::categorical;
     for (const u32 word : cut.left_categories) add_to_pool(word);
   }
+  return add_split(node, split);
+}
+
+inline u32 TreeWriter::add_split(u32 node, const format::Split& split) {
   if (!reserve(sizeof(format::Split) / 4)) return 0;
   link(node, header_.n_splits, false);
   splits()[header_.n_splits] = split;
