@@ -1,53 +1,11 @@
 // The random splitter's tile writes the same bytes as the least workspace, which has no tile.
-#include "support/training.hpp"
+#include "support/tiles.hpp"
 
 namespace sapwood::testing {
 namespace {
 
-struct CountedTraining : Trained {
-  /// Without a tile, each node takes one.
-  std::uint32_t steps;
-};
-
-CountedTraining train_counting_steps(const Plan& planned, const Dataset& data, Kernel kernel) {
-  GuardedBytes workspace(planned.fast_workspace_bytes);
-  GuardedBytes model(planned.max_model_bytes);
-  GuardedBytes statistics(planned.max_statistics_bytes);
-  Trainer trainer;
-  const Buffers buffers{workspace, model, planned.resources.statistics ? statistics : Bytes{}};
-  REQUIRE(trainer.start(planned, data, buffers, {kernel}).ok());
-  std::uint32_t steps = 0;
-  Status status;
-  while ((status = trainer.step()).running()) ++steps;
-  REQUIRE(status.ok());
-  REQUIRE((workspace.intact() && model.intact() && statistics.intact()));
-  return {{status, testing::words_of(trainer.model().bytes()), testing::words_of(trainer.statistics())}, steps};
-}
-
 void check_random_tile(const Dataset& data, const Parameters& p, bool statistics = true) {
-  Resources resources{0};
-  resources.statistics = statistics;
-  const Plan least = plan(shape_of(data), p, resources);
-  REQUIRE(least.extent.tile_rows == 0);
-  const CountedTraining reference = train_counting_steps(least, data, Kernel::scalar);
-
-  resources.max_workspace_bytes = SIZE_MAX;
-  Plan tiled = plan(shape_of(data), p, resources);
-  REQUIRE((tiled.parts.fast.builder == detail::random_tile.create));
-  const auto check = [&](Kernel kernel) {
-    INFO(doctest::String(name_of(kernel)), ", a tile of ", tiled.extent.tile_rows, " rows");
-    const CountedTraining trained = train_counting_steps(tiled, data, kernel);
-    CHECK((trained.words == reference.words));
-    CHECK((trained.statistics == reference.statistics));
-    return trained.steps;
-  };
-  for (const Kernel kernel : all_kernels) {
-    if (is_available(kernel)) CHECK(check(kernel) + reference.tree().n_splits() <= reference.steps);
-  }
-  for (const std::uint32_t rows : {data.features.rows - 1, 64U}) {
-    tiled.extent.tile_rows = std::min(rows, data.features.rows);
-    check(Kernel::automatic);
-  }
+  CHECK(check_tile(detail::random_tile, data, p, statistics));
 }
 
 Parameters at_random(Kind kind, std::uint32_t classes) {
