@@ -19,8 +19,8 @@ class Trainer {
     const Status status = start_afresh(plan, data, buffers, options);
     return resumes && status.ok() ? resume() : status;
   }
-  /// Searches one node, ranks or checks one column, or makes a few passes over the rows between trees.
-  /// Returns Code::running until training has ended, and from then on how it ended.
+  /// Searches one node, or with a tile grows one subtree; ranks or checks one column, or makes a few passes over the
+  /// rows between trees. Returns Code::running until training has ended, and from then on how it ended.
   Status step();
   /// Steps to the end.
   Status run();
