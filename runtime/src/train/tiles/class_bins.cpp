@@ -1,115 +1,8 @@
-// Counts a node's rows into the bins of the features that wait, and finds the best cut among those.
+// Finds the best cut among the bins of the features that wait to be searched.
 #include "sapwood/train/tiles/class_search.hpp"
 #include "simd/kernels.hpp"
 
 namespace sapwood::detail {
-namespace {
-
-/// So many features at most are counted in one pass over the rows.
-constexpr u32 max_counted = 8;
-
-/// A node's rows, and where its classes' planes are.
-struct RowAmounts {
-  /// They end with a label above all others.
-  const u32* entries;
-  const u32* weights;
-  /// By class of the node: where its plane starts, and what a weight of 1 adds to a word of it.
-  const u32* plane_starts;
-  const u32* units;
-  u32 values;
-  u32 stride;
-};
-
-struct Counted {
-  const void* codes;
-  SumWord* bins;
-};
-
-/// Where an entry's code is: at its row, at a multiple of that, or at its position in the node.
-enum class Place : u8 { row, strided_row, position };
-
-template <class Code, Place At, bool Heavy, u32 Features>
-void count_rows(const RowAmounts& amounts, const Counted* features) {
-  using Half [[gnu::may_alias]] = u16;
-  const RowAmounts rows = amounts;
-  const Code* codes[Features];
-  for (u32 f = 0; f < Features; ++f) codes[f] = static_cast<const Code*>(features[f].codes);
-  const u32* entry = rows.entries;
-  std::size_t position = 0;
-  for (u32 k = 0; k < rows.values; ++k) {
-    SumWord* bins[Features];
-    for (u32 f = 0; f < Features; ++f) bins[f] = features[f].bins + rows.plane_starts[k];
-    const u32 unit = rows.units[k];
-    const u32 last_of_class = *entry | ((1U << entry_label_shift) - 1);
-    do {
-      // Loading the fields from memory takes fewer instructions than shifting them out.
-      const std::size_t row = *reinterpret_cast<const Half*>(entry);
-      const u32 amount =
-          unit * (Heavy ? rows.weights[row] : reinterpret_cast<const u8*>(entry)[entry_weight_shift / 8]);
-      const std::size_t at = At == Place::row ? row : At == Place::strided_row ? row * rows.stride : position++;
-      for (u32 f = 0; f < Features; ++f) bins[f][codes[f][at]] += amount;
-    } while (*++entry <= last_of_class);
-  }
-}
-
-/// In passes of about equal numbers of features. One alone would wait for each addition to a common value's bin.
-template <class Code, Place At, bool Heavy>
-void count_in_passes(const RowAmounts& rows, const Counted* features, u32 count) {
-  static constexpr void (*loops[max_counted])(const RowAmounts&, const Counted*) = {
-      count_rows<Code, At, Heavy, 1>, count_rows<Code, At, Heavy, 2>, count_rows<Code, At, Heavy, 3>,
-      count_rows<Code, At, Heavy, 4>, count_rows<Code, At, Heavy, 5>, count_rows<Code, At, Heavy, 6>,
-      count_rows<Code, At, Heavy, 7>, count_rows<Code, At, Heavy, 8>};
-  while (count > 0) {
-    const u32 taken = count <= max_counted ? count : minimum(max_counted, (count + 1) / 2);
-    loops[taken - 1](rows, features);
-    features += taken;
-    count -= taken;
-  }
-}
-
-template <class Code, Place At>
-void count_features(const RowAmounts& rows, const Counted* features, u32 count) {
-  if (rows.weights != nullptr) return count_in_passes<Code, At, true>(rows, features, count);
-  count_in_passes<Code, At, false>(rows, features, count);
-}
-
-}  // namespace
-
-void ClassSearch::count_segments(const ClassPlanes& planes) const {
-  for (u32 k = 0; k < search_.sums.values; ++k) {
-    const u32 plane = paired_ ? k / 2 : k;
-    const u32 unit = paired_ && k % 2 != 0 ? 1U << 16 : 1;
-    arrays_.plane_starts[k] = plane * planes.stride;
-    arrays_.units[k] = unit;
-    arrays_.plane_totals[plane] = (unit == 1 ? 0 : arrays_.plane_totals[plane]) + words(arrays_.total)[k] * unit;
-  }
-  __builtin_memset(planes.bins, 0, std::size_t{planes.stride} * planes.planes * sizeof(u32));
-  const CodeTable codes = rows_.codes();
-  Counted by_code[max_segments];
-  Counted by_rank[max_segments];
-  u32 n_by_code = 0;
-  u32 n_by_rank = 0;
-  for (const Segment *segment = arrays_.segments, *end = segment + n_segments_; segment != end; ++segment) {
-    if (segment->side == Missing::right) continue;
-    if (segment->ranks != nullptr) {
-      by_rank[n_by_rank++] = {segment->ranks, planes.bins + segment->start};
-    } else {
-      by_code[n_by_code++] = {codes.of(segment->feature), planes.bins + segment->start};
-    }
-  }
-  const RowAmounts rows{entries_,      rows_.weights(),     arrays_.plane_starts,
-                        arrays_.units, search_.sums.values, codes.stride};
-  const u32 beyond = entries_[count_];
-  entries_[count_] = UINT32_MAX;
-  if (codes.stride == 1) {
-    (codes.width == 1 ? count_features<u8, Place::row> : count_features<u16, Place::row>)(rows, by_code, n_by_code);
-  } else {
-    (codes.width == 1 ? count_features<u8, Place::strided_row> : count_features<u16, Place::strided_row>)(rows, by_code,
-                                                                                                          n_by_code);
-  }
-  count_features<u16, Place::position>(rows, by_rank, n_by_rank);
-  entries_[count_] = beyond;
-}
 
 /// Fills the segments that have missing values last from those before them, and takes the totals off.
 void ClassSearch::join_segments(const ClassPlanes& planes) const {
@@ -187,6 +80,7 @@ void ClassSearch::search_segments() {
                      origins,
                      reinterpret_cast<float*>(origins + stride),
                      origins + 2 * std::size_t{stride}};
+  start_planes(planes);
   count_segments(planes);
   join_segments(planes);
   if (loops_.drop_empty_bins != nullptr) {

@@ -32,6 +32,19 @@ ClassTile::ClassTile(const Setup& setup, const Arrays& arrays, Grower* grower)
   for (u32 feature = 0; feature < setup.shape.features; ++feature) arrays.feature_numbers[feature] = feature;
 }
 
+/// The ranked splitter can share a large node among threads, and has no need to rank the columns that it keeps in
+/// order.
+bool ClassTile::is_faster_in_splitter(const Node& node) const {
+  if (setup_.resources.threads > 1 && u64{node.rows()} * setup_.extent.features_drawn >= least_cells_for_threads)
+    return true;
+  if (!node.presorted || node.rows() <= most_presorted_tile_rows) return false;
+  u32 in_order = 0;
+  for (u32 feature = 0; feature < setup_.shape.features; ++feature) {
+    in_order += grower_.splitter().ranks()->column(feature).order != nullptr ? 1 : 0;
+  }
+  return 2 * in_order > setup_.shape.features;
+}
+
 /// Loading touches every feature once, and the splitter only those drawn, once for each level.
 bool ClassTile::is_worth_loading(const Node& node) const {
   if (node.depth >= task_.max_depth || node.rows() < task_.min_split_rows || node.rows() > most_rows_) return false;
@@ -39,6 +52,7 @@ bool ClassTile::is_worth_loading(const Node& node) const {
   const bool ranked = grower_.splitter().ranks() != nullptr;
   // Without vectors, or for a stump, the ranked splitter is as fast.
   if (ranked && (kernels_.lanes == 1 || levels == 1)) return false;
+  if (ranked && is_faster_in_splitter(node)) return false;
   if (rows_.holds_table()) return true;
   const u32 loads = ranked ? loads_a_ranked_search : loads_a_search_in_place;
   return levels > 1 && setup_.shape.features <= levels * setup_.extent.features_drawn * loads;

@@ -110,6 +110,7 @@ class ClassSearch {
   const u16* rank_in_node(u32 feature, u32& size, bool& has_missing);
 
   void search_segments();
+  void start_planes(const ClassPlanes& planes) const;
   void count_segments(const ClassPlanes& planes) const;
   void join_segments(const ClassPlanes& planes) const;
   void load_left(const ClassPlanes& planes, u32 bin, SumWord* left) const;

@@ -75,6 +75,7 @@ class ClassTile final : public Tile {
   static constexpr u32 max_waiting = ClassSearch::max_waiting;
 
   bool grow(Node& node) override;
+  [[nodiscard]] bool is_faster_in_splitter(const Node& node) const;
   [[nodiscard]] bool is_worth_loading(const Node& node) const;
   [[nodiscard]] bool needs_rescaling(const Node& node) const;
   /// Whether the criterion is Gini's, and no rule looks at weights or gains.

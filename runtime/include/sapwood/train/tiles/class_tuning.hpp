@@ -13,6 +13,11 @@ inline constexpr u32 max_class_drafts = 4096;
 inline constexpr u32 loads_a_ranked_search = 1;
 inline constexpr u32 loads_a_search_in_place = 3;
 
+/// Nodes with this many rows x features drawn are left to the splitter's threads, and those with more rows than that
+/// to its presorted lists.
+inline constexpr u64 least_cells_for_threads = 1U << 15;
+inline constexpr u32 most_presorted_tile_rows = 128;
+
 /// Features are searched together while their bins leave half of a first-level cache to the rows.
 inline constexpr u32 cached_bin_words = 4096;
 
