@@ -24,8 +24,10 @@ class RankedSplitter final : public KeyedSplitter {
     e.keeps_histograms = !e.of_classes && e.values == 1 && e.features_drawn == setup.shape.features;
     const bool most_features = u64{4} * e.features_drawn >= setup.shape.features && p.max_bins == 0;
     if (setup.resources.strategy == Strategy::presorted) e.presorted_above = 0;
-    if (setup.resources.strategy == Strategy::automatic && most_features &&
-        (!has_tile || (e.keeps_histograms && e.rows <= most_presorted_rows))) {
+    // The tile of classes ranks each feature drawn in each node, which lists beat only if nearly all are drawn.
+    const bool beats_tile = e.of_classes ? u64{4} * e.features_drawn > u64{3} * setup.shape.features
+                                         : e.keeps_histograms && e.rows <= most_presorted_rows;
+    if (setup.resources.strategy == Strategy::automatic && most_features && (!has_tile || beats_tile)) {
       e.presorted_above = most_histogram_codes(setup);
     }
   }
