@@ -65,17 +65,15 @@ struct Scratch {
   u32 chunk = 0;
   u32 bin_blocks = 0;
 
-  /// With room for `bins` records of the greatest size, and `spare` elements for a kernel to run over. The index lists
-  /// no more bins than `most_indexed`.
-  static constexpr Scratch lay_out(Arena& arena, u32 blocks, u32 chunk, u32 bins, u32 spare,
-                                   u32 most_indexed = UINT32_MAX) {
+  /// With room for `bins` records of the greatest size, and `spare` elements for a kernel to run over.
+  static constexpr Scratch lay_out(Arena& arena, u32 blocks, u32 chunk, u32 bins, u32 spare) {
     Scratch scratch;
     scratch.bins = arena.take<Block>(u64{bins} * blocks);
     scratch.running = arena.take<Block>(u64{chunk + 1 + spare} * blocks);
     scratch.missing = arena.take<Block>(blocks);
     scratch.bounds = arena.take<float>(chunk + spare);
     scratch.keys = arena.take<u32>(chunk + 1);
-    scratch.index = arena.take<u32>(minimum(bins, most_indexed) + spare);
+    scratch.index = arena.take<u32>(bins + spare);
     scratch.chunk = chunk;
     scratch.bin_blocks = bins * blocks;
     return scratch;

@@ -9,7 +9,8 @@ namespace {
 void spread_over_keys(BinMap& map, u32 first, u32 last) {
   map.scale = BinMap::Scale::keys;
   map.first_key = first;
-  map.density = static_cast<float>(map.inner) / static_cast<float>(last / 2 - first / 2 + 1);
+  const u32 pairs_of_keys = (last - first) / 2 + 1;
+  map.density = static_cast<float>(map.inner) / static_cast<float>(pairs_of_keys);
 }
 
 /// The keys of a sample that are above the column's least. Sparse columns have that one in most rows.

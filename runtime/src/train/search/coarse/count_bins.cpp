@@ -34,8 +34,7 @@ void CoarseSearch::start_node() {
 }
 
 u32 CoarseSearch::most_inner_bins() const {
-  // The scan's index has a word for each bin of the greatest size.
-  return minimum(scan_.scratch.bin_blocks / maximum(bin_blocks_, arrays_.record_blocks) - 3, most_coarse_bins);
+  return minimum(scan_.scratch.bin_blocks / bin_blocks_ - 3, most_coarse_bins);
 }
 
 /// Returns false if the column has too many values for that.

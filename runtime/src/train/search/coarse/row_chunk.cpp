@@ -2,6 +2,14 @@
 #include "sapwood/train/search/coarse/row_chunk.hpp"
 
 namespace sapwood::detail {
+namespace {
+
+template <class Cell>
+u32 label_of_cell(Cell cell) {
+  return static_cast<u32>(cell);  // NOLINT(bugprone-signed-char-misuse): labels were checked to be at least 0
+}
+
+}  // namespace
 
 /// Calls `visit(position, row, weight)`.
 template <class Visit>
@@ -17,7 +25,7 @@ void RowChunk::add_up_classes(const Node& node, NodeSums& sums, u32* labels) {
   for (u32 label = 0; label < classes; ++label) weight_of_class[label] = 0;
   samples_.targets.visit([&, stride = samples_.targets.row_stride](const auto* targets) {
     samples_.for_each(node.begin, node.end, [=](std::size_t /*i*/, u32 row, u32 weight) {
-      weight_of_class[static_cast<i32>(targets[row * stride])] += weight;
+      weight_of_class[label_of_cell(targets[row * stride])] += weight;
     });
   });
   clear(sums.total, record_blocks(true, classes));
@@ -113,7 +121,7 @@ void RowChunk::load(const u32* entries, u32 count) {
   if (!sums_.of_classes) return sums_.values == 1 ? load_one_output(entries) : load_outputs(entries);
   samples_.targets.visit([&, stride = samples_.targets.row_stride](const auto* targets) {
     for_each(entries, count, [=, to = arrays_](std::size_t i, u32 row, u32 weight) {
-      to.slots[i] = to.slot_of[static_cast<i32>(targets[row * stride])];
+      to.slots[i] = to.slot_of[label_of_cell(targets[row * stride])];
       to.weights[i] = weight;
     });
   });

@@ -24,10 +24,9 @@ class BufferedSplitter final : public KeyedSplitter {
   static constexpr Arrays lay_out(Arena& arena, const Setup& setup) {
     const Extent& e = setup.extent;
     const u32 window = maximum(RowChunk::capacity, e.rows / 16);
-    const u32 bin_blocks = maximum(CoarseSearch::least_bin_blocks(e), minimum<u32>(maximum<u32>(e.rows / 16, 1024), 8192));
+    const u32 bin_blocks = minimum<u32>(maximum<u32>(e.rows / 16, 1024), 8192);
     Arrays arrays{lay_out_node(arena, setup),
-                  Scratch::lay_out(arena, e.record_blocks, FlagSearch::capacity, bin_blocks / e.record_blocks + 1,
-                                   max_lanes, most_coarse_bins + 3),
+                  CoarseSearch::lay_out_scratch(arena, e, FlagSearch::capacity, bin_blocks),
                   CoarseSearch::lay_out(arena, setup, window),
                   arena.take<KeySurvey>(setup.shape.features),
                   arena.take<u32>(e.of_classes ? e.values : 0),

@@ -67,12 +67,16 @@ class CoarseSearch {
     /// Two for each row of a window, of a key and an entry.
     Pair* pairs;
     u32 window;
-    u32 record_blocks;
   };
 
-  /// The scan's bins must hold this many blocks, which is also enough for categories.
-  static constexpr u32 least_bin_blocks(const Extent& e) {
-    return (KeySurvey::most_steps + 3) * maximum<u32>(e.record_blocks, 2);
+  /// For the scan that it uses. Its bins take `bin_blocks`, or more if a feature's steps or categories need that.
+  static constexpr Scratch lay_out_scratch(Arena& arena, const Extent& e, u32 chunk, u32 bin_blocks) {
+    Scratch scratch = Scratch::lay_out(arena, e.record_blocks, chunk, 0, max_lanes);
+    const u32 least = (KeySurvey::most_steps + 3) * maximum<u32>(e.record_blocks, 2);
+    scratch.bin_blocks = maximum(least, bin_blocks) + e.record_blocks;
+    scratch.bins = arena.take_lines<Block>(scratch.bin_blocks);
+    scratch.index = arena.take<u32>(most_coarse_bins + 3 + max_lanes);
+    return scratch;
   }
 
   /// All but the pairs.
@@ -91,21 +95,20 @@ class CoarseSearch {
             arena.take<Block>(blocks),
             arena.take<u32>(radix_counters_for(digit_bits(window))),
             nullptr,
-            window,
-            blocks};
+            window};
   }
   CoarseSearch(const Arrays& arrays, CutScan& scan, const Samples& samples, const Kernels& kernels);
 
   /// Once for a node, after its sums are loaded and before its first feature.
   void start_node();
   /// The search may be put off until finish(), so that features share a pass over the rows.
-  void search(const KeyColumn& column, u32 feature, u32 order);
+  void search(const KeyColumn& column, u32 number, u32 order);
   void finish();
 
   /// For bins that the caller has counted: first the cuts between them, for all features, and then those inside. The
   /// second returns false if the feature needs search() after all.
   void scan_edges(const CountedBins& counted, u32 feature, u32 order);
-  bool search_inside(const KeyColumn& column, const CountedBins& counted, u32 feature, u32 order);
+  bool search_inside(const KeyColumn& column, const CountedBins& counted, u32 number, u32 order);
 
   /// A cut at an edge has the edge's key. This moves it to the node's greatest key on the left, and sets the next one.
   void settle(const KeyReader& reader, Cut& cut) const;

@@ -35,16 +35,15 @@ class alignas(cache_line) Searcher {
     const Extent& e = setup.extent;
     const u64 batch_blocks = u64{minimum(e.features_drawn, max_batch) - 1} * batch_spacing +
                              minimum<u64>(u64{Ranks::max_codes(setup)} * e.record_blocks, max_counted_blocks);
-    const u32 bins =
-        static_cast<u32>(maximum<u64>(CoarseSearch::least_bin_blocks(e), batch_blocks) / e.record_blocks + 1);
     const u32 codes = maximum(chunk, minimum(Ranks::max_codes(setup), max_counted_blocks));
     const u32 window = setup.resources.strategy != Strategy::automatic
                            ? maximum(setup.shape.rows, least_ranked_coarse_rows)
                            : maximum(setup.shape.rows / 8, least_ranked_coarse_rows);
     const u64 tiny_cells = u64{max_tiny_rows + 1} * (e.features_drawn + max_lanes);
     arena.start_line();
-    Arrays arrays{Scratch::lay_out(arena, e.record_blocks, chunk, bins, max_lanes, most_coarse_bins + 3),
-                  arena.take_lines<u8>(u64{bins} * e.record_blocks + cache_line),
+    const Scratch scratch = CoarseSearch::lay_out_scratch(arena, e, chunk, static_cast<u32>(batch_blocks));
+    Arrays arrays{scratch,
+                  arena.take_lines<u8>(scratch.bin_blocks + cache_line),
                   codes,
                   arena.take_lines<u32>(codes + max_lanes),
                   arena.take_lines<Pair>(u64{2} * window),
