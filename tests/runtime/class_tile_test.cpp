@@ -1,7 +1,7 @@
 // The tile of classes writes the bytes that the grower and a splitter do.
 #include "support/training.hpp"
 
-namespace sapwood::testing {
+namespace sapwood::testing::class_tile {
 namespace {
 
 /// The steps that training takes. The grower takes one for each node, and a tile one for a whole subtree.
@@ -152,4 +152,4 @@ TEST_CASE("the tile of classes, with more rows than it holds, and with codes tha
 }
 
 }  // namespace
-}  // namespace sapwood::testing
+}  // namespace sapwood::testing::class_tile
