@@ -115,8 +115,10 @@ Lowered read(const Model& model, Element input) {
   lowered.input = input;
   lowered.form = form_of(model.header());
   lowered.start.assign(model.base(), model.base() + model.header().n_sums());
-  for (std::uint32_t k = 0; model.header().has_offsets() && k < model.n_outputs(); ++k) {
-    lowered.offsets.push_back(model.offset(k));
+  if (model.header().has_offsets()) {
+    for (std::uint32_t k = 0; k < model.n_outputs(); ++k) {
+      lowered.offsets.push_back(model.offset(k));
+    }
   }
   TreeReader reader(lowered);
   for (const AnnotatedTree& tree : annotated_trees(model)) reader.read(EditableTree(tree));

@@ -45,22 +45,22 @@ struct sigaction action_of(int signal) {
 class BorrowedSigchld {
  public:
   BorrowedSigchld() {
-    const std::lock_guard lock(mutex_);
-    if (borrowers_++ == 0) hosts_ = action_of(SIGCHLD);
+    const std::lock_guard lock(mutex);
+    if (borrowers++ == 0) hosts_action = action_of(SIGCHLD);
   }
   BorrowedSigchld(const BorrowedSigchld&) = delete;
   BorrowedSigchld& operator=(const BorrowedSigchld&) = delete;
   ~BorrowedSigchld() {
-    const std::lock_guard lock(mutex_);
-    if (--borrowers_ != 0) return;
-    sigaction(SIGCHLD, &hosts_, nullptr);
+    const std::lock_guard lock(mutex);
+    if (--borrowers != 0) return;
+    sigaction(SIGCHLD, &hosts_action, nullptr);
     std::raise(SIGCHLD);  // one of the host's children may have ended meanwhile
   }
 
  private:
-  static inline std::mutex mutex_;
-  static inline unsigned borrowers_ = 0;
-  static inline struct sigaction hosts_ {};
+  static inline std::mutex mutex;
+  static inline unsigned borrowers = 0;
+  static inline struct sigaction hosts_action {};
 };
 
 struct Process {

@@ -31,12 +31,14 @@ Status StoreView::check(const void* row, float target) const {
     return Code::bad_target;
   }
   // The two doubles are the least that rounds to an infinite float32, and infinity itself.
-  for (u32 i = 0; is_float(shape_.element) && i < shape_.features; ++i) {
-    if (shape_.element == Element::float32) {
-      if (is_infinite_key(key_of(static_cast<const float*>(row)[i]))) return {Code::infinite_feature, i};
-    } else if (const u64 size = bit_cast<u64>(static_cast<const double*>(row)[i]) << 1 >> 1;
-               size >= 0x47EFFFFFF0000000 && size <= 0x7FF0000000000000) {
-      return {Code::infinite_feature, i};
+  if (is_float(shape_.element)) {
+    for (u32 i = 0; i < shape_.features; ++i) {
+      if (shape_.element == Element::float32) {
+        if (is_infinite_key(key_of(static_cast<const float*>(row)[i]))) return {Code::infinite_feature, i};
+      } else if (const u64 size = bit_cast<u64>(static_cast<const double*>(row)[i]) << 1 >> 1;
+                 size >= 0x47EFFFFFF0000000 && size <= 0x7FF0000000000000) {
+        return {Code::infinite_feature, i};
+      }
     }
   }
   return Code::ok;

@@ -95,7 +95,7 @@ void ListSearch::screen(ListedNode& node) const {
   const double weight = node.weight;
   const double mean = static_cast<double>(node.sum - node.centre * node.weight) * node.scale / weight;
   const ListScreen screen{arrays_.words, node.weight, static_cast<float>(mean),
-                          static_cast<float>(node.rows() / 2 + 512)};
+                          static_cast<float>(node.rows()) / 2 + 512};
   const double to_bound = node.scale * node.scale / (weight * weight) * (1 - 0x1p-18);
 
   // The bounds of the pass with the highest are kept.

@@ -45,7 +45,7 @@ class ValueRows {
            p.l2_regularization == 0 && traits_of(p.criterion).basis != Basis::order_statistics;
   }
 
-  ValueRows(const Setup& setup, const Arrays& arrays, Grower& grower);
+  ValueRows(const Setup& setup, const Arrays& memory, Grower& grower);
 
   /// Copies a node's rows, and returns it as the tile's root. Its samples are left in order of their rows.
   ValueNode load(Node& node);

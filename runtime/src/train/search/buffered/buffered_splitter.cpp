@@ -103,9 +103,11 @@ void BufferedSplitter::search(const FeatureDraw& draw, u32 first) {
     if (!categorical && is_coarse) continue;
     (categorical ? parts_.categories : parts_.numbers)(*this, own_scan_, draw.feature(i), draw.order(i));
   }
-  for (u32 i = first; is_coarse && i < draw.size(); ++i) {
-    const u32 feature = draw.feature(i);
-    if (!data_.is_categorical(feature)) search_numbers(feature, draw.order(i));
+  if (is_coarse) {
+    for (u32 i = first; i < draw.size(); ++i) {
+      const u32 feature = draw.feature(i);
+      if (!data_.is_categorical(feature)) search_numbers(feature, draw.order(i));
+    }
   }
   flags_.finish();
   coarse_.finish();

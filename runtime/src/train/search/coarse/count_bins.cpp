@@ -94,9 +94,11 @@ void CoarseSearch::count(Feature* features, u32 size) {
     }
   });
   knows_spread_ = true;
-  for (const Feature* feature = features; has_sides_ && feature != features + size; ++feature) {
-    Block* const end = bin(*feature, feature->map.bins());
-    for (Block* sides = feature->bins; sides != end; sides += 2) add(sides, sides + 1, 1);
+  if (has_sides_) {
+    for (const Feature* feature = features; feature != features + size; ++feature) {
+      Block* const end = bin(*feature, feature->map.bins());
+      for (Block* sides = feature->bins; sides != end; sides += 2) add(sides, sides + 1, 1);
+    }
   }
 }
 

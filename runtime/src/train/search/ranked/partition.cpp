@@ -100,10 +100,12 @@ void RankedSplitter::init_lists(const Node& root) {
       const u32* order = ranks_.column(feature).order;
       u32* out = list(shared_.features[feature].list);
       if (in_place) __builtin_memcpy(out, order, std::size_t{rows} * 4);
-      for (u32 i = 0; !in_place && i < rows; ++i) {
-        const u32 position = position_of[order[i]];
-        *out = position;
-        out += position != absent ? 1 : 0;
+      if (!in_place) {
+        for (u32 i = 0; i < rows; ++i) {
+          const u32 position = position_of[order[i]];
+          *out = position;
+          out += position != absent ? 1 : 0;
+        }
       }
     }
   });

@@ -51,9 +51,13 @@ bool Searcher::gather_tiny(const FeatureDraw& draw, bool may_be_missing, TinyNod
       }
     });
   }
-  for (u32 f = 0; may_be_missing && f < features; ++f) {
-    for (u32 i = 0; features_[draw.feature(f)].key_of_first == missing_key && i < count; ++i) {
-      if (keys[std::size_t{i} * stride + f] == 0) return false;
+  if (may_be_missing) {
+    for (u32 f = 0; f < features; ++f) {
+      if (features_[draw.feature(f)].key_of_first == missing_key) {
+        for (u32 i = 0; i < count; ++i) {
+          if (keys[std::size_t{i} * stride + f] == 0) return false;
+        }
+      }
     }
   }
   return true;

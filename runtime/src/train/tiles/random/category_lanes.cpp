@@ -59,7 +59,9 @@ void RandomSearch::draw_subset(u32 lane) {
   const u32 taken = 1 + random.below(count - 1);
   for (u32 i = 0; i < count; ++i) {
     u32 place = sorts ? i : 0;
-    for (u32 j = 0; !sorts && j < count; ++j) place += hashes[j] < hashes[i] ? 1 : 0;
+    if (!sorts) {
+      for (u32 j = 0; j < count; ++j) place += hashes[j] < hashes[i] ? 1 : 0;
+    }
     subset.left[categories[i] / 32] |= (place < taken ? 1U : 0U) << categories[i] % 32;
   }
   group.threshold[lane] = 0;
