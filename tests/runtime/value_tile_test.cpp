@@ -26,8 +26,8 @@ bool check_value_tile_with_options(std::uint32_t seed, std::uint32_t most_rows) 
   if (recipe.weighted && sometimes()) {
     for (double& weight : table.weights) weight = std::ldexp(weight, -static_cast<int>(below(60)));
   }
-  const Kind kinds[] = {Kind::tree, Kind::forest, Kind::forest, Kind::boost, Kind::adaboost};
-  Parameters p = defaults(kinds[below(5)], Task::regress);
+  const Kind drawn_kinds[] = {Kind::tree, Kind::forest, Kind::forest, Kind::boost, Kind::adaboost};
+  Parameters p = defaults(drawn_kinds[below(5)], Task::regress);
   p.seed = seed;
   if (p.kind != Kind::tree) p.n_estimators = 2;
   if (traits_of(p.kind).averages && sometimes()) p.criterion = Impurity::poisson;

@@ -94,6 +94,10 @@ struct Isa {
   static xsimd::batch<i32, Arch> shift_left(__m256i x, __m256i by) { return _mm256_sllv_epi32(x, by); }
 
   static xsimd::batch<float, Arch> divide(__m256 a, __m256 b) { return _mm256_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> select(xsimd::batch_bool<i32, Arch> mask, xsimd::batch<i32, Arch> a,
+                                        xsimd::batch<i32, Arch> b) {
+    return xsimd::select(mask, a, b);
+  }
   static xsimd::batch<i32, Arch> all_ones(__m256i mask) { return mask; }
   static xsimd::batch<i32, Arch> all_ones(__m256 mask) { return _mm256_castps_si256(mask); }
   static xsimd::batch<double, Arch> keep(__m256d mask, __m256d x) { return _mm256_and_pd(mask, x); }

@@ -63,6 +63,10 @@ struct Isa {
   static xsimd::batch<i32, Arch> shift_left(__m512i x, __m512i by) { return _mm512_sllv_epi32(x, by); }
 
   static xsimd::batch<float, Arch> divide(__m512 a, __m512 b) { return _mm512_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> select(xsimd::batch_bool<i32, Arch> mask, xsimd::batch<i32, Arch> a,
+                                        xsimd::batch<i32, Arch> b) {
+    return _mm512_mask_blend_epi32(static_cast<__mmask16>(mask), b, a);
+  }
   static xsimd::batch<i32, Arch> all_ones(__mmask16 mask) { return _mm512_movm_epi32(mask); }
   static xsimd::batch<double, Arch> keep(__mmask8 mask, __m512d x) { return _mm512_maskz_mov_pd(mask, x); }
   static xsimd::batch<float, Arch> as_floats(__m512i x) { return _mm512_castsi512_ps(x); }

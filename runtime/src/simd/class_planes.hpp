@@ -138,7 +138,7 @@ template <class Isa, class Sides, u32 Planes>
     const I wl = Sides::weight(sum);
     const I wr = weight - wl;
     const I any = Isa::as_ints(sides.bound(xsimd::to_float(wl), xsimd::to_float(wr)));
-    const I bound = xsimd::select(xsimd::min(wl, wr) > too_light, any, Isa::as_ints(F(no_bound)));
+    const I bound = Isa::select(xsimd::min(wl, wr) > too_light, any, Isa::as_ints(F(no_bound)));
     Isa::as_floats(bound).store_unaligned(node.bounds + i);
     store_words<Isa>(node.weights + i, wl);
     highest = xsimd::max(highest, Isa::as_floats(bound));

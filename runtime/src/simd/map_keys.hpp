@@ -40,9 +40,9 @@ template <class Isa, class Measure>
   for (u32 i = 0; i < count; i += lanes_of<Isa>) {
     const I key = I::load_unaligned(reinterpret_cast<const i32*>(keys + i)) ^ top_bit;
     const F place = xsimd::min(xsimd::max(measure(key) * density, F(0.0F)), last_inner);
-    const I above_low = xsimd::select(key > high, last, xsimd::to_int(place) + I(i32{BinMap::first_inner}));
+    const I above_low = Isa::select(key > high, last, xsimd::to_int(place) + I(i32{BinMap::first_inner}));
     const I up_to_low = I(1) + Isa::all_ones(key == top_bit);
-    xsimd::select(key > low, above_low, up_to_low).store_unaligned(reinterpret_cast<i32*>(bins + i));
+    Isa::select(key > low, above_low, up_to_low).store_unaligned(reinterpret_cast<i32*>(bins + i));
   }
 }
 

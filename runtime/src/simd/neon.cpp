@@ -55,6 +55,10 @@ struct Isa {
   static xsimd::batch<i32, Arch> shift_left(int32x4_t x, int32x4_t by) { return vshlq_s32(x, by); }
 
   static xsimd::batch<float, Arch> divide(float32x4_t a, float32x4_t b) { return vdivq_f32(a, b); }
+  static xsimd::batch<i32, Arch> select(xsimd::batch_bool<i32, Arch> mask, xsimd::batch<i32, Arch> a,
+                                        xsimd::batch<i32, Arch> b) {
+    return xsimd::select(mask, a, b);
+  }
   static xsimd::batch<i32, Arch> all_ones(uint32x4_t mask) { return vreinterpretq_s32_u32(mask); }
   static xsimd::batch<double, Arch> keep(uint64x2_t mask, float64x2_t x) {
     return vreinterpretq_f64_u64(vandq_u64(mask, vreinterpretq_u64_f64(x)));

@@ -54,10 +54,10 @@ class SmallSplitter {
     for (u32 j = 0; j < count_; ++j) {
       const I is_row = Isa::all_ones(rows_ > number(j));
       const I entry = load(entries_[j]);
-      shift += xsimd::select((entry >> entry_label_shift) == label, I(0), is_row & I(8));
+      shift += Isa::select((entry >> entry_label_shift) == label, I(0), is_row & I(8));
       label = entry >> entry_label_shift;
       store_words<Isa>(offsets_[j], (entry & is_row & number(entry_row_mask)) * number(nodes_.codes.stride));
-      payloads_[j] = xsimd::select(rows_ > number(j), (entry >> 8 & I(0xFF00)) | shift, I(padding));
+      payloads_[j] = Isa::select(rows_ > number(j), (entry >> 8 & I(0xFF00)) | shift, I(padding));
     }
     return static_cast<u32>(Isa::highest(xsimd::to_float(shift))) / 8 + 1;
   }
@@ -120,9 +120,9 @@ class SmallSplitter {
       const I above = (Isa::dot_halves(left_squares, wr) + Isa::dot_halves(right_squares, wl)) & is_cut;
       const I below = Isa::dot_halves(wl, wr);
       const auto wins = above * best.below > best.above * below;
-      best.above = xsimd::select(wins, above, best.above);
-      best.below = xsimd::select(wins, below, best.below);
-      best.where = xsimd::select(wins, code | wl << 8 | number(j), best.where);
+      best.above = Isa::select(wins, above, best.above);
+      best.below = Isa::select(wins, below, best.below);
+      best.where = Isa::select(wins, code | wl << 8 | number(j), best.where);
     }
     return best;
   }
@@ -132,12 +132,12 @@ class SmallSplitter {
     const I order = load(nodes_.orders + place * lanes) ^ I(INT32_MIN);
     const I lead = found.above * best_.below - best_.above * found.below;
     const auto wins = lead > Isa::all_ones(order_ > order);
-    best_.above = xsimd::select(wins, found.above, best_.above);
-    best_.below = xsimd::select(wins, found.below, best_.below);
-    best_.where = xsimd::select(wins, found.where, best_.where);
-    order_ = xsimd::select(wins, order, order_);
-    feature_ = xsimd::select(wins, load(nodes_.features + place * lanes), feature_);
-    missing_ = xsimd::select(wins, missing, missing_);
+    best_.above = Isa::select(wins, found.above, best_.above);
+    best_.below = Isa::select(wins, found.below, best_.below);
+    best_.where = Isa::select(wins, found.where, best_.where);
+    order_ = Isa::select(wins, order, order_);
+    feature_ = Isa::select(wins, load(nodes_.features + place * lanes), feature_);
+    missing_ = Isa::select(wins, missing, missing_);
   }
 
   template <u32 Words>
@@ -171,7 +171,7 @@ class SmallSplitter {
   /// Moves each node's entries, and writes the results. A node with no cut has all its rows go right.
   [[gnu::noinline]] void partition() {
     const I left_rows = best_.where & I(0xFF);
-    const I last_code = xsimd::select(left_rows > I(0), best_.where >> code_shift, I(-1));
+    const I last_code = Isa::select(left_rows > I(0), best_.where >> code_shift, I(-1));
     left_rows.store_unaligned(nodes_.left_rows);
     (best_.where >> 8 & I(0x7F)).store_unaligned(nodes_.left_weight);
     last_code.store_unaligned(nodes_.code);
@@ -186,10 +186,10 @@ class SmallSplitter {
     i32 positions[max_small_rows][lanes];
     for (u32 j = 0; j < count_; ++j) {
       const auto is_row = rows_ > number(j);
-      const I code = xsimd::select(is_row, code_at(j, missing_last), number(no_code));
+      const I code = Isa::select(is_row, code_at(j, missing_last), number(no_code));
       const auto goes_right = code > last_code;
-      next_code = xsimd::select(goes_right, xsimd::min(code, next_code), next_code);
-      xsimd::select(is_row, xsimd::select(goes_right, right, left), number(nodes_.spare_position))
+      next_code = Isa::select(goes_right, xsimd::min(code, next_code), next_code);
+      Isa::select(is_row, Isa::select(goes_right, right, left), number(nodes_.spare_position))
           .store_unaligned(positions[j]);
       right -= Isa::all_ones(goes_right);
       left += Isa::all_ones(goes_right) + I(1);

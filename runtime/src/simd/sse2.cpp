@@ -68,6 +68,10 @@ struct Isa {
   }
 
   static xsimd::batch<float, Arch> divide(__m128 a, __m128 b) { return _mm_div_ps(a, b); }
+  static xsimd::batch<i32, Arch> select(xsimd::batch_bool<i32, Arch> mask, xsimd::batch<i32, Arch> a,
+                                        xsimd::batch<i32, Arch> b) {
+    return xsimd::select(mask, a, b);
+  }
   static xsimd::batch<i32, Arch> all_ones(__m128i mask) { return mask; }
   static xsimd::batch<i32, Arch> all_ones(__m128 mask) { return _mm_castps_si128(mask); }
   static xsimd::batch<double, Arch> keep(__m128d mask, __m128d x) { return _mm_and_pd(mask, x); }

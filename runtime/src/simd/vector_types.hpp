@@ -6,6 +6,7 @@
 //   marked(bytes)                a bit for each of 64 bytes that is 0xFF; the others are 0
 //   highest(floats)              the greatest lane
 //   divide(a, b)                 IEEE division, which xsimd only estimates on NEON
+//   select(mask, a, b)           of integers; xsimd 8's does not compile for AVX-512 without optimisation
 //   all_ones(mask)               the lanes of a 32-bit comparison, as 0 or -1
 //   lanes_where(mask)            the same as a bit for each lane
 //   pack(ints, set)              the lanes in a set of bits, brought to the front; the others hold anything

@@ -127,7 +127,8 @@ void ClassSearch::count_segments(const ClassPlanes& planes) const {
     if (segment->ranks != nullptr) {
       by_rank[n_by_rank++] = {segment->ranks, bins};
     } else {
-      (segment->size == 2 ? two_valued[n_two_valued++] : others[n_others++]) = {codes.of(segment->feature), bins};
+      (segment->size == 2 ? two_valued[n_two_valued++] : others[n_others++]) =
+          Counted{codes.of(segment->feature), bins};
     }
   }
   const RowAmounts rows{entries_,      rows_.weights(),      arrays_.plane_starts,
