@@ -112,5 +112,21 @@ TEST_CASE("the random splitter's tile, with extreme values, weights and targets"
   }
 }
 
+TEST_CASE("the random splitter's tile rescales residuals on either side of 0 where the grower does") {
+  // Two outliers set the unit. The other residuals then span about as much as is enough, but reach only half as far.
+  for (std::uint32_t step = 0; step < 8; ++step) {
+    CAPTURE(step);
+    Table table = random_table({60, 1}, step);
+    for (std::uint32_t row = 0; row < table.rows(); ++row) {
+      table.features[row] = static_cast<float>(row < 2 ? 1000 + row : row);
+      table.targets[row] = row < 2 ? 2.2 * row - 1.1 : std::sin(row * 2.4) * (0.005 + 0.001 * step);
+    }
+    Parameters p = at_random(Kind::boost, 0);
+    p.l2_regularization = 1e-3;
+    p.max_depth = 6;
+    check_random_tile(table.view(), p);
+  }
+}
+
 }  // namespace
 }  // namespace sapwood::testing

@@ -9,7 +9,6 @@ namespace {
 /// Whether the node's quantised targets can stay. Mostly its first two rows show that.
 bool is_precise_enough(const Samples& samples, const Node& node) {
   const std::size_t outputs = samples.targets.columns;
-  const i64 enough = least_span_of(node);
   for (u32 output = 0; output < outputs; ++output) {
     i64 least = samples.quantised[samples.row(node.begin) * outputs + output];
     i64 greatest = least;
@@ -17,8 +16,7 @@ bool is_precise_enough(const Samples& samples, const Node& node) {
       const i64 value = samples.quantised[samples.row(i) * outputs + output];
       least = minimum(least, value);
       greatest = maximum(greatest, value);
-      const i64 span = samples.uncentred && least != greatest ? maximum(greatest, -least) : greatest - least;
-      if (span >= enough) return true;
+      if (span_enough(samples, node, least, greatest)) return true;
     }
   }
   return false;

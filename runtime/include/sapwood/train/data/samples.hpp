@@ -79,6 +79,13 @@ void quantise_weights(const Samples& samples, Node& node);
 /// Those that rounded nothing serve until their sums of squares would start to cancel.
 inline i64 least_span_of(const Node& node) { return node.exactly_quantised ? 1 << 15 : 1 << 22; }
 
+/// Whether two of a node's quantised targets show that all can stay. Uncentred ones that differ are measured from 0.
+inline bool span_enough(const Samples& samples, const Node& node, i64 a, i64 b) {
+  const i64 least = minimum(a, b);
+  const i64 greatest = maximum(a, b);
+  return (samples.uncentred && a != b ? maximum(greatest, -least) : greatest - least) >= least_span_of(node);
+}
+
 /// Likewise for its targets. Returns whether they differ at all.
 bool quantise_targets(const Samples& samples, Node& node);
 

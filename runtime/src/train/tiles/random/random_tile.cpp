@@ -130,10 +130,8 @@ bool RandomTile::rescale(Waiting& at) {
   if (at.sums.of_classes) return at.sums.values > 1;
   if (count == 1) return false;
 
-  const i64 enough = least_span_of(node);
   for (u32 i = 1; i < count; ++i) {
-    const i64 apart = i64{rows[0].target} - rows[i].target;
-    if (maximum(apart, -apart) >= enough) return true;
+    if (span_enough(samples_, node, rows[0].target, rows[i].target)) return true;
   }
   write_back(node);
   node.rescaled = false;
