@@ -14,6 +14,15 @@ struct Scalar {};
 /// Beside its planes, a bin has an origin, a bound, a weight and, for trim(), a count of rows.
 constexpr u32 other_planes = 4;
 
+/// The scalar form of ClassLoops::rank_few.
+void rank_few_plainly(const u16* codes, u32 count, u16* ranks) {
+  for (u32 i = 0; i < count; ++i) {
+    u32 smaller = 0;
+    for (u32 j = 0; j < count; ++j) smaller += codes[j] < codes[i] ? 1 : 0;
+    ranks[i] = static_cast<u16>(smaller);
+  }
+}
+
 }  // namespace
 
 ClassSearch::ClassSearch(const Setup& setup, const Arrays& arrays, const ClassRows& rows, const SearchParts& parts,
@@ -196,8 +205,8 @@ const u16* ClassSearch::rank_in_node(u32 feature, u32& size, bool& has_missing) 
     has_missing = zeros != 0;
   }
   const u32 n_codes = rows_.columns()[feature].n_codes;
-  if (loops_.rank_few != nullptr && count <= minimum(max_few_codes, n_codes) && is_ranked_by_pairs(count, n_codes)) {
-    loops_.rank_few(codes, count, ranks);
+  if (count <= minimum(max_few_codes, n_codes) && is_ranked_by_pairs(count, n_codes, loops_.rank_few != nullptr)) {
+    or_scalar(loops_.rank_few, rank_few_plainly)(codes, count, ranks);
     size = count;
   } else {
     size = or_scalar(loops_.rank_many, rank_many<Scalar>)(codes, count, n_codes, arrays_.code_set, ranks);

@@ -38,6 +38,8 @@ constexpr bool is_ranked_in_node(u32 rows, u32 codes, u32 planes) {
 }
 
 /// Whether comparing all with all ranks a node's codes faster than a set of bits does.
-constexpr bool is_ranked_by_pairs(u32 rows, u32 codes) { return rows * rows <= 96 * rows + codes / 2; }
+constexpr bool is_ranked_by_pairs(u32 rows, u32 codes, bool in_vectors) {
+  return rows * rows <= (in_vectors ? 96 * rows + codes / 2 : 8 * rows + codes / 8);
+}
 
 }  // namespace sapwood::detail
