@@ -55,5 +55,22 @@ TEST_CASE("the tile of sorted lists, with random options" * doctest::test_suite(
 
 TEST_CASE("the tile of sorted lists, with more random options") { check_value_tiles(12, 150, 700); }
 
+// The heavy rows share a target that is far from the centre, and only one light row differs from them. The scores of
+// the cuts between the light rows then differ by less than their own rounding.
+TEST_CASE("the screen of a sorted list allows for the rounding of exact scores") {
+  for (std::uint32_t seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const auto usual = static_cast<double>(1'000'000'000 + random() % 1'000'000);
+    Table table;
+    for (std::uint32_t row = 0; row < 100; ++row) {
+      table.features.push_back(static_cast<float>(row));
+      table.targets.push_back(row == 0 ? 0 : row == 50 ? usual + 40'000 : usual);
+      table.weights.push_back(row < 2 || row == 99 ? static_cast<double>(100'000'000 + random() % 200'000'000) : 1);
+    }
+    check_tile(detail::value_tile, table.view(), defaults(Kind::tree, Task::regress));
+  }
+}
+
 }  // namespace
 }  // namespace sapwood::testing

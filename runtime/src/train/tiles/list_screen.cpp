@@ -89,13 +89,14 @@ void ListSearch::settle_pass(u32 pass, float* bounds, float highest, double to_b
 
 // With d = left sum - mean x left weight, a cut scores (d x weight)^2 / (left weight x right weight). In the words'
 // units, rounding them moves d by at most half the rows, and float32 by at most 6 x 2^30 x 2^-24. The slack covers
-// that, and the factor in `to_bound` the relative errors of the bound and of the score.
+// that, and the factor in `to_bound` the relative errors of the bound and of the score. The exact score's sums are not
+// centred, so its rounding also moves d by up to 2^-53 of the node's sum, which counts where weights are very uneven.
 void ListSearch::screen(ListedNode& node) const {
   if (node.worded_rows == 0 || node.rows() <= node.worded_rows / 8) make_words(node);
   const double weight = node.weight;
   const double mean = static_cast<double>(node.sum - node.centre * node.weight) * node.scale / weight;
-  const ListScreen screen{arrays_.words, node.weight, static_cast<float>(mean),
-                          static_cast<float>(node.rows()) / 2 + 512};
+  const double slack = node.rows() * 0.5 + 512 + absolute(static_cast<double>(node.sum)) * node.scale * 0x1p-52;
+  const ListScreen screen{arrays_.words, node.weight, static_cast<float>(mean), static_cast<float>(slack)};
   const double to_bound = node.scale * node.scale / (weight * weight) * (1 - 0x1p-18);
 
   // The bounds of the pass with the highest are kept.
