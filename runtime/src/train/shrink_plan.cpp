@@ -17,7 +17,8 @@ const Plan& shrink_plan(Arena& arena, const Plan& plan, std::size_t workspace_by
   if (workspace_bytes >= plan.fast_workspace_bytes || workspace_bytes <= own_bytes) return plan;
   // Shared ranks were made for the plan as it is.
   const bool may_rank = plan.ranks_bytes != 0 && !plan.resources.shared_ranks;
-  const Offer offer{may_rank ? plan.parts.fast.splitter : nullptr, plan.parts.fast.builder, plan.extent.tile_rows};
+  const Offer offer{may_rank, may_rank ? plan.parts.fast.splitter : nullptr, plan.parts.fast.builder,
+                    plan.extent.tile_rows};
   Plan smaller = plan;
   smaller.extent.presorted_above = unlimited;
   smaller.extent.keeps_histograms = false;

@@ -9,7 +9,8 @@ namespace sapwood::detail {
 
 /// What a plan may choose from, beside the splitters and the builder of its Parts.
 struct Offer {
-  /// Null for no ranks.
+  /// False and null for no ranks.
+  bool ranks = false;
   Factory<NodeSplitter> ranked = nullptr;
   /// Null and 0 for no tile.
   Factory<Builder> tile = nullptr;
@@ -25,7 +26,7 @@ class MethodChoice {
   /// Returns false, with nothing changed, if none fits. Bins are ranks, so they get those even beyond the cap.
   constexpr bool choose() {
     const bool binned = setup_.parameters.max_bins != 0;
-    if (offer_.ranked != nullptr) {
+    if (offer_.ranks) {
       for (const Extras extras : {Extras::all, Extras::histograms, Extras::none}) {
         if (try_ranks(extras)) return true;
       }

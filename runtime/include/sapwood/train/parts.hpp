@@ -122,13 +122,13 @@ constexpr Estimator estimator_of(Kind kind, Task task) {
   }
 }
 
-/// The tile that suits the plan, or null. Called at run time, this links them all.
-constexpr const TilePart* choose_tile(const Setup& setup) {
-  if (BestFirst::is_needed(setup.parameters)) return nullptr;
-  if (RandomTile::most_rows(setup) != 0) return &random_tile;
-  if (ClassTile::most_rows(setup) != 0) return &class_tile;
-  if (ValueTile::most_rows(setup) != 0) return &value_tile;
-  return nullptr;
+/// The tile that suits the plan, if any. Called at run time, this links them all.
+constexpr const TilePart& choose_tile(const Setup& setup) {
+  if (BestFirst::is_needed(setup.parameters)) return no_tile;
+  if (RandomTile::most_rows(setup) != 0) return random_tile;
+  if (ClassTile::most_rows(setup) != 0) return class_tile;
+  if (ValueTile::most_rows(setup) != 0) return value_tile;
+  return no_tile;
 }
 
 inline constexpr Factory<NodeSplitter> buffered_splitter = create<NodeSplitter, BufferedSplitter>;

@@ -96,14 +96,10 @@ constexpr u64 ample_bytes(const Plan& plan) {
 constexpr u64 plan_fastest(Plan& plan) {
   const bool binned = plan.parameters.max_bins != 0;
   if (!binned && plan.resources.max_workspace_bytes <= small_device_bytes) return 0;
-  Offer offer;
-  const TilePart* tile = choose_tile(plan);
-  // Kinds with no target look at too few values for ranking to pay, and the random splitter's tile sorts nothing.
-  if (binned || (plan.parameters.task != Task::none && tile != &random_tile)) offer.ranked = ranked_splitter;
-  if (tile != nullptr) {
-    offer.tile = tile->create;
-    offer.most_tile_rows = tile->most_rows(plan);
-  }
+  const TilePart& tile = choose_tile(plan);
+  // Kinds with no target look at too few values for ranking to pay.
+  const bool ranks = binned || (plan.parameters.task != Task::none && tile.wants_ranks);
+  const Offer offer{ranks, ranks ? ranked_splitter : nullptr, tile.create, tile.most_rows(plan)};
   const u64 cap = minimum<u64>(plan.resources.max_workspace_bytes, ample_bytes(plan));
   if (!MethodChoice(plan, plan.parts, offer, cap).choose()) return 0;
   plan.parts.shrink = shrink_plan;

@@ -27,6 +27,12 @@ struct TilePart {
   Factory<Builder> create;
   /// The most rows that are worth holding for this plan, or 0 if the tile does not suit it.
   u32 (*most_rows)(const Setup& setup);
+  /// Whether its plans gain from ranks.
+  bool wants_ranks = true;
 };
+
+constexpr u32 no_tile_rows(const Setup& /*setup*/) { return 0; }
+/// It stands in for null, since with UndefinedBehaviorSanitizer a constant expression cannot compare addresses.
+inline constexpr TilePart no_tile{nullptr, no_tile_rows};
 
 }  // namespace sapwood::detail

@@ -84,6 +84,6 @@ class RandomTile final : public Tile {
   bool limits_weight_ = false;
 };
 
-inline constexpr TilePart random_tile{create<Builder, RandomTile>, RandomTile::most_rows};
+inline constexpr TilePart random_tile{create<Builder, RandomTile>, RandomTile::most_rows, false};
 
 }  // namespace sapwood::detail
