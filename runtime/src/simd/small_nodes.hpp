@@ -45,6 +45,7 @@ class SmallSplitter {
 
   /// Returns the most classes that a node has.
   u32 load_rows() {
+    if (count_ == 0) __builtin_unreachable();  // or GCC warns that the first row may be unset
     for (u32 lane = 0; lane < lanes; ++lane) {
       const u32* entries = nodes_.entries + nodes_.first[lane];
       for (u32 j = 0; j < count_; ++j) entries_[j][lane] = entries[j];
