@@ -92,10 +92,18 @@ constexpr u64 ample_bytes(const Plan& plan) {
   return maximum(ample, least + ample / 4) * minimum<u32>(maximum<u32>(plan.resources.threads, 1), 256);
 }
 
+/// For a microcontroller: no tile, and ranks only where bins need them. Returns the workspace, or 0 for no ranks.
+constexpr u64 plan_small(Plan& plan) {
+  if (plan.parameters.max_bins == 0) return 0;
+  plan.parts.fast = {ranked_splitter, plan.parts.builder};
+  plan.ranks_bytes = static_cast<std::size_t>(minimum<u64>(Ranks::bytes(plan), SIZE_MAX));
+  return plan.ranks_bytes == SIZE_MAX ? Ranks::bytes(plan) : Session::bytes(plan, plan.parts, plan.parts.fast);
+}
+
 /// Plans for ranks and a tile, as far as they fit. Returns the workspace, or 0 if neither is to be used.
 constexpr u64 plan_fastest(Plan& plan) {
+  if (plan.resources.max_workspace_bytes <= small_device_bytes) return plan_small(plan);
   const bool binned = plan.parameters.max_bins != 0;
-  if (!binned && plan.resources.max_workspace_bytes <= small_device_bytes) return 0;
   const TilePart& tile = choose_tile(plan);
   // Kinds with no target look at too few values for ranking to pay.
   const bool ranks = binned || (plan.parameters.task != Task::none && tile.wants_ranks);
@@ -145,22 +153,30 @@ constexpr void work_out(Plan& plan, const Estimator& estimator, u64 (*plan_metho
   if (plan.status.ok()) plan_model(plan);
 }
 
-}  // namespace detail
-
-constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Resources& resources = {}) {
+constexpr Plan plan_with(u64 (*plan_method)(Plan&), const Shape& shape, const Parameters& parameters,
+                         const Resources& resources) {
   Plan p;
   p.shape = shape;
   p.parameters = parameters;
   p.resources = resources;
-  detail::work_out(p, detail::estimator_of(parameters.kind, parameters.task), detail::plan_fastest);
+  work_out(p, estimator_of(parameters.kind, parameters.task), plan_method);
   return p;
 }
 
-/// A plan for firmware: no statistics, and the least workspace unless more is offered.
-constexpr Plan device_plan(const Shape& shape, const Parameters& parameters, std::size_t max_workspace_bytes = 0) {
+}  // namespace detail
+
+constexpr Plan plan(const Shape& shape, const Parameters& parameters, const Resources& resources = {}) {
+  return detail::plan_with(detail::plan_fastest, shape, parameters, resources);
+}
+
+/// A plan for firmware: no statistics, and the least workspace unless more is offered. It is inlined so that a small,
+/// constant offer links no tile even if the plan is made at run time.
+[[gnu::always_inline]] constexpr Plan device_plan(const Shape& shape, const Parameters& parameters,
+                                                  std::size_t max_workspace_bytes = 0) {
   Resources resources{max_workspace_bytes};
   resources.statistics = false;
-  return plan(shape, parameters, resources);
+  const bool is_small = max_workspace_bytes <= detail::small_device_bytes;
+  return detail::plan_with(is_small ? detail::plan_small : detail::plan_fastest, shape, parameters, resources);
 }
 
 }  // namespace sapwood
