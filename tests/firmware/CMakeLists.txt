@@ -62,7 +62,7 @@ add_footprint(whole_cycle 20 32 "Boost|Isolation|InPlace")
 add_footprint(train_in_c 44 56 "Boost|Isolation|Embedding|regression|refresh_levels")
 
 # Every function of the runtime, used or not, with all that it takes from the C and C++ libraries.
-sapwood_add_firmware(whole_runtime board_test.cpp)
+sapwood_add_firmware(whole_runtime BOARD ${roomiest} board_test.cpp)
 target_link_libraries(whole_runtime PRIVATE checks -Wl,--no-gc-sections,--whole-archive sapwood::runtime -Wl,--no-whole-archive)
 add_test(NAME no_heap COMMAND ${CMAKE_NM} --demangle $<TARGET_FILE:whole_runtime>)
 set_tests_properties(no_heap PROPERTIES
