@@ -134,7 +134,8 @@ void Boost::start_scores() {
     const double base = decode(output_.model().base()[k]);
     for (u32 row = 0; row < state_.all_rows; ++row) state_.scores_of(k)[row] = base;
   }
-  if (loss_.start_stage != nullptr) loss_.start_stage(state_);
+  // Of the losses, only a robust one depends on what a stage works out.
+  if (!classifies() && loss_.start_stage != nullptr) loss_.start_stage(state_);
   base_loss_ = mean_loss(false);
   if (stops_early()) base_held_out_loss_ = mean_loss(true);
 }
