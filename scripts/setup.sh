@@ -74,6 +74,11 @@ build_host() (
   cmake --build build/host --target $1
 )
 
+# configure_sanitized DIRECTORY FLAGS [CMAKE ARGUMENT...]. GCC's flow analysis gives false warnings on instrumented code.
+configure_sanitized() {
+  configure -B "$1" "$unity" -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS_SANITIZE="-Og -g1 -Wno-maybe-uninitialized $2" "${@:3}"
+}
+
 # Builds the command, $SAPWOOD.
 build_command() {
   install_packages "${build_packages[@]}"

@@ -197,9 +197,6 @@ TEST_CASE("an error names the same row whatever the threads") {
   }
 }
 
-}  // namespace
-}  // namespace sapwood::testing
-
 TEST_CASE("the out-of-bag score is the same under any cap on memory") {
   for (const std::uint32_t classes : {0U, 3U}) {
     const Table table = random_table({2000, 3}, classes);
@@ -217,3 +214,6 @@ TEST_CASE("the out-of-bag score is the same under any cap on memory") {
     check_refused([&] { fit(table.view(), parameters, options); }, std::to_string(options.memory + 1));
   }
 }
+
+}  // namespace
+}  // namespace sapwood::testing

@@ -58,7 +58,10 @@ ModelFile reassembled(const ModelFile& file) {
 }
 
 TEST_CASE("targets far from 0 are summed accurately, by any number of trees") {
-  for (const auto& [least, span] : {std::pair(101300.0, 300.0), {-47.6, 0.03}, {1.7e9, 6e5}, {1e12, 5}, {0, 1}}) {
+  for (const auto& range : {std::pair(101300.0, 300.0), {-47.6, 0.03}, {1.7e9, 6e5}, {1e12, 5}, {0, 1}}) {
+    // Named, because clang 14's lambdas cannot capture a structured binding.
+    const double least = range.first;
+    const double span = range.second;
     for (const Kind kind : {Kind::forest, Kind::extra_trees, Kind::boost}) {
       for (const std::uint32_t trees : {2U, 10U, 600U}) {
         INFO(least, " ", trees, " ", static_cast<int>(kind));

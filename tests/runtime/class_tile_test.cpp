@@ -65,9 +65,10 @@ Parameters varied(std::mt19937& random, std::uint32_t columns) {
   if (sometimes()) p.min_samples_leaf = Amount::count(2 + static_cast<std::uint32_t>(random() % 6));
   if (sometimes()) p.min_samples_split = Amount::count(7);
   if (sometimes()) p.max_features = Amount::count(sometimes() ? 1 : columns);
-  if (sometimes() && sometimes()) p.min_weight_fraction_leaf = 0.01;
-  if (sometimes() && sometimes()) p.min_impurity_decrease = 0.001;
-  if (sometimes() && sometimes()) p.max_bins = sometimes() ? 300 : 20;
+  const auto rarely = [&] { return sometimes() ? sometimes() : false; };
+  if (rarely()) p.min_weight_fraction_leaf = 0.01;
+  if (rarely()) p.min_impurity_decrease = 0.001;
+  if (rarely()) p.max_bins = sometimes() ? 300 : 20;
   return p;
 }
 
