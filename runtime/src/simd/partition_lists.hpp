@@ -7,6 +7,7 @@
 namespace sapwood::detail {
 
 /// Two bits, for whether each of two entries goes to the smaller child.
+template <class Isa>
 [[gnu::always_inline]] inline std::size_t marks_of_two(const u16* marks, const u32* entries) {
   const auto bytes = [&](u32 entry) { return reinterpret_cast<const u8*>(at_entry(marks, entry)); };
   std::size_t first = bytes(entries[0])[0];
@@ -14,8 +15,9 @@ namespace sapwood::detail {
   return first + bytes(entries[1])[1];
 }
 
+template <class Isa>
 [[gnu::always_inline]] inline std::size_t marks_of_four(const u16* marks, const u32* entries) {
-  return marks_of_two(marks, entries) + 4 * marks_of_two(marks, entries + 2);
+  return marks_of_two<Isa>(marks, entries) + 4 * marks_of_two<Isa>(marks, entries + 2);
 }
 
 template <class Isa, bool Eights>
@@ -29,7 +31,7 @@ template <class Isa, bool Eights>
     const u32* end = at + stride;
     if constexpr (Eights) {
       for (const u32* whole = at + stride / 8 * 8; at != whole; at += 8) {
-        const std::size_t smaller = marks_of_four(job.marks, at) + 16 * marks_of_four(job.marks, at + 4);
+        const std::size_t smaller = marks_of_four<Isa>(job.marks, at) + 16 * marks_of_four<Isa>(job.marks, at + 4);
         Isa::part_eight(at, smaller, sides.left, sides.right);
         const auto moved = static_cast<std::size_t>(__builtin_popcountll(smaller));
         sides.left += 8 - moved;
@@ -38,7 +40,7 @@ template <class Isa, bool Eights>
     }
     for (; at != end; at += 4) {
       const Four entries = *reinterpret_cast<const Four*>(at);
-      sides.add(entries, entries, static_cast<u32>(marks_of_four(job.marks, at)));
+      sides.add(entries, entries, static_cast<u32>(marks_of_four<Isa>(job.marks, at)));
     }
   }
 }
