@@ -16,7 +16,7 @@ class RankedSplitter final : public KeyedSplitter {
   };
 
   /// Makes room to keep columns presorted and histograms for subtraction, where they can pay. Above a tile, presorting
-  /// pays only in the few levels of a small table.
+  /// pays only in the few levels of a small table, or on threads, which share lists better than coarse bins.
   static constexpr void plan_extras(Setup& setup, bool has_tile) {
     const Parameters& p = setup.parameters;
     Extent& e = setup.extent;
@@ -25,8 +25,9 @@ class RankedSplitter final : public KeyedSplitter {
     const bool most_features = u64{4} * e.features_drawn >= setup.shape.features && p.max_bins == 0;
     if (setup.resources.strategy == Strategy::presorted) e.presorted_above = 0;
     // The tile of classes ranks each feature drawn in each node, which lists beat only if nearly all are drawn.
-    const bool beats_tile = e.of_classes ? u64{4} * e.features_drawn > u64{3} * setup.shape.features
-                                         : e.keeps_histograms && e.rows <= most_presorted_rows;
+    const bool beats_tile = e.of_classes
+                                ? u64{4} * e.features_drawn > u64{3} * setup.shape.features
+                                : e.keeps_histograms && (e.rows <= most_presorted_rows || threads_of(setup) > 1);
     if (setup.resources.strategy == Strategy::automatic && most_features && (!has_tile || beats_tile)) {
       e.presorted_above = most_histogram_codes(setup);
     }
