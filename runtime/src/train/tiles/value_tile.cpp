@@ -70,7 +70,7 @@ ListedNode* ValueTile::split(ListedNode* node, Cut& cut) {
   if (rows - smaller_rows >= maximum<u32>(task.min_split_rows, 2) && node->depth + 1 < task.max_depth) {
     node[1].lists = lists_.partition(node->lists, rows, smaller_rows);
   }
-  rows_.split_copies(cut, left_rows, left_sums, node[left_place], node[1 - left_place]);
+  rows_.split(cut, left_rows, left_sums, node[left_place], node[1 - left_place]);
   if (!cut.categorical) note_threshold(cut.feature);
   if (smaller_rows > 1) return node + 2;
   rows_.write_leaf(node[1]);

@@ -68,14 +68,9 @@ class ValueRows {
 
   /// Returns whether the loaded node's best cut gains enough, and if so writes its statistics.
   bool accept(const ValueNode& node, const Cut& cut);
-  /// Writes the split, and makes the children. The left one has the node's first rows, and these sums.
-  void split(const ValueNode& node, Cut& cut, u32 left_rows, const Block& left_sums, ValueNode& left,
-             ValueNode& right) {
-    left = right = node;
-    split_copies(cut, left_rows, left_sums, left, right);
-  }
-  /// The same, where both children start as copies of the node.
-  void split_copies(Cut& cut, u32 left_rows, const Block& left_sums, ValueNode& left, ValueNode& right) {
+  /// Writes the split, and turns two copies of its node into the children. The left one has the node's first rows, and
+  /// these sums.
+  void split(Cut& cut, u32 left_rows, const Block& left_sums, ValueNode& left, ValueNode& right) {
     const u64 path = left.path;
     left.depth = ++right.depth;
     left.end = right.begin += left_rows;
