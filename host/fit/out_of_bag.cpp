@@ -9,6 +9,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/require.hpp"
+#include "host/model/predict.hpp"
 #include "host/model/tally.hpp"
 #include "sapwood/predict.hpp"
 
@@ -87,7 +88,7 @@ void tally_batch(const Model& model, const Matrix& features, const LeftOut& left
   for (std::uint32_t row = first; row < end; ++row) {
     if (truth.weight(row) == 0) continue;
     const Prediction& prediction = predictions[row - first];
-    if (truth.classifies()) tally.add_label(row, prediction.label());
+    if (truth.classifies()) tally.add_label(row, static_cast<std::uint32_t>(prediction.label()));
     for (std::uint32_t k = 0; k < truth.spreads().size(); ++k) tally.add_value(row, k, prediction.value(k));
   }
 }

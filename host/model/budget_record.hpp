@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ struct BudgetRecord {
   std::size_t chosen = 0;
   /// An upper bound for a window model on a microcontroller, and otherwise 0.
   std::size_t ram_bytes = 0;
+  /// The score of always giving one answer: for a classifier, the class `baseline_class`.
+  std::optional<double> baseline{};
+  std::string baseline_class{};
 };
 
 }  // namespace sapwood

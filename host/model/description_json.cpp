@@ -47,6 +47,8 @@ Json write_budget(const BudgetRecord& record) {
                {"chosen", record.chosen}};
   if (record.budget.ram_bytes != 0) json["max_ram_bytes"] = record.budget.ram_bytes;
   if (record.ram_bytes != 0) json["ram_bytes"] = record.ram_bytes;
+  if (record.baseline) json["baseline"] = *record.baseline;
+  if (!record.baseline_class.empty()) json["baseline_class"] = record.baseline_class;
   for (const Candidate& candidate : record.candidates) {
     json["candidates"].push_back({{"kind", name_of(candidate.kind)},
                                   {"method", candidate.method},
@@ -87,6 +89,8 @@ BudgetRecord read_budget(const Json& json) {
   if (json.contains("max_ram_bytes")) record.budget.ram_bytes = read_count(json.at("max_ram_bytes"), SIZE_MAX);
   if (json.contains("ram_bytes")) record.ram_bytes = read_count(json.at("ram_bytes"), SIZE_MAX);
   record.metric = json.at("metric").get<std::string>();
+  if (json.contains("baseline")) record.baseline = json.at("baseline").get<double>();
+  record.baseline_class = json.value("baseline_class", "");
   record.validation = json.at("validation").get<std::string>();
   for (const Json& candidate : json.at("candidates")) record.candidates.push_back(read_candidate(candidate));
   if (record.candidates.empty()) throw Error("the budget has no candidates");

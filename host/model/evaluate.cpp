@@ -13,7 +13,8 @@ constexpr std::uint32_t chunk_values = 1U << 20;
 
 }  // namespace
 
-Metrics evaluate(const Model& model, const Dataset& data, const PredictOptions& options) {
+Metrics evaluate(const Model& model, const Dataset& data, const PredictOptions& options,
+                 std::optional<std::uint32_t> positive) {
   const Truth truth(model, data);
   Tally tally(truth);
   const std::uint32_t width = model.n_outputs();
@@ -29,11 +30,11 @@ Metrics evaluate(const Model& model, const Dataset& data, const PredictOptions& 
     predict(model, slice_rows(data.features, first, count), output, options);
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::size_t at = std::size_t{i} * width;
-      if (truth.classifies()) tally.add_class(first + i, labels[i], &probabilities[at], width);
+      if (truth.classifies()) tally.add_class(first + i, static_cast<std::uint32_t>(labels[i]), &probabilities[at]);
       for (std::uint32_t k = 0; k < truth.spreads().size(); ++k) tally.add_value(first + i, k, values[at + k]);
     }
   }
-  return tally.metrics();
+  return tally.metrics(positive);
 }
 
 std::vector<Metrics> evaluate_stages(const Model& model, const Dataset& data) {
@@ -52,14 +53,33 @@ std::vector<Metrics> evaluate_stages(const Model& model, const Dataset& data) {
       const Prediction& prediction = predictor.prediction();
       if (truth.classifies()) {
         prediction.probabilities(probabilities.data());
-        tally.add_class(row, prediction.label(), probabilities.data(), model.n_outputs());
+        tally.add_class(row, static_cast<std::uint32_t>(prediction.label()), probabilities.data());
       }
       for (std::uint32_t k = 0; k < truth.spreads().size(); ++k) tally.add_value(row, k, prediction.value(k));
     }
   }
   std::vector<Metrics> metrics(tallies.size());
-  std::ranges::transform(tallies, metrics.begin(), &Tally::metrics);
+  std::ranges::transform(tallies, metrics.begin(), [](const Tally& tally) { return tally.metrics(); });
   return metrics;
+}
+
+Baseline baseline_of(const Dataset& data, std::optional<std::uint32_t> positive) {
+  const Truth truth(data);
+  Tally tally(truth);
+  if (!truth.classifies()) {
+    for (std::uint32_t row = 0; row < truth.rows(); ++row) {
+      for (std::uint32_t k = 0; k < truth.means().size(); ++k) tally.add_value(row, k, truth.means()[k]);
+    }
+    return {0, tally.metrics()};
+  }
+  std::vector<double> weights(truth.classes() + 1);
+  for (std::uint32_t row = 0; row < truth.rows(); ++row) weights[truth.label(row)] += truth.weight(row);
+  weights.back() = 0;  // no model gives a label that it lacks any probability
+  const auto commonest = static_cast<std::uint32_t>(std::ranges::max_element(weights) - weights.begin());
+  for (std::uint32_t row = 0; row < truth.rows(); ++row) {
+    tally.add_class(row, commonest, weights[truth.label(row)] / truth.total_weight());
+  }
+  return {commonest, tally.metrics(positive)};
 }
 
 }  // namespace sapwood

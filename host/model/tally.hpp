@@ -1,101 +1,83 @@
 // Adds up the metrics of predictions, row by row.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
-#include "host/core/error.hpp"
-#include "host/model/evaluate.hpp"
+#include "host/model/metric.hpp"
 #include "host/model/scaled_weights.hpp"
+#include "sapwood/model.hpp"
 
 namespace sapwood {
 
 /// The targets and weights, and what the metrics need to know of them.
 class Truth {
  public:
-  Truth(const Model& model, const Dataset& data)
-      : data_(data), weights_(data.weights), classify_(model.header().task == Task::classify) {
-    if (model.header().task == Task::none) throw Error("this kind of model has no target to be scored against");
-    if (data.features.columns != model.n_features() || data.targets.rows != rows() ||
-        data.targets.columns != (classify_ ? 1 : model.n_outputs()) || (weighted() && data.weights.rows != rows())) {
-      throw Error(describe(Code::shape_mismatch));
-    }
-    for (std::uint32_t row = 0; row < rows(); ++row) total_weight_ += weight(row);
-    if (!(total_weight_ > 0)) throw Error("there are no rows, or none with any weight, to score");
-    if (classify_) return;
-    for (std::uint32_t k = 0; k < model.n_outputs(); ++k) spreads_.push_back(spread_of(k));
-  }
+  /// Of classes if `data` has any, and otherwise of values. Its features are not read. Both throw Error.
+  explicit Truth(const Dataset& data);
+  /// Also checks that the data suits the model.
+  Truth(const Model& model, const Dataset& data);
 
-  [[nodiscard]] bool classifies() const { return classify_; }
-  [[nodiscard]] std::uint32_t rows() const { return data_.features.rows; }
+  [[nodiscard]] bool classifies() const { return classes() != 0; }
+  [[nodiscard]] std::uint32_t classes() const { return data_.n_classes; }
+  [[nodiscard]] std::uint32_t rows() const { return data_.targets.rows; }
   [[nodiscard]] double target(std::uint32_t row, std::uint32_t k = 0) const { return data_.targets.at<double>(row, k); }
+  /// Numbers that the model lacks all count as one class after its own.
+  [[nodiscard]] std::uint32_t label(std::uint32_t row) const {
+    const double number = target(row);
+    return number >= 0 && number < classes() ? static_cast<std::uint32_t>(number) : classes();
+  }
   [[nodiscard]] double weight(std::uint32_t row) const { return weights_[row]; }
   [[nodiscard]] double total_weight() const { return total_weight_; }
-  /// For each regression output, the weighted sum of squares about its mean.
+  /// For each regression output, its weighted mean, and the weighted sum of squares about that.
+  [[nodiscard]] const std::vector<double>& means() const { return means_; }
   [[nodiscard]] const std::vector<double>& spreads() const { return spreads_; }
 
  private:
-  [[nodiscard]] bool weighted() const { return data_.weights.data != nullptr; }
+  void measure_output(std::uint32_t k);
 
-  /// Measured from the first target that has weight, so that a constant one has no spread at all.
-  [[nodiscard]] double spread_of(std::uint32_t k) const {
-    std::uint32_t first = 0;
-    while (weight(first) == 0) ++first;
-    const auto shifted = [&](std::uint32_t row) { return target(row, k) - target(first, k); };
-    double mean = 0;
-    double sum = 0;
-    for (std::uint32_t row = 0; row < rows(); ++row) mean += weight(row) / total_weight_ * shifted(row);
-    for (std::uint32_t row = 0; row < rows(); ++row) sum += weight(row) * std::pow(shifted(row) - mean, 2);
-    return sum;
-  }
-
-  const Dataset& data_;
+  Dataset data_;
   ScaledWeights weights_;
-  bool classify_;
   double total_weight_ = 0;
+  std::vector<double> means_;
   std::vector<double> spreads_;
 };
 
+/// The weights of the rows that have a class, of those that are given it, and of those that are both.
+struct ClassWeights {
+  double actual = 0;
+  double predicted = 0;
+  double right = 0;
+
+  [[nodiscard]] double f1() const { return actual + predicted > 0 ? 2 * right / (actual + predicted) : 1; }
+};
+
+/// It may be given only some of the rows. Their r2 is then still measured against the variance of all.
 class Tally {
  public:
-  explicit Tally(const Truth& truth) : truth_(truth), squares_(truth.spreads().size()) {}
+  explicit Tally(const Truth& truth)
+      : truth_(truth), classes_(truth.classifies() ? truth.classes() + 1 : 0), squares_(truth.spreads().size()) {}
 
-  /// For the accuracy alone.
-  void add_label(std::uint32_t row, double label) {
-    if (label == truth_.target(row)) right_ += truth_.weight(row);
-  }
+  /// For all but the log loss.
+  void add_label(std::uint32_t row, std::uint32_t label);
+  /// With the probability that was given to the row's own class.
+  void add_class(std::uint32_t row, std::uint32_t label, double probability);
+  /// With a probability for each class.
+  void add_class(std::uint32_t row, std::uint32_t label, const float* probabilities);
+  void add_value(std::uint32_t row, std::uint32_t k, double value);
 
-  void add_class(std::uint32_t row, double label, const float* probabilities, std::uint32_t classes) {
-    const double actual = truth_.target(row);
-    const double p = actual >= 0 && actual < classes ? probabilities[static_cast<std::uint32_t>(actual)] : 0.0F;
-    add_label(row, label);
-    loss_ -= truth_.weight(row) * std::log(std::max(p, 0x1p-52));
-  }
-
-  void add_value(std::uint32_t row, std::uint32_t k, double value) {
-    const double error = value - truth_.target(row, k);
-    squares_[k] += truth_.weight(row) * error * error;
-    absolute_ += truth_.weight(row) * std::abs(error);
-  }
-
-  [[nodiscard]] Metrics metrics() const {
-    const double weight = truth_.total_weight();
-    const auto outputs = static_cast<double>(squares_.size());
-    Metrics result{right_ / weight, loss_ / weight};
-    for (std::size_t k = 0; k < squares_.size(); ++k) {
-      const double spread = truth_.spreads()[k];
-      result.r2 += (spread > 0 ? 1 - squares_[k] / spread : squares_[k] == 0 ? 1 : 0) / outputs;
-      result.rmse += std::sqrt(squares_[k] / weight) / outputs;
-      result.mae = absolute_ / weight / outputs;
-    }
-    return result;
-  }
+  /// The last is for the labels that the model lacks.
+  [[nodiscard]] const std::vector<ClassWeights>& classes() const { return classes_; }
+  /// Some row with weight must have been added. positive_class() gives `positive`.
+  [[nodiscard]] Metrics metrics(std::optional<std::uint32_t> positive = {}) const;
 
  private:
+  [[nodiscard]] Metrics class_metrics(std::optional<std::uint32_t> positive) const;
+  [[nodiscard]] Metrics value_metrics() const;
+
   const Truth& truth_;
+  double weight_ = 0;
   double right_ = 0;
   double loss_ = 0;
   double absolute_ = 0;
+  std::vector<ClassWeights> classes_;
   std::vector<double> squares_;
 };
 

@@ -23,6 +23,29 @@ TEST_CASE("a classifier's metrics") {
   CHECK(evaluate(model, data).accuracy == Approx(0.8));
 }
 
+TEST_CASE("scores that go by class, and the baseline") {
+  const OwnedModel model = ModelBuilder(Link::share, 1, 2).add(split(0, 0.5F, label(0), label(1))).build();
+  // Class 0 has 2 rows, of which 1 is found. Class 1 has 4, which are all found.
+  const float x[] = {0, 1, 1, 1, 1, 1};
+  const double y[] = {0, 0, 1, 1, 1, 1};
+  const Dataset data{column(x, 6), column(y, 6), 2};
+  CHECK(evaluate(model, data).balanced_accuracy == 0.75);
+  CHECK(evaluate(model, data).f1 == Approx((2.0 / 3 + 8.0 / 9) / 2));
+  CHECK(evaluate(model, data, {}, 0).f1 == Approx(2.0 / 3));
+
+  CHECK(positive_class({"fault", "ok"}, data) == 0U);
+  CHECK(positive_class({"fault", "ok"}, data, 0) == 1U);
+  CHECK(positive_class({"0", "1"}, data) == 1U);
+  CHECK(!positive_class({"a", "b", "c"}, data));
+
+  const Baseline baseline = baseline_of(data, 0);
+  CHECK(baseline.label == 1);
+  CHECK(baseline.metrics.accuracy == Approx(4.0 / 6));
+  CHECK(baseline.metrics.f1 == 0);
+  CHECK(baseline.metrics.log_loss == Approx(-(std::log(1.0 / 3) + 2 * std::log(2.0 / 3)) / 3));
+  CHECK(baseline_of({column(x, 6), column(y, 6)}).metrics.mae == Approx(4.0 / 9));
+}
+
 TEST_CASE("a regressor's metrics, at a large offset and by stage") {
   ModelBuilder builder(Link::identity, 1);
   builder.offsets = {1e12};
