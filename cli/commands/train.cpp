@@ -108,7 +108,7 @@ class Train final : public Command {
     const Dataset validation = validation_rows.dataset();
     SearchOptions options = search_options();
     if (!validation_.empty()) options.validation = &validation;
-    options.groups = table.groups;
+    options.groups = table.rows.groups.numbers;
     const BudgetedFit result =
         fit_to_budget(table.rows.dataset(), table.description, budget_, showing_progress(options));
     save(result.file, report::training_summary(result.file, result.fit, table.rows.count, table.rows.notes));

@@ -131,6 +131,7 @@ void LogBuilder::add_recordings(tables::Table& table, const Selection& selection
     if (selection.group && group.value().empty()) throw Error(log.place(at) + ": the group is missing");
     const std::string own = selection.recording ? recording.value() : group.value();
     const auto number = groups_.try_emplace(group.value(), static_cast<std::uint32_t>(groups_.size())).first->second;
+    if (number == log.group_names.size()) log.group_names.push_back(group.value());
     log.recordings.push_back({own.empty() ? name : several_files_ ? name + ":" + own : own, at, number});
   }
 }

@@ -178,7 +178,7 @@ void add_model_targets(std::vector<FileTargets>& files, const Description& descr
                        timeline::Log& log) {
   if (description.classes.empty()) return add_outputs(files, description.targets.size(), log);
   const std::string fault = add_labels(files, description.classes, log);
-  if (fault.empty()) return;
+  if (fault.empty() || wanted == tables::Targets::open) return;
   if (wanted == tables::Targets::known) throw Error(fault);
   log.notes.push_back(fault + "; windows with such labels count as wrong");
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
@@ -29,6 +30,7 @@ Columns features_by_position(const TableReader& reader, std::size_t count, const
   for (const std::string& name : roles.targets) other[reader.require(name, "for --target")] = true;
   for (const std::string& name : roles.ignored) other[reader.require(name, "for --ignore")] = true;
   if (!roles.weight.empty()) other[reader.require(roles.weight, "for --weight")] = true;
+  if (!roles.group.empty()) other[reader.require(roles.group, "for --group")] = true;
   Columns columns;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (!other[column] && !names[column].empty()) columns.push_back(column);
@@ -74,7 +76,7 @@ Columns find_targets(const TableReader& reader, const Description& description, 
 void read_labels(Column& column, const std::vector<std::string>& classes, Targets targets, Rows& rows) {
   rows.n_classes = static_cast<std::uint32_t>(classes.size());
   const Unknown unknown = recode(column, classes, static_cast<float>(classes.size()));
-  if (unknown.cells == 0) return;
+  if (unknown.cells == 0 || targets == Targets::open) return;
   const std::string fault = fmt::format("{}: {} is not one of the model's classes",
                                         column.place(unknown.first->first_line), quote(unknown.first->text));
   if (targets == Targets::known) throw Error(fmt::format("{}, which are {}", fault, list_text(classes)));
@@ -100,6 +102,22 @@ void read_feature(Column& column, const FeatureDescription& feature, Rows& rows)
   rows.add_feature(column.floats(), column.is_text());
 }
 
+/// Rows may be grouped by one of the model's features, such as a site or a gear.
+Groups groups_by_feature(const Rows& rows, std::uint32_t column, const FeatureDescription& feature) {
+  const Matrix features = rows.dataset().features;
+  Groups groups;
+  std::map<std::string, std::uint32_t> numbers;
+  for (std::uint32_t row = 0; row < rows.count; ++row) {
+    const auto value = features.at<float>(row, column);
+    std::string name = std::isnan(value) ? "(missing)" : fmt::format("{}", value);
+    if (!std::isnan(value) && !feature.categories.empty()) name = feature.categories[static_cast<std::size_t>(value)];
+    const auto [found, is_new] = numbers.try_emplace(name, static_cast<std::uint32_t>(numbers.size()));
+    if (is_new) groups.names.push_back(name);
+    groups.numbers.push_back(found->second);
+  }
+  return groups;
+}
+
 /// A spreadsheet saves an empty cell of a lone column as a blank line, and the answers would then not line up.
 void note_blank_lines(const Table& table, const std::string& file, Rows& rows) {
   if (table.columns.size() != 1 || table.columns[0].is_text()) return;
@@ -119,8 +137,9 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   std::vector<Reading> readings(reader.layout().names.size(), Reading::skip);
   const auto claim = [&](std::size_t column, Reading reading) {
     if (readings[column] != Reading::skip) {
-      throw Error(fmt::format("{}: the column {} would have to serve as two of the features, targets and weights",
-                              reader.file(), quote(reader.layout().names[column])));
+      throw Error(
+          fmt::format("{}: the column {} would have to serve as two of the features, targets, weights and groups",
+                      reader.file(), quote(reader.layout().names[column])));
     }
     readings[column] = reading;
     return column;
@@ -139,6 +158,11 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   for (const std::size_t column : outputs) claim(column, classify ? Reading::texts : Reading::doubles);
   const bool weighted = targets != Targets::unused && !roles.weight.empty();
   const std::size_t weight = weighted ? claim(reader.require(roles.weight, "for --weight"), Reading::doubles) : 0;
+  const bool grouped = !roles.group.empty();
+  const std::size_t group = grouped ? reader.require(roles.group, "for --group") : SIZE_MAX;
+  const auto group_feature = static_cast<std::uint32_t>(std::ranges::find(features, group) - features.begin());
+  const bool group_is_feature = group_feature < features.size();
+  if (grouped && !group_is_feature) claim(group, Reading::texts);
 
   Table table = reader.read(readings);
   Rows rows;
@@ -148,6 +172,7 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
   if (rows.count == 0 && !outputs.empty()) throw Error(fmt::format("{} has no row with a target", reader.file()));
   if (weighted) rows.weights = take_weights(table.columns[weight], table.lines, keep);
+  if (grouped && !group_is_feature) rows.groups = take_groups(table.columns[group], table.lines, keep);
   for (const std::size_t column : outputs) {
     table.columns[column].keep_rows(keep);
     rows.add_target(table.columns[column]);
@@ -156,6 +181,7 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
     if (rows.count != table.rows) table.columns[features[f]].keep_rows(keep);
     read_feature(table.columns[features[f]], description.features[f], rows);
   }
+  if (group_is_feature) rows.groups = groups_by_feature(rows, group_feature, description.features[group_feature]);
   return rows;
 }
 

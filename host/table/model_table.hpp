@@ -11,6 +11,8 @@ enum class Targets : std::uint8_t {
   scored,
   /// The same, but such a label is an error.
   known,
+  /// The same, but such labels are expected, as when the one class is "normal".
+  open,
 };
 
 /// `roles.targets` stands in for the model's target names. If the table has no header, or `model_is_named` is false,

@@ -7,6 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
+#include "host/table/vocabulary.hpp"
 
 namespace sapwood::tables {
 
@@ -66,6 +67,18 @@ std::vector<double> take_weights(Column& column, const RowLines& lines, const st
   }
   column.keep_rows(keep);
   return std::move(column.doubles());
+}
+
+Groups take_groups(Column& column, const RowLines& lines, const std::vector<bool>& keep) {
+  Groups groups{{}, vocabulary_of(column).names};
+  recode(column, groups.names, NAN);
+  for (std::size_t row = 0; row < keep.size(); ++row) {
+    if (!keep[row]) continue;
+    const float group = column.floats().span()[row];
+    if (std::isnan(group)) throw Error(column.place(lines.line_of(row)) + ": the group is missing");
+    groups.numbers.push_back(static_cast<std::uint32_t>(group));
+  }
+  return groups;
 }
 
 }  // namespace sapwood::tables

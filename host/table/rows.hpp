@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/model/groups.hpp"
 #include "host/table/reader.hpp"
 #include "sapwood/data.hpp"
 
@@ -22,6 +23,7 @@ struct Rows {
   std::uint32_t n_targets = 0;
   /// Empty for equal weights.
   std::vector<double> weights;
+  Groups groups;
   /// What the user should know of how the table was read.
   std::vector<std::string> notes;
 
@@ -39,5 +41,7 @@ std::vector<bool> rows_with_targets(Table& table, const std::vector<std::size_t>
 
 /// The weights of the rows that `keep` marks. Throws for one that is missing, negative or infinite.
 std::vector<double> take_weights(Column& column, const RowLines& lines, const std::vector<bool>& keep);
+/// The same for a text column of groups. Throws for one that is missing.
+Groups take_groups(Column& column, const RowLines& lines, const std::vector<bool>& keep);
 
 }  // namespace sapwood::tables

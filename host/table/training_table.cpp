@@ -120,18 +120,6 @@ void read_targets(Table& table, const Selection& selection, TrainingTable& resul
   }
 }
 
-std::vector<std::uint32_t> read_groups(Column& column, const RowLines& lines, const std::vector<bool>& keep) {
-  recode(column, vocabulary_of(column).names, NAN);
-  std::vector<std::uint32_t> groups;
-  for (std::size_t row = 0; row < keep.size(); ++row) {
-    if (!keep[row]) continue;
-    const float group = column.floats().span()[row];
-    if (std::isnan(group)) throw Error(column.place(lines.line_of(row)) + ": the group is missing");
-    groups.push_back(static_cast<std::uint32_t>(group));
-  }
-  return groups;
-}
-
 bool is_identifier(const Column& column, const Vocabulary& values) {
   const std::size_t count = values.names.size();
   if (count > format::max_categories) return 2 * count > values.cells || column.overflowed();
@@ -247,7 +235,7 @@ TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles,
   rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
   if (rows.count == 0) throw Error(fmt::format("{}: no row has a target", reader.file()));
   if (selection.weight) rows.weights = take_weights(table.columns[*selection.weight], table.lines, keep);
-  if (selection.group) result.groups = read_groups(table.columns[*selection.group], table.lines, keep);
+  if (selection.group) rows.groups = take_groups(table.columns[*selection.group], table.lines, keep);
   for (const std::size_t index : selection.targets) {
     table.columns[index].keep_rows(keep);
     rows.add_target(table.columns[index]);

@@ -24,8 +24,6 @@ struct TrainingTable {
   Rows rows;
   Description description;
   Task task = Task::none;
-  /// With a group column, a number for each row.
-  std::vector<std::uint32_t> groups;
 };
 
 /// The task for a target with these values. Throws, asking for --task, where either could be meant.

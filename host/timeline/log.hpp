@@ -52,6 +52,8 @@ struct Log {
   /// In order, and none is empty.
   std::vector<LoggedRecording> recordings;
   bool is_grouped = false;
+  /// By the groups' numbers.
+  std::vector<std::string> group_names;
   /// The rows that follow a blank line, in order.
   std::vector<std::uint32_t> after_blanks;
 

@@ -133,6 +133,7 @@ Timeline cut(Log& log, const Clock& clock, const WindowOptions& window) {
   }
   move_values(log, whole, timeline);
   timeline.logged = std::move(log.recordings);
+  if (log.is_grouped) timeline.group_names = std::move(log.group_names);
   timeline.window = window;
   timeline.notes = std::move(log.notes);
   return timeline;

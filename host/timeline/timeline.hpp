@@ -29,6 +29,8 @@ struct Timeline {
   /// One for each of `starts`.
   std::vector<Origin> origins;
   std::vector<LoggedRecording> logged;
+  /// By the numbers in `groups`. Empty unless the user has grouped the recordings.
+  std::vector<std::string> group_names;
   /// The channels, the time and the rate. The other names are the caller's to give.
   RecordingColumns columns;
   WindowOptions window;
