@@ -1,4 +1,4 @@
-foreach(library core model window settings timeline fit target budget)
+foreach(library core model window settings timeline fit target budget table recordings report)
   add_subdirectory(${library})
 endforeach()
 
@@ -7,10 +7,3 @@ add_library(sapwood_host INTERFACE)
 add_library(sapwood::host ALIAS sapwood_host)
 target_include_directories(sapwood_host INTERFACE include)
 target_link_libraries(sapwood_host INTERFACE sapwood::budget)
-
-# The Python module links none of these, and so needs none of their dependencies.
-if(SAPWOOD_CLI)
-  add_subdirectory(table)
-  add_subdirectory(recordings)
-  add_subdirectory(report)
-endif()

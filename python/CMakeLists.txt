@@ -7,7 +7,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-target_link_libraries(sapwood_python PRIVATE sapwood::host sapwood::timeline)
+target_link_libraries(sapwood_python PRIVATE sapwood::host sapwood::recordings sapwood::report)
 # The project's warnings are not for nanobind's own sources.
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)

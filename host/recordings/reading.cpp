@@ -126,34 +126,52 @@ std::optional<std::string> known_label(const DataFile& file, const Description& 
   return std::nullopt;
 }
 
-}  // namespace
-
-TrainingRecordings read_for_training(const Input& input, std::optional<Task> task,
-                                     const timeline::WindowRequest& window) {
-  std::optional<FirstFile> first;
+TrainingLog read_with_first_file(const Input& input, std::optional<Task> task, std::optional<FirstFile>& first) {
   LogBuilder builder = read_files(input, [&](const DataFile&, const tables::TableReader& reader, std::string&) {
     Selection selection = select_for_training(reader, input.roles, task);
     if (!first) first = {reader.layout().names, reader.layout().has_header, selection};
     return selection;
   });
   note_assumptions(*first, input.roles, builder.log.notes);
-  TrainingRecordings result;
+  TrainingLog result;
   Description& description = result.description;
   if (task != Task::none) {
     description.targets = settle_targets(*first, input.roles, builder);
     if (input.roles.targets.empty() && !task) task = Task::classify;
     result.task = add_training_targets(builder.targets, task, description, builder.log);
   }
-  result.timeline = timeline::cut_for_training(std::move(builder.log), window);
-  RecordingColumns& columns = description.recordings.emplace(result.timeline.columns);
+  RecordingColumns& columns = description.recordings.emplace();
   columns.recording = first->name(first->selection.recording);
   columns.group = first->name(first->selection.group);
-  columns.ignored = columns_to_ignore(*first, input.roles, description);
+  result.log = std::move(builder.log);
+  return result;
+}
+
+}  // namespace
+
+TrainingLog read_training_log(const Input& input, std::optional<Task> task) {
+  std::optional<FirstFile> first;
+  return read_with_first_file(input, task, first);
+}
+
+TrainingRecordings read_for_training(const Input& input, std::optional<Task> task,
+                                     const timeline::WindowRequest& window) {
+  std::optional<FirstFile> first;
+  TrainingLog read = read_with_first_file(input, task, first);
+  TrainingRecordings result{timeline::cut_for_training(std::move(read.log), window), read.description, read.task};
+  RecordingColumns& columns = result.description.recordings.emplace(result.timeline.columns);
+  columns.recording = read.description.recordings->recording;
+  columns.group = read.description.recordings->group;
+  columns.ignored = columns_to_ignore(*first, input.roles, result.description);
   return result;
 }
 
 timeline::Timeline read_for_model(const Input& input, const Description& description, const WindowOptions& window,
                                   tables::Targets targets) {
+  return timeline::cut_for_model(read_model_log(input, description, targets), *description.recordings, window);
+}
+
+timeline::Log read_model_log(const Input& input, const Description& description, tables::Targets targets) {
   const bool needs_targets = targets != tables::Targets::unused;
   const std::size_t given = input.roles.targets.size();
   if (needs_targets && given != 0 && given != description.targets.size()) {
@@ -180,7 +198,7 @@ timeline::Timeline read_for_model(const Input& input, const Description& descrip
         description.classes.empty() ? "no number" : "none of the classes " + list_text(description.classes)));
   }
   if (needs_targets) add_model_targets(builder.targets, description, targets, builder.log);
-  return timeline::cut_for_model(std::move(builder.log), *description.recordings, window);
+  return std::move(builder.log);
 }
 
 }  // namespace sapwood::recordings

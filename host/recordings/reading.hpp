@@ -20,4 +20,14 @@ TrainingRecordings read_for_training(const Input& input, std::optional<Task> tas
 timeline::Timeline read_for_model(const Input& input, const Description& description, const WindowOptions& window,
                                   tables::Targets targets);
 
+/// The first halves of those two, for Python to show the samples as they were logged.
+struct TrainingLog {
+  timeline::Log log;
+  /// With no features. Its `recordings` only names the columns of the recording and the group.
+  Description description;
+  Task task = Task::none;
+};
+TrainingLog read_training_log(const Input& input, std::optional<Task> task);
+timeline::Log read_model_log(const Input& input, const Description& description, tables::Targets targets);
+
 }  // namespace sapwood::recordings

@@ -12,7 +12,9 @@ from typing_extensions import Self
 from . import _core
 from ._estimator import Classifier, Estimator, Regressor
 from ._model import FilePath, Input, Layout, Model
-from ._settings import RandomState, progress_report, settings_of, threads_for
+from ._progress import progress
+from ._settings import RandomState, settings_of
+from ._threads import threads_for
 
 
 class Candidate(NamedTuple):
@@ -69,7 +71,7 @@ class _Budgeted(Estimator):
         """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
         budget = make_budget(self.flash, self.cpu, self.input, self.layout, self.max_instructions)
         check_consistent_length(X, groups)
-        with self._kept_on_failure():
+        with self._kept_on_failure(), progress(self.verbose, "search") as report:
             examples = self._examples(X, y, sample_weight)
             file = _core.fit_to_budget(
                 examples.rows,
@@ -79,7 +81,7 @@ class _Budgeted(Estimator):
                 threads_for(self.n_jobs),
                 self._validation(examples, X_val, y_val, sample_weight_val),
                 [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),
-                progress_report(self.verbose),
+                report,
             )
         assert file.budget is not None
         self.model_ = Model(file, examples.classes)

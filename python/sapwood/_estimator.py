@@ -11,7 +11,7 @@ from numbers import Integral
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_X_y
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
@@ -21,8 +21,11 @@ from . import _core
 from ._core import Answer
 from ._model import Model
 from ._notices import note_labels, warn
-from ._settings import RandomState, declared_columns, progress_report, settings_of, threads_for
+from ._progress import progress
+from ._settings import RandomState, declared_columns, settings_of
+from ._summary import Summarised
 from ._table import Table, describe, readable
+from ._threads import threads_for
 from ._tree import Array
 
 _P = ParamSpec("_P")
@@ -63,7 +66,7 @@ def of_model(method: Callable[Concatenate[Model, _P], _R]) -> Callable[Concatena
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Estimator(BaseEstimator):
+class Estimator(Summarised):
     _kind: ClassVar[str]
 
     random_state: RandomState = None
@@ -178,16 +181,17 @@ class Estimator(BaseEstimator):
             parameters["n_estimators"] = int(total) - earlier.n_stages
         if callable(oob_score := getattr(self, "oob_score", False)):
             raise _core.Error("oob_score must be True or False: the score is accuracy or R2")
-        file, score = _core.fit(
-            examples.rows,
-            self._kind,
-            settings_of(parameters, self.random_state, examples.description, examples.classes),
-            threads_for(self.n_jobs),
-            bool(oob_score),
-            validation,
-            earlier,
-            progress_report(self.verbose),
-        )
+        with progress(self.verbose, self._kind, len(examples.classes)) as report:
+            file, score = _core.fit(
+                examples.rows,
+                self._kind,
+                settings_of(parameters, self.random_state, examples.description, examples.classes),
+                threads_for(self.n_jobs),
+                bool(oob_score),
+                validation,
+                earlier,
+                report,
+            )
         self.model_: Model = Model(file, examples.classes)
         self.__dict__.pop("oob_score_", None)
         if score is not None:

@@ -16,8 +16,9 @@ from ._core import Answer
 from ._labels import labels_of
 from ._notices import warn
 from ._recordings import Recordings, Windows, cut_for_model, windows_of
-from ._settings import threads_for
+from ._summary import html_table, one_line
 from ._table import Table
+from ._threads import threads_for
 from ._tree import Array, Tree
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -77,12 +78,25 @@ class Model:
         return _unpickle, (self.to_bytes(), self.classes)
 
     def __repr__(self) -> str:
-        return f"<sapwood.Model: {self.kind}, {self.n_trees} trees, {len(self.features)} features>"
+        return one_line(self)
+
+    def _repr_html_(self) -> str:
+        return html_table(self)
 
     @property
     def kind(self) -> str:
         """As the command's `--model`, such as forest or boost."""
         return self._file.kind
+
+    @property
+    def task(self) -> str:
+        """One of classify, regress and none."""
+        return self._file.task
+
+    @property
+    def targets(self) -> list[str]:
+        """The names of the columns that it predicts."""
+        return self._file.description.targets
 
     @property
     def n_trees(self) -> int:

@@ -1,8 +1,6 @@
 """An estimator's parameters, as the values that the library's one table of settings takes."""
 
-import os
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -68,29 +66,6 @@ def settings_of(
         settings["monotonic_cst"] = _directions(directions, description.features)
     seed = random_state if isinstance(random_state, Integral) else check_random_state(random_state).randint(2**31)
     return settings | {"seed": _value(seed)}
-
-
-def threads_for(n_jobs: int | None) -> int:
-    """None is all cores, or OMP_NUM_THREADS, which joblib and Dask set to share the cores among their workers."""
-    if n_jobs is None:
-        limit = os.environ.get("OMP_NUM_THREADS", "")
-        return int(limit) if limit.isdecimal() and int(limit) > 0 else _core.available_cores()
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise _core.Error(f"n_jobs is {n_jobs!r}, but must be None or a whole number other than 0")
-    return int(n_jobs) if n_jobs > 0 else max(_core.available_cores() + 1 + int(n_jobs), 1)
-
-
-def progress_report(verbose: int) -> Callable[[int, int], None] | None:
-    """Prints a line whenever another tenth is done."""
-    shown = 0
-
-    def report(done: int, total: int) -> None:
-        nonlocal shown
-        if (tenths := 10 * done // max(total, 1)) > shown:
-            shown = tenths
-            print(f"sapwood: {done} of {total}", file=sys.stderr)
-
-    return report if verbose else None
 
 
 def declared_columns(declared: Any, names: list[str] | None, width: int) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 from typing_extensions import Self
 
@@ -14,14 +14,17 @@ from ._budget import Candidate, make_budget
 from ._estimator import of_model
 from ._model import FilePath, Layout, Model
 from ._notices import note_labels, warn
+from ._progress import progress
 from ._recordings import Recordings, Samples, cut_for_model
-from ._settings import RandomState, progress_report, settings_of, threads_for
+from ._settings import RandomState, settings_of
+from ._summary import Summarised
 from ._table import describe
+from ._threads import threads_for
 from ._tree import Array
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class _Windowed(BaseEstimator):
+class _Windowed(Summarised):
     #: Samples, or a duration like "2.5s" or "500ms".
     window: int | str = field(default=128, kw_only=False)
     #: The same. None is half a window.
@@ -77,8 +80,9 @@ class _Windowed(BaseEstimator):
             if seen.unknown_labels:
                 raise _core.Error(f"validation has the label {seen.unknown_labels[0]!r}, which y lacks")
         settings = settings_of(fixed, self.random_state, description, classes)
-        threads, report = threads_for(self.n_jobs), progress_report(self.verbose)
-        file, notes = _core.fit_windows(timeline, description, budget, kind, settings, threads, held_out, report)
+        threads = threads_for(self.n_jobs)
+        with progress(self.verbose, kind if budget is None else "search", len(classes)) as report:
+            file, notes = _core.fit_windows(timeline, description, budget, kind, settings, threads, held_out, report)
         for note in notes:
             warn(note)
         self.model_ = Model(file, classes)
