@@ -9,19 +9,10 @@
 #include "host/core/text.hpp"
 #include "host/recordings/files.hpp"
 #include "host/recordings/reading.hpp"
+#include "host/table/option_values.hpp"
 
 namespace sapwood::cli {
 namespace {
-
-constexpr Choice<char> decimal_marks[] = {{'.', "."}, {',', ","}};
-constexpr Choice<char> thousands_marks[] = {{',', ","}, {'.', "."}, {'\'', "'"}, {' ', " "}, {' ', "space"}};
-
-char parse_separator(const std::string& text) {
-  if (text == "tab" || text == "\\t") return '\t';
-  if (text == "space") return ' ';
-  if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text[0];
-  throw Error("it takes one character other than a quote, or the word tab or space");
-}
 
 ModelData read_windows(const ModelInput& input, const ModelFile& file, tables::Targets targets) {
   const WindowOptions window = window_of(file.model());
@@ -43,13 +34,11 @@ void declare_table_options(Syntax& syntax, tables::TableOptions& options) {
                 "The first row is data, and the columns are 1, 2, 3 and so on",
                 [&](bool header) { options.header = header; });
   syntax.option("--separator", "CHAR|tab|space", "Between cells (found from the first rows)",
-                [&](const std::string& text) { options.separator = parse_separator(text); });
+                [&](const std::string& text) { options.separator = tables::parse_separator(text); });
   syntax.option("--decimal", ".|,", "The decimal mark (found from the numbers)",
-                [&](const std::string& text) { options.decimal = choose_exactly(text, decimal_marks).value; });
-  syntax.option("--thousands", ",|.|'|space", "What groups digits (nothing)", [&](const std::string& text) {
-    options.thousands = choose_exactly(text, thousands_marks).value;
-    if (options.thousands == options.decimal) throw Error("it cannot be the decimal mark as well");
-  });
+                [&](const std::string& text) { options.decimal = tables::parse_decimal(text); });
+  syntax.option("--thousands", ",|.|'|space", "What groups digits (nothing)",
+                [&](const std::string& text) { options.thousands = tables::parse_thousands(text, options.decimal); });
   syntax.option("--skip-rows", "N", "Lines to pass over at the top, such as a title",
                 [&](const std::string& text) { options.skip_rows = parse_count(text, 0); });
   syntax.flag("--units-row", "Pass over the row below the header", options.units_row);

@@ -14,6 +14,7 @@
 #include "host/core/require.hpp"
 #include "host/model/description_json.hpp"
 #include "host/model/fingerprint.hpp"
+#include "host/model/foreign_file.hpp"
 #include "host/model/front_end.hpp"
 #include "sapwood/model_writer.hpp"
 
@@ -87,8 +88,10 @@ std::vector<unsigned char> with_description(const Model& model, const Descriptio
 Model open_model(const ModelBytes& bytes, const std::string& name) {
   Model model;
   const Status status = model.open({bytes.data(), bytes.size()});
-  if (!status.ok()) throw Error(fmt::format("{}: {}", name, describe(status.code)));
-  return model;
+  if (status.ok()) return model;
+  const std::string advice = advice_on_foreign({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  throw Error(
+      fmt::format("{}: {}", name, advice.empty() ? describe(status.code) : "this is not a sapwood model: " + advice));
 }
 
 void Provenance::add_trees(std::uint64_t seed, std::uint32_t trees) {

@@ -1,4 +1,4 @@
-"""scikit-learn's own checks of an estimator. docs/python.md lists the expected failures."""
+"""scikit-learn's own checks of an estimator. docs/python-estimators.md lists the expected failures."""
 
 import pytest
 import sklearn.ensemble
