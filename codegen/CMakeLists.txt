@@ -33,7 +33,7 @@ string(REGEX REPLACE "(_t|float)\\* ?" "\\1 *" text "${text}")
 sapwood_embed_text(codegen/api/links.h.hpp "constexpr std::string_view links_text = R\"c(${text})c\";" ${links})
 
 # So do its windows.
-foreach(file samples signals features)
+foreach(file samples signals features smoothing)
   set(source ${PROJECT_SOURCE_DIR}/runtime/src/window/${file}.h)
   file(READ ${source} text)
   string(REPLACE "window_" "@_window_" text "${text}")

@@ -40,8 +40,9 @@ std::vector<unsigned char> head_with(const Model& model, const FrontEnd& front_e
   for (std::uint32_t k = 0; k < header.n_sums(); ++k) writer.set_base(k, model.base()[k]);
   for (std::uint32_t k = 0; header.has_offsets() && k < header.n_outputs; ++k) writer.set_offset(k, model.offset(k));
   require(writer.add_required_section(format::window_section, {section.data(), section.size()}));
-  if (const ConstBytes calibration = model.required_section(format::calibration_section); calibration.data != nullptr) {
-    require(writer.add_required_section(format::calibration_section, calibration));
+  for (const std::uint32_t tag : {format::calibration_section, format::operating_point_section}) {
+    const ConstBytes payload = model.required_section(tag);
+    if (payload.data != nullptr) require(writer.add_required_section(tag, payload));
   }
   return bytes;
 }

@@ -151,6 +151,10 @@ std::string difference(const Description& a, const Description& b) {
 
 /// A stripped file has no record of its budget, but still has its calibration.
 void refuse_budgeted(const ModelFile& file, const char* action) {
+  if (file.model().operating_point() != nullptr) {
+    throw Error(fmt::format("{} cannot be {}: its threshold for alarms holds for its own trees alone; train it again",
+                            file.name(), action));
+  }
   if (!file.provenance().budget && file.model().calibration() == nullptr) return;
   throw Error(
       fmt::format("{} cannot be {}: it was trained to a flash budget, and more trees would break that{}; "

@@ -13,7 +13,8 @@ ModelFile merge(std::span<const ModelFile> parts);
 
 /// What keeps trees from being put together, for people. Empty if nothing does.
 std::string difference(const Description& a, const Description& b);
-/// Throws Error, saying that the model cannot be `action`, if it was trained to a flash budget.
+/// Throws Error, saying that the model cannot be `action`, if it was trained to a flash budget or has an operating
+/// point.
 void refuse_budgeted(const ModelFile& file, const char* action);
 
 }  // namespace sapwood

@@ -24,6 +24,7 @@ BatchOutput from_row(BatchOutput output, std::size_t row, const Model& model, st
   };
   const Outputs outputs = outputs_of(model.header());
   skip(output.labels, outputs.labels);
+  skip(output.confidences, outputs.labels);
   skip(output.probabilities, outputs.probabilities);
   skip(output.scores, outputs.scores + outputs.anomaly_scores);
   skip(output.values, outputs.values);

@@ -22,7 +22,16 @@ Prediction predict(sapwood_learner* learner, const void* row) {
 }  // namespace
 
 int32_t sapwood_classify(sapwood_learner* learner, const void* row) {
-  return does(inside(learner), Task::classify) ? static_cast<int32_t>(predict(learner, row).label()) : -1;
+  if (!does(inside(learner), Task::classify)) return -1;
+  return static_cast<int32_t>(predict(learner, row).label_at(inside(learner).core.model().operating_point()));
+}
+
+int32_t sapwood_classify_confidence(sapwood_learner* learner, const void* row, uint8_t* percent) {
+  *percent = 0;
+  if (!does(inside(learner), Task::classify)) return -1;
+  const Prediction prediction = predict(learner, row);
+  *percent = prediction.confidence();
+  return static_cast<int32_t>(prediction.label());
 }
 
 bool sapwood_probabilities(sapwood_learner* learner, const void* row, float* probabilities) {

@@ -96,7 +96,16 @@ sapwood_outputs sapwood_predictor_outputs(const sapwood_predictor* predictor) {
 
 int32_t sapwood_predict_class(sapwood_predictor* predictor, const void* row) {
   if (count_of(predictor, &sapwood_outputs::probabilities, SIZE_MAX) == 0) return -1;
-  return static_cast<int32_t>(walk_trees(predictor, row).label());
+  // label() would link what only staged predictions need.
+  return static_cast<int32_t>(walk_trees(predictor, row).label_at(state_of(predictor).model.operating_point()));
+}
+
+int32_t sapwood_predict_confidence(sapwood_predictor* predictor, const void* row, uint8_t* percent) {
+  *percent = 0;
+  if (count_of(predictor, &sapwood_outputs::probabilities, SIZE_MAX) == 0) return -1;
+  const Prediction prediction = walk_trees(predictor, row);
+  *percent = prediction.confidence();
+  return static_cast<int32_t>(prediction.label());
 }
 
 float sapwood_predict_anomaly_score(sapwood_predictor* predictor, const void* row) {

@@ -13,7 +13,12 @@ struct [[gnu::may_alias]] CWindow {
   WindowCore core;
 };
 
+struct [[gnu::may_alias]] CSmoother {
+  Smoother smoother;
+};
+
 static_assert(sizeof(CWindow) <= sizeof(sapwood_window));
+static_assert(sizeof(CSmoother) <= sizeof(sapwood_smoother));
 
 constexpr bool macros_are_enough() {
   for (std::uint32_t channels = 1; channels <= 36; ++channels) {
@@ -67,4 +72,10 @@ size_t sapwood_window_features(const sapwood_window* window, int16_t* out, size_
 
 sapwood_status sapwood_add_window(sapwood_learner* learner, const sapwood_window* window) {
   return to_c(inside(learner).core.add_window(core_of(window).section()));
+}
+
+void sapwood_smoother_init(sapwood_smoother* smoother, uint32_t length) { new (smoother) CSmoother{Smoother(length)}; }
+
+int32_t sapwood_smooth(sapwood_smoother* smoother, int32_t label) {
+  return reinterpret_cast<CSmoother*>(smoother)->smoother.smooth(label);
 }

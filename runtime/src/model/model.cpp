@@ -198,26 +198,33 @@ bool head_fits(const Model& model) {
   return bytes != 0 && bytes % 4 == 0 && bytes < room && detail::required_sections(model).is_whole();
 }
 
-bool knows_required_sections(const Model& model) {
+bool valid_calibration(const Header& h, ConstBytes payload) {
+  const auto* calibration = static_cast<const format::Calibration*>(payload.data);
+  return h.task == Task::classify && payload.size == sizeof(*calibration) + sizeof(std::uint16_t) * h.n_outputs &&
+         calibration->ceiling != 0 && calibration->shift <= format::Calibration::max_shift;
+}
+
+bool valid_operating_point(const Header& h, ConstBytes payload) {
+  const auto* point = static_cast<const format::OperatingPoint*>(payload.data);
+  return h.task == Task::classify && h.n_outputs >= 2 && payload.size == sizeof(*point) && point->normal < h.n_outputs;
+}
+
+bool valid_window(const Header& h, ConstBytes payload) {
+  return format::is_valid_window(payload) &&
+         static_cast<const format::Window*>(payload.data)->n_features == h.n_features;
+}
+
+Code check_required_sections(const Model& model) {
+  bool valid = true;
   for (detail::Sections rest = detail::required_sections(model); !rest.empty(); rest.drop_first()) {
-    if (rest.first_tag() != format::calibration_section && rest.first_tag() != format::window_section) return false;
+    switch (rest.first_tag()) {
+      case format::calibration_section: valid &= valid_calibration(model.header(), rest.first_payload()); break;
+      case format::operating_point_section: valid &= valid_operating_point(model.header(), rest.first_payload()); break;
+      case format::window_section: valid &= valid_window(model.header(), rest.first_payload()); break;
+      default: return Code::newer_version;
+    }
   }
-  return true;
-}
-
-bool valid_calibration(const Model& model) {
-  const ConstBytes payload = model.required_section(format::calibration_section);
-  if (payload.data == nullptr) return true;
-  const std::size_t size = sizeof(format::Calibration) + sizeof(std::uint16_t) * model.n_outputs();
-  return model.header().task == Task::classify && payload.size == size && model.calibration()->ceiling != 0 &&
-         model.calibration()->shift <= format::Calibration::max_shift;
-}
-
-bool valid_window(const Model& model) {
-  const ConstBytes payload = model.required_section(format::window_section);
-  return payload.data == nullptr ||
-         (format::is_valid_window(payload) &&
-          static_cast<const format::Window*>(payload.data)->n_features == model.n_features());
+  return valid ? Code::ok : Code::corrupt_model;
 }
 
 bool valid_optional_sections(const Model& model) {
@@ -255,9 +262,8 @@ Code check_contents(const Model& model, std::uint32_t version) {
   if (version != h.version()) return Code::corrupt_model;
   if (h.flags > Header::known_flags) return Code::newer_version;
   if (!head_fits(model)) return Code::corrupt_model;
-  if (!knows_required_sections(model)) return Code::newer_version;
-  const bool valid = valid_header(h) && valid_base(model) && valid_calibration(model) && valid_window(model) &&
-                     valid_trees(model) && valid_optional_sections(model);
+  if (const Code code = check_required_sections(model); code != Code::ok) return code;
+  const bool valid = valid_header(h) && valid_base(model) && valid_trees(model) && valid_optional_sections(model);
   return valid ? Code::ok : Code::corrupt_model;
 }
 
@@ -276,6 +282,12 @@ double Model::offset(std::uint32_t output) const {
   double value = 0;
   if (header().has_offsets()) __builtin_memcpy(&value, base() + header().n_sums() + std::size_t{2} * output, 8);
   return value;
+}
+
+std::uint32_t Model::bytes_before_trees() const {
+  const std::uint32_t fixed = header().bytes();
+  if (!header().has_required_sections()) return fixed;
+  return fixed + 4 + static_cast<const Word*>(core().data)[fixed / 4];
 }
 
 ConstBytes Model::section(std::uint32_t tag) const { return detail::optional_sections(*this).find(tag); }

@@ -90,6 +90,7 @@ void predict_block(const Job& job, RowBlock& block, std::size_t first, std::uint
 void write_outputs(const Outputs& outputs, const Prediction& prediction, const BatchOutput& out, std::size_t row) {
   if (outputs.probabilities != 0) {
     if (out.labels != nullptr) out.labels[row] = static_cast<std::int32_t>(prediction.label());
+    if (out.confidences != nullptr) out.confidences[row] = prediction.confidence();
     if (out.probabilities != nullptr) prediction.probabilities(out.probabilities + row * outputs.probabilities);
     if (out.scores != nullptr) prediction.scores(out.scores + row * outputs.scores);
   } else if (outputs.anomaly_scores != 0) {

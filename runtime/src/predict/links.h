@@ -11,6 +11,10 @@
 #define LINKS_TABLE(type, table, count) static const type table[count]
 #define LINKS_READ(table, i) (*((table) + (i)))
 
+// In a predictor these are unsigned, and as narrow as its model allows. No result depends on their width.
+typedef int64_t links_sum_t;    // NOLINT(modernize-use-using)
+typedef uint64_t links_wide_t;  // NOLINT(modernize-use-using)
+
 // A float and its bits. Every predictor has this type already.
 // NOLINTNEXTLINE(modernize-use-using)
 typedef union __attribute__((may_alias)) {
@@ -175,6 +179,55 @@ static inline void links_calibrated_probabilities(const int64_t* sums, uint32_t 
     cells[k].word = (gap << 12);
   }
   links_softmax(cells, count);
+}
+
+/* part / total in percent, by a long division to 12 fraction bits, for which a small CPU needs no library routine.
+ * The type holds twice the total, which is not 0. */
+static inline uint8_t links_percent(links_wide_t part, links_wide_t total) {
+  uint32_t digits = 0;
+  for (int bit = 0; bit <= 12; ++bit) {
+    digits *= 2;
+    if (part >= total) {
+      part -= total;
+      ++digits;
+    }
+    part *= 2;
+  }
+  return (uint8_t)((digits * 100 + 2100) >> 12);
+}
+
+/* The label's share of the votes, in percent. With no votes, all classes are equal. */
+static inline uint8_t links_share_percent(const links_sum_t* sums, uint32_t count, uint32_t label) {
+  links_wide_t total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    total += (links_wide_t)sums[k];
+  }
+  return links_percent(total == 0 ? 1 : (links_wide_t)sums[label], total == 0 ? count : total);
+}
+
+/* 2^24 e^-gap, within 0.3%, for a gap of at most 20 with 12 fraction bits. That is 2^-y for y = gap log2(e), and a
+ * parabola through 1 and 1/2 stands for 2 to the minus y's fraction. */
+static inline uint32_t links_rough_power(uint32_t gap) {
+  const uint32_t y = ((gap * 5909) >> 12), fraction = (y & 4095);
+  return (0x1000000u - fraction * (2751 - ((fraction * 703) >> 12))) >> (y >> 12);
+}
+
+/* The label's probability in percent, where each class's is in proportion to e^-gap. A gap, with 12 fraction bits, is
+ * how far the class's sum trails that of `top`, times unit * scale / 2^shift, up to the ceiling. */
+static inline uint8_t links_softmax_percent(const links_sum_t* sums, uint32_t count, uint32_t top, uint32_t label,
+                                            uint32_t unit, uint32_t scale, int shift, uint32_t ceiling) {
+  const uint64_t most = ((uint64_t)1 << 47); /* so that the product fits 64 bits */
+  links_wide_t part = 0, total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    const uint64_t behind = (uint64_t)(links_sum_t)(sums[top] - sums[k]) * unit;
+    const uint64_t gap = (((behind < most ? behind : most) * scale) >> shift);
+    const uint32_t power = links_rough_power(gap < ceiling ? (uint32_t)gap : ceiling);
+    total += power;
+    if (k == label) {
+      part = power;
+    }
+  }
+  return links_percent(part, total);
 }
 
 /* 2^-(sum / trees), where the sum has `bits` fraction bits and sum / trees is below 2^31. */

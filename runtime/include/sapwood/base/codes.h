@@ -66,7 +66,8 @@
   X(no_better_than_chance, NO_BETTER_THAN_CHANCE, "AdaBoost's first tree is no better than chance") \
   X(diverged, DIVERGED, "boosting diverged; lower learning_rate") \
   X(cannot_continue, CANNOT_CONTINUE, \
-    "the model's kind, features, classes or leaves differ from those to be trained") \
+    "the model's kind, features, classes or leaves differ from those to be trained, or it has a calibration or an " \
+    "operating point") \
   /* Opening a model. */ \
   X(not_a_model, NOT_A_MODEL, "this is not a sapwood model") \
   X(newer_version, NEWER_VERSION, "the model's format is newer than this release of sapwood") \

@@ -167,6 +167,8 @@ sapwood_status sapwood_open(sapwood_learner* learner, const void* saved, size_t 
 // Prediction, from a row of the shape's feature type. Without a model that suits, these give -1, NaN or false.
 
 int32_t sapwood_classify(sapwood_learner* learner, const void* row);
+/// The same, with the class's probability in percent, or 0.
+int32_t sapwood_classify_confidence(sapwood_learner* learner, const void* row, uint8_t* percent);
 /// Writes a probability for each class.
 bool sapwood_probabilities(sapwood_learner* learner, const void* row, float* probabilities);
 double sapwood_regress(sapwood_learner* learner, const void* row, uint32_t output);

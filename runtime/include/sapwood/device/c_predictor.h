@@ -43,6 +43,8 @@ sapwood_outputs sapwood_predictor_outputs(const sapwood_predictor* predictor);
 
 /// The class's number: its position among the model's labels.
 int32_t sapwood_predict_class(sapwood_predictor* predictor, const void* row);
+/// The same, with the class's probability in percent, or 0.
+int32_t sapwood_predict_confidence(sapwood_predictor* predictor, const void* row, uint8_t* percent);
 float sapwood_predict_anomaly_score(sapwood_predictor* predictor, const void* row);
 bool sapwood_predict_is_outlier(sapwood_predictor* predictor, const void* row);
 

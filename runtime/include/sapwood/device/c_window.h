@@ -48,6 +48,16 @@ size_t sapwood_window_features(const sapwood_window* window, int16_t* out, size_
 /// Makes the model that a learner has trained on a window's features a window model, before it is saved.
 sapwood_status sapwood_add_window(sapwood_learner* learner, const sapwood_window* window);
 
+/// Steadies the labels of windows that follow one another. All zeros is a smoother that changes no label.
+typedef struct {
+  uint32_t opaque[33];
+} sapwood_smoother;
+
+/// Starts afresh, as after a gap in the samples. `length` counts the labels, up to 32.
+void sapwood_smoother_init(sapwood_smoother* smoother, uint32_t length);
+/// Takes the newest window's label. Returns the commonest of the last few, and of equally common ones the newest.
+int32_t sapwood_smooth(sapwood_smoother* smoother, int32_t label);
+
 // NOLINTEND(readability-identifier-naming, modernize-use-using)
 
 #ifdef __cplusplus

@@ -116,7 +116,7 @@ class Learner {
   template <class Row>
   [[nodiscard]] std::int32_t classify(const Row& row) {
     static_assert(ThePlan.parameters.task == Task::classify);
-    return has_model() ? static_cast<std::int32_t>(predict(row).label()) : -1;
+    return has_model() ? static_cast<std::int32_t>(predict(row).label_at(model().operating_point())) : -1;
   }
   /// Needs has_model(). The result lasts until the next prediction or step.
   template <class Row>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sapwood/window/features.hpp"
+#include "sapwood/window/smoother.hpp"
 
 namespace sapwood {
 

@@ -54,7 +54,8 @@ inline constexpr std::uint32_t newest_version = 2;
 inline constexpr std::uint32_t statistics_section = tag("STAT");
 inline constexpr std::uint32_t description_section = tag("DESC");
 inline constexpr std::uint32_t fingerprint_section = tag("FPRT");
-inline constexpr std::uint32_t calibration_section = tag("CALI");  // required
+inline constexpr std::uint32_t calibration_section = tag("CALI");      // required
+inline constexpr std::uint32_t operating_point_section = tag("OPER");  // required
 
 inline constexpr std::uint32_t max_features = 1U << 24;
 inline constexpr std::uint32_t max_outputs = 65535;
@@ -158,6 +159,13 @@ struct [[gnu::may_alias]] Calibration {
     using Scale [[gnu::may_alias]] = std::uint16_t;
     return reinterpret_cast<const Scale*>(this + 1)[label];
   }
+};
+
+/// The section that sets how readily a classifier raises an alarm. A row's alarm score is the largest sum of the other
+/// classes, less that of the normal class. Below the threshold the label is `normal`, and otherwise that other class.
+struct [[gnu::may_alias, gnu::packed, gnu::aligned(4)]] OperatingPoint {
+  std::int64_t threshold;
+  std::uint32_t normal;
 };
 
 /// The statistics section holds, for each tree, TreeUnits and then a NodeStatistics for each node by number.

@@ -120,11 +120,7 @@ class Model {
   [[nodiscard]] double offset(std::uint32_t output) const;
 
   /// The bytes from the start of the core to the first tree.
-  [[nodiscard]] std::uint32_t bytes_before_trees() const {
-    const std::uint32_t fixed = header().bytes();
-    if (!header().has_required_sections()) return fixed;
-    return fixed + 4 + static_cast<const format::Word*>(core().data)[fixed / 4];
-  }
+  [[nodiscard]] std::uint32_t bytes_before_trees() const;
   [[nodiscard]] Trees trees() const {
     return {static_cast<const unsigned char*>(core().data) + bytes_before_trees(), n_trees()};
   }
@@ -144,6 +140,10 @@ class Model {
   /// Null unless the model's probabilities are calibrated.
   [[nodiscard]] const format::Calibration* calibration() const {
     return static_cast<const format::Calibration*>(required_section(format::calibration_section).data);
+  }
+  /// Null if the label is simply the most probable class.
+  [[nodiscard]] const format::OperatingPoint* operating_point() const {
+    return static_cast<const format::OperatingPoint*>(required_section(format::operating_point_section).data);
   }
 
  private:

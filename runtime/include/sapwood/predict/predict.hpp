@@ -62,14 +62,21 @@ class Prediction {
   /// `sums` is predictor_bytes() of memory that has taken in the leaves of the model's first `trees` trees.
   Prediction(const Model& model, void* sums, std::uint32_t trees) : model_(model), sums_(sums), trees_(trees) {}
 
-  /// The class's number.
+  /// The class's number: the most probable, or the one that the model's operating point gives.
   [[nodiscard]] std::uint32_t label() const;
+  /// The label that this operating point gives, or with null the most probable class.
+  [[nodiscard]] std::uint32_t label_at(const format::OperatingPoint* point) const;
+  /// The probability of label() in percent, within 1, from integer arithmetic alone.
+  [[nodiscard]] std::uint8_t confidence() const;
   /// Writes n_outputs() probabilities.
   void probabilities(float* out) const;
   /// Writes n_scores() decision scores.
   void scores(float* out) const;
-  /// A class's votes, or its fixed-point score. Of two boosted classes, the first has 0. No class beats the label's.
+  /// A class's votes, or its fixed-point score. Of two boosted classes, the first has 0.
   [[nodiscard]] std::int64_t class_sum(std::uint32_t number) const;
+  /// What an operating point's threshold is compared with: the largest class_sum() of the others, less that of
+  /// `normal`. The model has two classes or more.
+  [[nodiscard]] std::int64_t alarm_score(std::uint32_t normal) const;
 
   /// A regression output. Unless the model has offsets, it is exactly a float32.
   [[nodiscard]] double value(std::uint32_t output = 0) const;
@@ -89,6 +96,9 @@ class Prediction {
   void add(Tree tree, std::uint32_t leaf_word);
 
  private:
+  /// The first class with the largest sum, apart from `left_out`.
+  [[nodiscard]] std::uint32_t largest_class(std::uint32_t left_out = UINT32_MAX) const;
+
   Model model_;
   void* sums_;
   std::uint32_t trees_;

@@ -9,15 +9,17 @@ namespace sapwood {
 
 /// Where the results go, row after row. Leave null what is not wanted, and what does not suit the model.
 struct BatchOutput {
-  std::int32_t* labels = nullptr;    // one a row: the class's number, or an isolation forest's -1 or 1
-  float* probabilities = nullptr;    // n_outputs() a row
-  float* scores = nullptr;           // n_scores() a row, or an isolation forest's one anomaly score
-  double* values = nullptr;          // n_outputs() a row
-  std::uint32_t* leaves = nullptr;   // a node number for each tree of the stages used
-  std::uint32_t* columns = nullptr;  // an embedding's one-hot column for each tree of the stages used
+  std::int32_t* labels = nullptr;       // one a row: the class's number, or an isolation forest's -1 or 1
+  float* probabilities = nullptr;       // n_outputs() a row
+  float* scores = nullptr;              // n_scores() a row, or an isolation forest's one anomaly score
+  double* values = nullptr;             // n_outputs() a row
+  std::uint32_t* leaves = nullptr;      // a node number for each tree of the stages used
+  std::uint32_t* columns = nullptr;     // an embedding's one-hot column for each tree of the stages used
+  std::uint8_t* confidences = nullptr;  // one a row: the probability of a classifier's label, in percent
 };
 
-/// Writes one row's labels, probabilities, scores and values. `outputs` is outputs_of() the prediction's model.
+/// Writes one row's labels, confidences, probabilities, scores and values. `outputs` is outputs_of() the prediction's
+/// model.
 void write_outputs(const Outputs& outputs, const Prediction& prediction, const BatchOutput& out, std::size_t row);
 
 struct BatchOptions {

@@ -7,8 +7,9 @@ namespace {
 Status start(const Model& old, bool replaces, const format::Header& header, Bytes buffer, ModelWriter& writer) {
   const format::Header& was = old.header();
   const KindTraits kind = traits_of(header.kind);
-  // A calibration holds only for the trees that it was fitted to.
-  if (!kind.can_continue || (replaces && !kind.is_forest) || old.calibration() != nullptr) return Code::cannot_continue;
+  if (!kind.can_continue || (replaces && !kind.is_forest)) return Code::cannot_continue;
+  // These hold only for the trees that they were fitted to.
+  if (old.calibration() != nullptr || old.operating_point() != nullptr) return Code::cannot_continue;
   if (was.kind != header.kind || was.link != header.link || was.leaf_bits != header.leaf_bits ||
       was.n_outputs != header.n_outputs || was.n_features != header.n_features ||
       was.n_trees % old.trees_per_stage() != 0) {
