@@ -17,6 +17,10 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   endif()
 endif()
 set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # On Windows, GCC moves wide vectors to the stack as if it were aligned for them, though it does not align it.
+  list(APPEND flags_avx2 -Wa,-muse-unaligned-vector-move)
+endif()
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 
 set(portable ${sources})
@@ -25,12 +29,13 @@ add_library(sapwood_runtime STATIC ${portable})
 add_library(sapwood::runtime ALIAS sapwood_runtime)
 set_source_files_properties(${portable} PROPERTIES COMPILE_OPTIONS -fno-exceptions)
 
+# Without exceptions, a C program links the runtime with no C++ library. clang rejects xsimd 8 unless it may parse them.
+set(no_exceptions $<IF:$<CXX_COMPILER_ID:GNU>,-fno-exceptions,-fignore-exceptions>)
 foreach(instruction_set IN LISTS instruction_sets)
   set(files ${sources})
   list(FILTER files INCLUDE REGEX "/${instruction_set}\\.cpp$")
   target_sources(sapwood_runtime PRIVATE ${files})
-  # These keep exceptions on, although they throw none: clang rejects xsimd 8 without them.
-  set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${flags_${instruction_set}}")
+  set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${no_exceptions};${flags_${instruction_set}}")
 endforeach()
 if(instruction_sets)
   find_path(SAPWOOD_XSIMD_DIR xsimd/xsimd.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
