@@ -11,7 +11,7 @@ if(TARGET sapwood_cli)
   install(TARGETS sapwood_cli EXPORT sapwood)
 endif()
 install(DIRECTORY toolchains DESTINATION ${CMAKE_INSTALL_DATADIR}/sapwood)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE THIRD_PARTY_LICENSES TYPE DOC)
 
 install(EXPORT sapwood NAMESPACE sapwood:: FILE sapwood-targets.cmake DESTINATION ${package_dir})
 set(toolchains_dir ${CMAKE_INSTALL_DATADIR}/sapwood/toolchains)

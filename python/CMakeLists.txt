@@ -6,17 +6,17 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(sapwood_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# A wheel that is built with Python 3.12 or later is for the stable ABI, and so suits all of those.
+nanobind_add_module(sapwood_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 target_link_libraries(sapwood_python PRIVATE sapwood::host sapwood::recordings sapwood::report)
 # The project's warnings are not for nanobind's own sources.
-target_compile_options(nanobind-static PRIVATE -w)
-set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
-# The link path finds a fmt outside the system's folders, such as conda's.
-set_target_properties(sapwood_python PROPERTIES
-  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY sapwood INSTALL_RPATH_USE_LINK_PATH ON)
+get_target_property(nanobind_library sapwood_python LINK_LIBRARIES)
+list(FILTER nanobind_library INCLUDE REGEX ^nanobind)
+target_compile_options(${nanobind_library} PRIVATE -w)
+set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD OFF)
+set_target_properties(sapwood_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY sapwood)
 
 if(SKBUILD)
-  install(TARGETS sapwood_python LIBRARY DESTINATION sapwood)
   return()
 endif()
 # With this folder of the build tree on PYTHONPATH, the package runs from its sources.

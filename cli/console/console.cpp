@@ -23,7 +23,7 @@ std::string printable(std::string_view text) {
 
 void print(std::string_view text) { write_file("-", printable(text)); }
 
-void notice(std::string_view text) { std::fprintf(stderr, "sapwood: %s\n", printable(text).c_str()); }
+void notice(std::string_view text) { write_message("sapwood: " + printable(text) + '\n'); }
 
 void notice(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) notice(note);
@@ -33,7 +33,7 @@ Progress::Progress() : on_terminal_(is_terminal(stderr)) {}
 
 void Progress::show(const std::string& text) {
   if (!on_terminal_ || text == shown_) return;
-  std::fprintf(stderr, "\r%s\x1B[K", text.c_str());
+  write_message('\r' + text + "\x1B[K");
   shown_ = text;
 }
 

@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "host/core/error.hpp"
+#include "host/core/path.hpp"
 #include "sapwood/kernel.hpp"
 
 namespace sapwood {
@@ -59,6 +60,17 @@ bool has_kernel_named(std::string_view name) {
                              [name](Kernel kernel) { return name_of(kernel) == name && is_available(kernel); });
 }
 
+/// The descriptions are written for Linux.
+void adapt_to_this_system([[maybe_unused]] Toolchain& tools) {
+#if defined(_WIN32) || defined(__APPLE__)
+  tools.makes_elf = false;
+  tools.link_options.clear();
+#endif
+#ifdef _WIN32
+  tools.compiler = "gcc";  // not every MinGW has a cc
+#endif
+}
+
 Toolchain read_toolchain(const nlohmann::json& description, Files files) {
   const auto text = [&](const char* field) { return description.value(field, ""); };
   const auto words = [&](const char* field) { return words_of(text(field)); };
@@ -88,6 +100,7 @@ Toolchain read_toolchain(const nlohmann::json& description, Files files) {
     tools.emulator_packages = text("emulator_packages");
     tools.why_it_cannot_run = text("why_no_emulator");
   }
+  if (compiles_natively) adapt_to_this_system(tools);
   return tools;
 }
 
@@ -177,8 +190,8 @@ Files files_beside(const std::filesystem::path& path, const nlohmann::json& own)
   for (const std::string& board : words_of(own.value("boards", ""))) names.push_back(board + ".ld");
   Files files;
   for (const std::string& name : names) {
-    if (name.find('/') != std::string::npos) throw Error(name + " must be the name of a file in the same folder");
-    const std::ifstream file(path.parent_path() / name, std::ios::binary);
+    if (to_path(name).has_parent_path()) throw Error(name + " must be the name of a file in the same folder");
+    const std::ifstream file(path.parent_path() / to_path(name), std::ios::binary);
     if (file) files[name] = (std::ostringstream() << file.rdbuf()).str();
   }
   return files;
@@ -193,7 +206,7 @@ Cpu read_own_cpu(const std::filesystem::path& path) {
     check_fields(own);
     Files files = files_beside(path, own);
     const nlohmann::json description = with_family(own, files);
-    Cpu cpu = read_cpu(path.filename(), description, std::move(files));
+    Cpu cpu = read_cpu(path.filename().string(), description, std::move(files));
     check_prices(cpu);
     return cpu;
   } catch (const std::exception& error) {
@@ -245,7 +258,7 @@ std::string cpu_names() {
 }
 
 Cpu cpu_named(std::string_view name) {
-  if (name.ends_with(".json")) return read_own_cpu(name);
+  if (name.ends_with(".json")) return read_own_cpu(to_path(name));
   const auto found = std::ranges::find(all_cpus(), name, &Cpu::name);
   if (found != all_cpus().end()) return *found;
   throw Error(fmt::format("unknown CPU '{}'; choose from {}, or give a description's .json file", name, cpu_names()));
@@ -276,15 +289,17 @@ Cpu with_compiler(Cpu cpu, const std::string& compiler, const std::string& flags
   if (compiler.empty()) return cpu;
 
   // The tools run in a directory of their own.
-  const bool is_path = compiler.find('/') != std::string::npos;
-  const std::filesystem::path program = is_path ? std::filesystem::absolute(compiler).string() : compiler;
-  const std::string prefix = program.parent_path() / tools.prefix;
-  if (is_path && program.filename() == tools.compiler && std::filesystem::exists(prefix + "objdump")) {
-    tools.compiler = program;
+  const bool is_path = to_path(compiler).has_parent_path();
+  const std::filesystem::path program = is_path ? std::filesystem::absolute(to_path(compiler)) : to_path(compiler);
+  const std::string suffix = program.extension() == ".exe" ? ".exe" : "";
+  const std::string prefix = (program.parent_path() / to_path(tools.prefix)).string();
+  if (is_path && program.filename().string() == tools.compiler + suffix &&
+      std::filesystem::exists(to_path(prefix + "objdump" + suffix))) {
+    tools.compiler = program.string();
     tools.prefix = prefix;
     return cpu;
   }
-  tools.own_compiler = {program};
+  tools.own_compiler = {program.string()};
   if (program.filename().string().starts_with("clang") && !tools.triple.empty()) {
     tools.own_compiler.push_back("--target=" + tools.triple);
   }

@@ -51,6 +51,8 @@ struct Toolchain {
   /// The prefix of the GNU tools of a cross compiler, such as "arm-none-eabi".
   std::string triple;
   std::string packages;
+  /// Only then can a function be linked alone. The own compilers of Windows and macOS make other formats.
+  bool makes_elf = true;
   Command flags;
   std::string optimisation;
   /// If not empty, this compiles the code under test in place of `compiler`, which still links it.

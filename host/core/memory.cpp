@@ -1,8 +1,10 @@
 // Allocates training's memory.
 #include "host/core/memory.hpp"
 
-#include <sys/mman.h>
 #include <uv.h>
+#ifndef _WIN32
+#include <sys/mman.h>
+#endif
 
 #include <algorithm>
 #include <string>
@@ -22,11 +24,15 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
-void* allocate(std::size_t size, Memory::Use use) {
-  if (use != Memory::Use::throughout || size < huge_page_bytes) return std::malloc(size + 1);
-  void* data = std::aligned_alloc(huge_page_bytes, (size + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes);
-  if (data != nullptr) advise_huge_pages(data, size);
-  return data;
+void* allocate(std::size_t size, [[maybe_unused]] Memory::Use use) {
+#ifdef MADV_HUGEPAGE
+  if (use == Memory::Use::throughout && size >= huge_page_bytes) {
+    void* data = std::aligned_alloc(huge_page_bytes, (size + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes);
+    if (data != nullptr) advise_huge_pages(data, size);
+    return data;
+  }
+#endif
+  return std::malloc(size + 1);
 }
 
 }  // namespace
@@ -61,8 +67,14 @@ std::size_t memory_held() {
 }
 
 bool can_allocate(std::size_t bytes) {
+#ifdef _WIN32
+  // Windows promises no more than its memory and page file hold, whether or not the pages get used.
+  void* trial = VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+  return trial != nullptr && VirtualFree(trial, 0, MEM_RELEASE) != 0;
+#else
   void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+#endif
 }
 
 }  // namespace sapwood

@@ -1,11 +1,11 @@
 // Files that appear whole or not at all. Until commit(), an older file of the same name stays as it was.
 #pragma once
 
-#include <csignal>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "host/core/signals.hpp"
 
 namespace sapwood {
 
@@ -24,21 +24,25 @@ class OutputFile {
   void commit();
 
  private:
-  void open_unfinished();
-  void hold_signals();
+  int open_unfinished();
+  template <class Create>
+  int create_temporary(Create create);
   void close();
-  [[noreturn]] void fail();
+  /// Returns a result of libuv's, unless it is an error.
+  int check(int result);
 
   std::string name_;
   /// Empty for direct writing.
-  std::filesystem::path destination_;
+  std::string destination_;
   /// Empty while the file has no name.
-  std::filesystem::path temporary_;
+  std::string temporary_;
   int descriptor_ = -1;
-  std::optional<sigset_t> old_signals_;
+  std::optional<DeferredExit> until_removed_;
 };
 
 void write_file(const std::string& path, std::string_view bytes);
+/// To standard error, which may fail unnoticed.
+void write_message(std::string_view text);
 /// Throws now what writing `path` would throw at its start, before time is spent on its contents.
 void check_writable(const std::string& path);
 

@@ -4,20 +4,21 @@
 #include <uv.h>
 
 #include <cerrno>
+#include <cstring>
 #include <fstream>
-#include <memory>
 #include <sstream>
 
 #include "host/core/error.hpp"
+#include "host/core/file_calls.hpp"
+#include "host/core/path.hpp"
 
 namespace sapwood {
 namespace {
 
 constexpr const char* output_name = ".output";
 
-[[noreturn]] void fail(std::string_view action, std::string_view subject, int code) {
-  throw Error(fmt::format("cannot {} {}: {}", action, subject, std::generic_category().message(code)),
-              ErrorCode::system);
+[[noreturn]] void fail(std::string_view action, std::string_view subject, std::string_view reason) {
+  throw Error(fmt::format("cannot {} {}: {}", action, subject, reason), ErrorCode::system);
 }
 
 }  // namespace
@@ -25,13 +26,13 @@ constexpr const char* output_name = ".output";
 ScratchDirectory::ScratchDirectory() {
   std::error_code problem;
   const std::filesystem::path parent = std::filesystem::temp_directory_path(problem);
-  if (problem) fail("use", "the temporary directory that TMPDIR names", problem.value());
+  if (problem) fail("use", "the temporary directory that TMPDIR names", problem.message());
   const std::string pattern = std::filesystem::absolute(parent / "sapwood-XXXXXX").string();
   uv_fs_t request;
   const int code = uv_fs_mkdtemp(nullptr, &request, pattern.c_str(), nullptr);
-  if (code == 0) path_ = request.path;
+  if (code == 0) path_ = to_path(request.path);
   uv_fs_req_cleanup(&request);
-  if (code != 0) fail("create a directory in", parent.string(), -code);
+  if (code != 0) fail("create a directory in", parent.string(), reason_for(code));
 }
 
 ScratchDirectory::~ScratchDirectory() {
@@ -40,15 +41,15 @@ ScratchDirectory::~ScratchDirectory() {
 }
 
 void ScratchDirectory::write(std::string_view name, std::string_view content) const {
-  std::ofstream file(path_ / name, std::ios::binary);
+  std::ofstream file(path_ / to_path(name), std::ios::binary);
   file << content;
   file.close();
-  if (!file) fail("write", (path_ / name).string(), errno);
+  if (!file) fail("write", (path_ / to_path(name)).string(), std::strerror(errno));
 }
 
 std::string ScratchDirectory::read(std::string_view name) const {
-  const std::ifstream file(path_ / name, std::ios::binary);
-  if (!file) fail("read", (path_ / name).string(), errno);
+  const std::ifstream file(path_ / to_path(name), std::ios::binary);
+  if (!file) fail("read", (path_ / to_path(name)).string(), std::strerror(errno));
   std::ostringstream content;
   content << file.rdbuf();
   return std::move(content).str();
@@ -56,15 +57,14 @@ std::string ScratchDirectory::read(std::string_view name) const {
 
 ProcessResult ScratchDirectory::run(const Command& command, std::string_view packages) const {
   const std::string log = (path_ / output_name).string();
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> output(std::fopen(log.c_str(), "we"));
-  if (!output) fail("write", log, errno);
-  const int status = run_child(command, path_.string(), fileno(output.get()));
+  const Descriptor output(file_call(uv_fs_open, log.c_str(), UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, 0600));
+  if (output.number < 0) fail("write", log, reason_for(output.number));
+  const int status = run_child(command, path_.string(), output.number);
   if (status == UV_ENOENT && !packages.empty()) {
     throw Error(fmt::format("cannot find {}; on Debian or Ubuntu: apt install {}", command[0], packages),
                 ErrorCode::system);
   }
-  if (status < 0) fail("run", command[0], -status);
+  if (status < 0) fail("run", command[0], reason_for(status));
   return {status, read(output_name)};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,10 @@ using Command = std::vector<std::string>;
 /// It and all that it starts end no later than this program does.
 /// Throws Error after SAPWOOD_TOOL_SECONDS, or half an hour.
 int run_child(const Command& command, const std::string& directory, int output);
+
+/// Runs a program that was installed beside this one, or else is in PATH, with this one's input and outputs and no
+/// time limit. Returns its status, or nothing if there is no such program.
+std::optional<int> run_companion(Command command);
 
 struct ProcessResult {
   /// The exit status, or 128 plus the number of the signal that ended the program.

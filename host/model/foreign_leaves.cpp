@@ -59,7 +59,7 @@ std::uint32_t votes_word(std::span<const double> shares, std::vector<std::uint32
   if (!std::isfinite(total) || total <= 0 || std::ranges::min(shares) < 0) throw Error("a leaf has no class shares");
   std::vector<std::uint32_t> amounts;
   for (const double share : shares)
-    amounts.push_back(static_cast<std::uint32_t>(std::lround(share / total * full_vote)));
+    amounts.push_back(static_cast<std::uint32_t>(std::llround(share / total * full_vote)));
   // Rounding must not let an earlier class draw level with the winner. Two classes add up to a whole vote.
   const std::uint32_t winner = first_largest(shares);
   if (std::ranges::find(amounts, amounts[winner]) != amounts.begin() + winner) ++amounts[winner];
@@ -142,7 +142,7 @@ std::uint32_t ForeignLeaves::tree_weight(std::size_t tree) const {
   if (header_.kind != Kind::adaboost) return header_.link == Link::share ? full_vote : 1;
   const double weight = foreign_.tree_weights.at(tree) / header_.weight_unit;
   if (!(weight >= 0 && weight <= INT32_MAX)) throw Error("a tree's weight is negative");
-  return static_cast<std::uint32_t>(std::max(std::lround(weight), 1L));
+  return static_cast<std::uint32_t>(std::max(std::llround(weight), 1LL));
 }
 
 std::uint32_t ForeignLeaves::word(std::span<const double> value, std::vector<std::uint32_t>& pool) const {

@@ -129,8 +129,8 @@ std::uint64_t ModelFile::fingerprint() const { return fingerprint_of(model_, des
 
 ModelFile ModelFile::load(const std::string& path) {
   const std::string name = input_name(path);
-  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
+  const auto close = [](std::FILE* file) { return std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(open_input_stream(path), close);
   std::vector<unsigned char> bytes;
   // The preamble gives the size, so a large file that is no model is not read. A false size is not allocated either.
   format::Preamble preamble{};

@@ -8,6 +8,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/input_file.hpp"
+#include "host/core/path.hpp"
 #include "host/table/cell.hpp"
 
 namespace sapwood::recordings {
@@ -63,7 +64,7 @@ void refuse_split(const std::vector<fs::path>& files, const fs::path& folder) {
   const auto test = find({"test", "testing"});
   if (training == files.end() || test == files.end()) return;
   throw Error(fmt::format("{} holds both training and test recordings; give {} or {}", folder.string(),
-                          (folder / subfolder_of(*training)).string(), (folder / subfolder_of(*test)).string()));
+                          (folder / *training->begin()).string(), (folder / *test->begin()).string()));
 }
 
 /// A file, and whether a subfolder has settled its label.
@@ -92,7 +93,7 @@ void add_folder(const fs::path& folder, bool stands_alone, std::vector<Found>& f
 }
 
 std::string parent_name(const DataFile& file) {
-  return fs::absolute(file.path).lexically_normal().parent_path().filename().string();
+  return fs::absolute(to_path(file.path)).lexically_normal().parent_path().filename().string();
 }
 
 /// In `walk/*.csv run/*.csv`, or `walk run`, the folders are the classes. In `a/walk.csv b/run.csv` they are not.
@@ -105,7 +106,7 @@ bool folders_are_classes(const std::vector<Found>& found) {
     if (is_in_subfolder) continue;
     ++count;
     parents.insert(parent_name(file));
-    if (!has_label_and_id(file.path)) names.insert(up_to_dot(file.path));
+    if (!has_label_and_id(to_path(file.path))) names.insert(up_to_dot(to_path(file.path)));
     all_named = all_named && file.was_named;
   }
   return parents.size() > 1 && !names.empty() && !(all_named && parents.size() == count && names.size() == count);
@@ -115,25 +116,25 @@ bool folders_are_classes(const std::vector<Found>& found) {
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
-  return path != "-" && fs::is_directory(path, ignored);
+  return path != "-" && fs::is_directory(to_path(path), ignored);
 }
 
 Listing list_files(const std::vector<std::string>& paths) try {
   Listing listing;
   std::vector<Found> found;
   for (const std::string& path : paths) {
-    if (is_folder(path)) add_folder(path, paths.size() == 1, found, listing.strays);
+    if (is_folder(path)) add_folder(to_path(path), paths.size() == 1, found, listing.strays);
     if (!is_folder(path)) found.push_back({{path, input_name(path), {}, true}});
   }
   const bool by_folder = folders_are_classes(found);
   std::set<fs::path> seen;
   for (auto& [file, is_in_subfolder] : found) {
     std::error_code no_such_file;
-    const fs::path real = fs::canonical(file.path, no_such_file);
-    if (!seen.insert(no_such_file ? fs::path(file.path) : real).second) continue;
+    const fs::path real = fs::canonical(to_path(file.path), no_such_file);
+    if (!seen.insert(no_such_file ? to_path(file.path) : real).second) continue;
     if (file.path != "-") {
       if (by_folder) file.labels.push_back(parent_name(file));
-      file.labels.insert(file.labels.end(), {up_to_dot(file.path), parent_name(file)});
+      file.labels.insert(file.labels.end(), {up_to_dot(to_path(file.path)), parent_name(file)});
     }
     listing.files.push_back(std::move(file));
   }

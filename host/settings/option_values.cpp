@@ -7,12 +7,13 @@
 #include <cstdlib>
 
 #include "host/core/error.hpp"
+#include "host/core/text.hpp"
 
 namespace sapwood {
 
 std::size_t parse_size(std::string_view text) {
   double value = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed).ptr;
+  const char* end = read_number(text, value, std::chars_format::fixed).ptr;
   std::string unit(end, text.data() + text.size());
   for (char& c : unit) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   const std::size_t power = unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);

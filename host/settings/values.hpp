@@ -1,10 +1,10 @@
 // Reads and writes the value of a setting, by its type. Each read() throws Error with what it expected.
 #pragma once
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 
+#include "host/core/text.hpp"
 #include "host/settings/settings.hpp"
 
 namespace sapwood::values {
@@ -14,7 +14,7 @@ template <class T>
 std::optional<T> number_in(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = read_number(text, value);
   const bool valid = error == std::errc() && end == text.data() + text.size();
   return valid && std::isfinite(static_cast<double>(value)) ? std::optional(value) : std::nullopt;
 }

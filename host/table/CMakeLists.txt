@@ -1,10 +1,6 @@
-find_package(ZLIB REQUIRED)
-find_path(SAPWOOD_FAST_FLOAT_DIR fast_float/fast_float.h REQUIRED)
+sapwood_add_library(table FAST)
+target_link_libraries(sapwood_table PUBLIC sapwood::model PRIVATE ZLIB::ZLIB sapwood::fast_float sapwood::utf8proc)
+
 # libcsv is under the LGPL, so it is linked dynamically.
 find_library(SAPWOOD_CSV_LIBRARY csv REQUIRED)
-find_library(SAPWOOD_UTF8PROC_LIBRARY utf8proc REQUIRED)
-
-sapwood_add_library(table FAST)
-target_link_libraries(sapwood_table PUBLIC sapwood::model
-                                    PRIVATE ZLIB::ZLIB ${SAPWOOD_CSV_LIBRARY} ${SAPWOOD_UTF8PROC_LIBRARY})
-target_include_directories(sapwood_table SYSTEM PRIVATE ${SAPWOOD_FAST_FLOAT_DIR})
+target_link_libraries(sapwood_table PRIVATE ${SAPWOOD_CSV_LIBRARY})

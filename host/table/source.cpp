@@ -1,14 +1,13 @@
 #include "host/table/source.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 #include <zlib.h>
 
 #include <cerrno>
-#include <cstdint>
 #include <cstring>
 #include <memory>
 
+#include "host/core/encoding.hpp"
 #include "host/core/error.hpp"
 #include "host/core/input_file.hpp"
 
@@ -18,42 +17,35 @@ namespace {
 class Decoder {
  public:
   Decoder(Source source, const std::string& encoding)
-      : source_(std::move(source)), encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw Error(fmt::format("there is no encoding named '{}'; `iconv --list` shows the names", encoding));
-    }
-  }
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { iconv_close(converter_); }
+      : source_(std::move(source)), encoding_(encoding), convert_(converter_from(encoding)) {}
 
   std::size_t read(char* into, std::size_t size) {
     for (;;) {
       std::size_t room = size;
-      if (left_ != 0 && iconv(converter_, &next_, &left_, &into, &room) == SIZE_MAX && errno == EILSEQ) fail();
+      if (!convert_(left_, into, room)) fail();
       if (room != size) return size - room;
       // What is left is the start of a character.
-      next_ = static_cast<char*>(std::memmove(block_.data(), next_, left_));
-      const std::size_t fresh = source_.read(next_ + left_, block_.size() - left_);
-      if (fresh == 0 && left_ != 0) fail();
+      const std::size_t kept = left_.size();
+      std::memmove(block_.data(), left_.data(), kept);
+      const std::size_t fresh = source_.read(block_.data() + kept, block_.size() - kept);
+      if (fresh == 0 && kept != 0) fail();
       if (fresh == 0) return 0;
       bytes_read_ += fresh;
-      left_ += fresh;
+      left_ = {block_.data(), kept + fresh};
     }
   }
 
  private:
   [[noreturn]] void fail() const {
-    throw Error(
-        fmt::format("{}: byte {} is not {} text; check --encoding", source_.name, bytes_read_ - left_ + 1, encoding_));
+    throw Error(fmt::format("{}: byte {} is not {} text; check --encoding", source_.name,
+                            bytes_read_ - left_.size() + 1, encoding_));
   }
 
   Source source_;
   std::string encoding_;
-  iconv_t converter_;
+  ToUtf8 convert_;
   std::string block_ = std::string(std::size_t{1} << 16, '\0');
-  char* next_ = block_.data();
-  std::size_t left_ = 0;
+  std::string_view left_{block_.data(), 0};
   std::size_t bytes_read_ = 0;
 };
 

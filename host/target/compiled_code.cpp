@@ -114,6 +114,20 @@ ProcessResult link_alone(const Tools& tools, const std::string& object, const st
                            tools.cpu.toolchain.footprint_link_options);
 }
 
+Footprint measure(const Tools& tools, const std::string& file) {
+  std::istringstream sizes(tools.inspect("size", {"--format=berkeley", file}));
+  std::string line;
+  std::size_t text = 0;
+  std::size_t data = 0;
+  std::size_t bss = 0;
+  if (!(std::getline(sizes, line) >> text >> data >> bss)) throw Error("cannot read the output of size");
+
+  Footprint footprint{text + data, data + bss, {}};
+  std::istringstream symbols(tools.inspect("nm", {"--portability", "--defined-only", file}));
+  while (std::getline(symbols, line)) footprint.symbols.push_back(line.substr(0, line.find(' ')));
+  return footprint;
+}
+
 ProcessResult link_harness(const Tools& tools, const std::string& object, const Command& options) {
   const Toolchain& toolchain = tools.cpu.toolchain;
   return tools.try_compile(Command{"-O1", "harness.c", "plan.c"} + toolchain.sources + toolchain.link_options +
@@ -200,6 +214,7 @@ std::string CompiledCode::compile_for(const std::string& board) const {
 
 Footprint CompiledCode::footprint_of(const std::vector<std::string>& functions) const {
   Tools tools{cpu_, directory_, ""};
+  if (!cpu_.toolchain.makes_elf) return measure(tools, compile_for("") + ".o");
   ProcessResult linked;
   for (const std::string& board : compiles_for_each_board(cpu_) ? cpu_.toolchain.boards : Command{""}) {
     tools.board = board;
@@ -207,18 +222,7 @@ Footprint CompiledCode::footprint_of(const std::vector<std::string>& functions) 
     if (linked.status == 0) break;
   }
   tools.check_compiled(linked);
-
-  std::istringstream sizes(tools.inspect("size", {"--format=berkeley", "alone"}));
-  std::string line;
-  std::size_t text = 0;
-  std::size_t data = 0;
-  std::size_t bss = 0;
-  if (!(std::getline(sizes, line) >> text >> data >> bss)) throw Error("cannot read the output of size");
-
-  Footprint footprint{text + data, data + bss, {}};
-  std::istringstream symbols(tools.inspect("nm", {"--portability", "--defined-only", "alone"}));
-  while (std::getline(symbols, line)) footprint.symbols.push_back(line.substr(0, line.find(' ')));
-  return footprint;
+  return measure(tools, "alone");
 }
 
 Execution CompiledCode::run(const std::vector<Call>& calls, ConstBytes rows, std::size_t row_bytes) const {

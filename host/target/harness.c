@@ -17,8 +17,11 @@ enum { exit_input_output = 2, exit_no_memory = 3 };
 #include <stdlib.h>
 #include <unistd.h>
 #define ALLOCATE malloc
-static int board_open(const char* path) { return open(path, O_RDONLY); }
-static int board_create(const char* path) { return creat(path, 0600); }
+#ifndef O_BINARY
+#define O_BINARY 0  // only Windows has another mode
+#endif
+static int board_open(const char* path) { return open(path, O_RDONLY | O_BINARY); }
+static int board_create(const char* path) { return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_BINARY, 0600); }
 static void board_close(int file) { close(file); }
 static size_t board_read(int file, void* data, size_t bytes) { return (size_t)read(file, data, bytes); }
 static size_t board_write(int file, const void* data, size_t bytes) { return (size_t)write(file, data, bytes); }

@@ -1,9 +1,9 @@
 #include "host/target/pipeline.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cctype>
+
+#include "host/core/text.hpp"
 
 namespace sapwood {
 namespace {
@@ -87,7 +87,7 @@ Timings::Instruction Pipeline::listed_timing(const std::string& mnemonic) {
   if (!is_new) return known->second;
   std::size_t longest = 0;
   for (const auto& [pattern, timing] : timings_.instructions) {
-    if (pattern.size() <= longest || fnmatch(pattern.c_str(), mnemonic.c_str(), 0) != 0) continue;
+    if (pattern.size() <= longest || !matches_pattern(mnemonic, pattern)) continue;
     longest = pattern.size();
     known->second = timing;
   }

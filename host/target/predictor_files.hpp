@@ -1,8 +1,8 @@
 // Settles which predictor a user asked for, and writes it as a header or as a source file with its header.
 #pragma once
 
-#include <filesystem>
 #include <optional>
+#include <string>
 
 #include "codegen/generate.hpp"
 #include "host/model/model_file.hpp"
@@ -24,11 +24,11 @@ struct PredictorChoice {
 Cpu default_cpu(const ModelFile& file);
 
 /// `output` itself if it names a header or is `-`, and NAME.h for NAME.c or NAME.cpp. Throws Error for other endings.
-std::filesystem::path header_for(const std::filesystem::path& output);
+std::string header_for(const std::string& output);
 
 /// Writes `output` and header_for() it, both or neither, and refuses to replace a file that sapwood did not write.
 /// `test_rows` is as in GenerateOptions. Returns the layout.
-Layout write_predictor(const ModelFile& file, const PredictorChoice& choice, const std::filesystem::path& output,
+Layout write_predictor(const ModelFile& file, const PredictorChoice& choice, const std::string& output,
                        const Matrix& test_rows = {});
 
 }  // namespace sapwood

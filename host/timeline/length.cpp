@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <string>
 
 #include "host/core/error.hpp"
+#include "host/core/text.hpp"
 
 namespace sapwood::timeline {
 namespace {
@@ -21,7 +21,7 @@ struct Amount {
 Amount split_amount(std::string_view text) {
   Amount amount;
   const char* const end = text.data() + text.size();
-  for (const char c : std::string_view(std::from_chars(text.data(), end, amount.value).ptr, end)) {
+  for (const char c : std::string_view(read_number(text, amount.value).ptr, end)) {
     if (c != ' ') amount.unit += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   }
   if (!std::isfinite(amount.value) || amount.value < 0) amount.value = 0;

@@ -34,6 +34,12 @@ def test_find_package_gives_the_runtime_and_the_command(consumer):
     assert run(consumer / "count_trees", input=(consumer / "soil.sapwood").read_bytes()) == b"3\n"
 
 
+def test_a_c_compiler_links_the_whole_runtime(prefix, tmp_path):
+    (library,) = prefix.rglob("libsapwood_runtime.a")
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }\n")
+    run("gcc", "main.c", "-Wl,--whole-archive", library, "-Wl,--no-whole-archive", "-lm", cwd=tmp_path)
+
+
 def test_the_installed_command_verifies_on_cortex_m(prefix, consumer):
     command = [prefix / "bin" / "sapwood", "verify", "soil.sapwood", SATELLITE, "--cpu", "cortex-m4", "--json"]
     result = json.loads(run(*command, cwd=consumer))
@@ -88,6 +94,7 @@ def test_sapwood_generate_follows_the_model(prefix, tmp_path, cpu):
 
 def test_missing_libraries_are_named_together(tmp_path):
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("fmt", "nlohmann_json")]
-    result = subprocess.run(["cmake", "-S", HERE.parents[1], "-B", tmp_path, *hidden], capture_output=True, text=True)
+    command = ["cmake", "-S", HERE.parents[1], "-B", tmp_path, "-DSAPWOOD_LIBRARIES=installed", *hidden]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode != 0
     assert "apt-get install libfmt-dev nlohmann-json3-dev\n" in result.stderr
