@@ -1,6 +1,6 @@
 # Everything but main() is a library, so that the tests can call it.
 sapwood_add_library(commands)
-target_link_libraries(sapwood_commands PUBLIC sapwood::recordings sapwood::report sapwood::budget CLI11::CLI11)
+target_link_libraries(sapwood_commands PUBLIC sapwood::recordings sapwood::report sapwood::train CLI11::CLI11)
 
 add_executable(sapwood_cli main.cpp)
 set_target_properties(sapwood_cli PROPERTIES OUTPUT_NAME sapwood RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

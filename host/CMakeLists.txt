@@ -1,4 +1,4 @@
-foreach(library core model window settings timeline fit target budget table recordings report)
+foreach(library core model window settings timeline fit target budget train table recordings report)
   add_subdirectory(${library})
 endforeach()
 
@@ -6,4 +6,4 @@ endforeach()
 add_library(sapwood_host INTERFACE)
 add_library(sapwood::host ALIAS sapwood_host)
 target_include_directories(sapwood_host INTERFACE include)
-target_link_libraries(sapwood_host INTERFACE sapwood::budget)
+target_link_libraries(sapwood_host INTERFACE sapwood::train)

@@ -95,9 +95,9 @@ WindowProblem prepare(Problem& problem, TrainingWindows& training, const Recordi
 }  // namespace
 }  // namespace budget
 
-WindowFit fit_windows_to_budget(const Recordings& recordings, const Description& description,
-                                const WindowOptions& window, const Budget& budget, const SearchOptions& options,
-                                const Recordings* validation) {
+TrainingResult fit_windows_to_budget(const Recordings& recordings, const Description& description,
+                                     const WindowOptions& window, const Budget& budget, const SearchOptions& options,
+                                     const Recordings* validation) {
   const auto start = std::chrono::steady_clock::now();
   Budget settled = budget;
   settled.input = Element::int16;

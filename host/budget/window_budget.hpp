@@ -8,8 +8,8 @@ namespace sapwood {
 
 /// `description` is as for fit_windows(). `options` has neither `validation` nor `groups`: `validation` here takes the
 /// place of the one, and the recordings' own groups that of the other. `budget.input` is not read. Throws Error.
-WindowFit fit_windows_to_budget(const Recordings& recordings, const Description& description,
-                                const WindowOptions& window, const Budget& budget, const SearchOptions& options = {},
-                                const Recordings* validation = nullptr);
+TrainingResult fit_windows_to_budget(const Recordings& recordings, const Description& description,
+                                     const WindowOptions& window, const Budget& budget,
+                                     const SearchOptions& options = {}, const Recordings* validation = nullptr);
 
 }  // namespace sapwood

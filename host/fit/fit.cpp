@@ -12,6 +12,7 @@
 #include "host/fit/sharing_trial.hpp"
 #include "host/fit/size_forecast.hpp"
 #include "host/fit/tree_collection.hpp"
+#include "host/model/front_end.hpp"
 #include "host/model/model_file.hpp"
 #include "sapwood/ranks.hpp"
 
@@ -71,8 +72,9 @@ class Training {
     Fit result;
     result.kernel = first.kernel();
     result.workspace_bytes = arranged_.workspace_bytes();
-    result.model = trees_.assemble(first.model(), options_.resume, count, options_.statistics,
-                                   [this](ModelWriter& writer) { find_outliers(writer); });
+    const ModelBytes window = options_.front_end != nullptr ? section_of(*options_.front_end) : ModelBytes();
+    result.model = trees_.assemble(first.model(), {window.data(), window.size()}, options_.resume, count,
+                                   options_.statistics, [this](ModelWriter& writer) { find_outliers(writer); });
     return result;
   }
 

@@ -13,6 +13,8 @@
 
 namespace sapwood {
 
+struct FrontEnd;
+
 struct FitOptions {
   /// 0 means one for each core.
   unsigned threads = 0;
@@ -29,6 +31,8 @@ struct FitOptions {
   const Dataset* validation = nullptr;
   /// A forest or boosted model to add n_estimators more trees or stages to.
   const Model* resume = nullptr;
+  /// If the rows are windows, what computed their features. The model then takes windows.
+  const FrontEnd* front_end = nullptr;
   /// Called now and then, on the calling thread, with the trees finished and their total. It may throw, to cancel.
   std::function<void(std::uint32_t done, std::uint32_t total)> progress;
 };

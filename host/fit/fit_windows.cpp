@@ -61,21 +61,21 @@ WindowFolds::Fold hold_out(const Recordings& recordings, TrainingWindows& traini
 
 }  // namespace
 
-void check_window_settings(const GivenSettings& settings) {
+void check_window_settings(const GivenSettings& settings, bool oob_score) {
+  if (oob_score) {
+    throw Error(
+        "an out-of-bag score would be far too high for windows, since each has near copies in the bag; evaluate the "
+        "model on other recordings");
+  }
   const auto directions = settings.find("monotonic_cst");
   if (directions == settings.end() || directions->second == SettingValue(std::string("none"))) return;
   throw Error("monotonic_cst does not go with windows, whose features are chosen in training");
 }
 
-WindowFit fit_windows(const Recordings& recordings, const Description& description, const WindowOptions& window,
-                      Kind kind, const GivenSettings& settings, const WindowFitOptions& options) {
+TrainingResult fit_windows(const Recordings& recordings, const Description& description, const WindowOptions& window,
+                           Kind kind, const GivenSettings& settings, const WindowFitOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  if (options.oob_score) {
-    throw Error(
-        "an out-of-bag score would be far too high for windows, since each has near copies in the bag; evaluate the "
-        "model on other recordings");
-  }
-  check_window_settings(settings);
+  check_window_settings(settings, options.oob_score);
   const Task task = recordings.n_classes != 0            ? Task::classify
                     : recordings.targets.data != nullptr ? Task::regress
                                                          : Task::none;
@@ -86,6 +86,7 @@ WindowFit fit_windows(const Recordings& recordings, const Description& descripti
   training.set_features(choose_features(training, fold.training, options));
 
   FitOptions fit_options = options;
+  fit_options.front_end = &training.channels.front_end;
   if (options.continued != nullptr) {
     check_continuation(*options.continued, training.description, parameters);
     fit_options.resume = &options.continued->model();
@@ -100,7 +101,6 @@ WindowFit fit_windows(const Recordings& recordings, const Description& descripti
   if (!fold.held_out.empty()) training.windows = some_of(training.windows, fold.training);
 
   Fit result = fit(training.windows.dataset(), parameters, fit_options);
-  result.model = with_front_end(open_model(result.model), training.channels.front_end);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return {trained_model(result.model, training.description, parameters, options.continued), std::move(result), count,
           std::move(notes)};

@@ -7,15 +7,6 @@
 
 namespace sapwood {
 
-struct WindowFit {
-  /// Its description names the features that were chosen.
-  ModelFile file;
-  Fit fit;
-  /// How many it was trained on.
-  std::uint32_t windows = 0;
-  std::vector<std::string> notes;
-};
-
 struct WindowFitOptions : FitOptions {
   /// In place of FitOptions::validation.
   const Recordings* validation_recordings = nullptr;
@@ -23,12 +14,12 @@ struct WindowFitOptions : FitOptions {
   const ModelFile* continued = nullptr;
 };
 
-/// Throws Error for a setting that does not go with windows.
-void check_window_settings(const GivenSettings& settings);
+/// Throws Error for a setting that does not go with windows, and if an out-of-bag score is asked for.
+void check_window_settings(const GivenSettings& settings, bool oob_score = false);
 
 /// `description` has the targets, the classes and `recordings`, but no features. The task follows from the recordings'
 /// targets. Throws Error, also for a class with no window and for a hold-out that would part a recording's windows.
-WindowFit fit_windows(const Recordings& recordings, const Description& description, const WindowOptions& window,
-                      Kind kind, const GivenSettings& settings, const WindowFitOptions& options = {});
+TrainingResult fit_windows(const Recordings& recordings, const Description& description, const WindowOptions& window,
+                           Kind kind, const GivenSettings& settings, const WindowFitOptions& options = {});
 
 }  // namespace sapwood

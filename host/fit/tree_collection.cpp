@@ -5,6 +5,7 @@
 
 #include "host/core/require.hpp"
 #include "model/summation.hpp"
+#include "sapwood/model/window_section.hpp"
 #include "sapwood/model_writer.hpp"
 
 namespace sapwood {
@@ -49,14 +50,19 @@ void TreeCollection::take(Trainer& trainer, std::uint32_t index) {
   require(trainer.take_trees());
 }
 
-std::vector<unsigned char> TreeCollection::assemble(const Model& like, const Model* resumed, std::uint32_t count,
-                                                    bool statistics, const std::function<void(ModelWriter&)>& amend) {
+std::vector<unsigned char> TreeCollection::assemble(const Model& like, ConstBytes window, const Model* resumed,
+                                                    std::uint32_t count, bool statistics,
+                                                    const std::function<void(ModelWriter&)>& amend) {
   trees_.erase(trees_.lower_bound(count), trees_.end());
   const ConstBytes old_statistics = resumed != nullptr ? resumed->section(format::statistics_section) : ConstBytes();
   std::vector<unsigned char> bytes =
-      zeros((resumed != nullptr ? *resumed : like).bytes().size + sizeof(format::SectionHeader) + bytes_);
+      zeros((resumed != nullptr ? *resumed : like).bytes().size + 2 * sizeof(format::SectionHeader) +
+            sizeof(format::Word) + window.size + bytes_);
   ModelWriter writer;
   require(writer.start_like({bytes.data(), bytes.size()}, like));
+  if (window.size != 0 && format::window_in(like) == nullptr) {
+    require(writer.add_required_section(format::window_section, window));
+  }
   if (resumed != nullptr) {
     for (const Tree tree : resumed->trees()) require(writer.append(tree));
   }

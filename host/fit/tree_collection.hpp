@@ -18,8 +18,9 @@ class TreeCollection {
 
   /// A model with the header and base values of `like`, the trees of `resumed` if that is not null, and then the first
   /// `count` of these. It has statistics if all its trees have. `amend` may then change its base values.
-  std::vector<unsigned char> assemble(const Model& like, const Model* resumed, std::uint32_t count, bool statistics,
-                                      const std::function<void(ModelWriter&)>& amend);
+  /// Unless `window` is empty or `like` has one already, it is the payload of the model's window section.
+  std::vector<unsigned char> assemble(const Model& like, ConstBytes window, const Model* resumed, std::uint32_t count,
+                                      bool statistics, const std::function<void(ModelWriter&)>& amend);
 
  private:
   struct Held {

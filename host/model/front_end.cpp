@@ -15,19 +15,6 @@ namespace {
 
 using format::Family;
 
-std::vector<unsigned char> section_of(const FrontEnd& front_end) {
-  const format::Window window{static_cast<std::uint16_t>(front_end.length), static_cast<std::uint16_t>(front_end.hop),
-                              static_cast<std::uint16_t>(front_end.features.size()),
-                              static_cast<std::uint8_t>(front_end.scales.size()), front_end.sample_type};
-  std::vector<unsigned char> bytes(window.bytes().size);
-  std::memcpy(bytes.data(), &window, sizeof(window));
-  const std::size_t scale_bytes = std::span(front_end.scales).size_bytes();
-  std::memcpy(bytes.data() + sizeof(window), front_end.scales.data(), scale_bytes);
-  std::memcpy(bytes.data() + sizeof(window) + scale_bytes, front_end.features.data(),
-              std::span(front_end.features).size_bytes());
-  return bytes;
-}
-
 /// All that `model` has before its trees, but with this front end.
 std::vector<unsigned char> head_with(const Model& model, const FrontEnd& front_end) {
   const std::vector<unsigned char> section = section_of(front_end);
@@ -71,6 +58,19 @@ FrontEnd::FrontEnd(const format::Window& window)
       sample_type(window.sample_type),
       scales(window.scales(), window.scales() + window.n_channels),
       features(window.features(), window.features() + window.n_features) {}
+
+std::vector<unsigned char> section_of(const FrontEnd& front_end) {
+  const format::Window window{static_cast<std::uint16_t>(front_end.length), static_cast<std::uint16_t>(front_end.hop),
+                              static_cast<std::uint16_t>(front_end.features.size()),
+                              static_cast<std::uint8_t>(front_end.scales.size()), front_end.sample_type};
+  std::vector<unsigned char> bytes(window.bytes().size);
+  std::memcpy(bytes.data(), &window, sizeof(window));
+  const std::size_t scale_bytes = std::span(front_end.scales).size_bytes();
+  std::memcpy(bytes.data() + sizeof(window), front_end.scales.data(), scale_bytes);
+  std::memcpy(bytes.data() + sizeof(window) + scale_bytes, front_end.features.data(),
+              std::span(front_end.features).size_bytes());
+  return bytes;
+}
 
 std::optional<FrontEnd> front_end_of(const Model& model) {
   const format::Window* window = format::window_in(model);

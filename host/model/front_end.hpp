@@ -24,6 +24,9 @@ struct FrontEnd {
   std::vector<format::Feature> features;
 };
 
+/// The payload of its window section.
+std::vector<unsigned char> section_of(const FrontEnd& front_end);
+
 /// Absent for a model that takes rows.
 std::optional<FrontEnd> front_end_of(const Model& model);
 

@@ -22,6 +22,8 @@ struct Recordings {
   std::uint32_t n_classes = 0;
   /// A weight for each sample, or none for equal weights. A window gets their mean.
   Matrix weights{};
+  /// Empty, or in rising order the numbers of the only windows to train on, among those that cut_windows() gives.
+  std::span<const std::uint32_t> trained_windows{};
 
   [[nodiscard]] std::size_t count() const { return starts.empty() ? 1 : starts.size(); }
   [[nodiscard]] std::uint32_t group(std::uint32_t recording) const {

@@ -55,6 +55,7 @@ Windows checked_windows(const Recordings& recordings, const Description& descrip
                     : fmt::format("no recording is as long as a window of {} samples; the longest has {}",
                                   front_end.length, longest));
   }
+  if (!recordings.trained_windows.empty()) windows = some_of(windows, recordings.trained_windows);
   check_targets(windows, description.classes, front_end.length);
   return windows;
 }

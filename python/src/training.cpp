@@ -4,8 +4,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "host/budget/budget.hpp"
-#include "host/settings/option_values.hpp"
+#include "request.hpp"
 
 namespace sapwood::python {
 namespace {
@@ -33,30 +32,21 @@ struct Rows {
   std::vector<std::uint8_t> categorical;
 };
 
+TrainingResult train_rows(const Rows& rows, const Rows* validation, TrainingRequest request) {
+  const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
+  if (validation != nullptr) request.validation = &held_out;
+  const nb::gil_scoped_release unlocked;
+  return train(rows.dataset(), rows.description, request);
+}
+
 nb::tuple fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
                    bool oob_score, const Rows* validation, const ModelFile* continued, nb::handle report) {
-  const Task task = rows.description.classes.empty() ? Task::regress : Task::classify;
-  const OwnedParameters parameters =
-      make_parameters(kind_named(kind), task, {settings.begin(), settings.end()}, rows.description);
-  const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
-  FitOptions options;
-  options.threads = threads;
-  options.kernel = kernel_from_environment();
-  options.oob_score = oob_score;
-  options.progress = progress_to(report);
-  if (validation != nullptr) options.validation = &held_out;
-  if (continued != nullptr) {
-    check_continuation(*continued, rows.description, parameters);
-    options.resume = &continued->model();
-  }
-  std::optional<double> score;
-  const ModelFile file = [&] {
-    const nb::gil_scoped_release unlocked;
-    const Fit result = fit(rows.dataset(), parameters, options);
-    if (result.out_of_bag) score = result.out_of_bag->score;
-    return trained_model(result.model, rows.description, parameters, continued);
-  }();
-  return nb::make_tuple(file, score);
+  TrainingRequest request = request_for(kind, settings, threads, report);
+  request.oob_score = oob_score;
+  request.continued = continued;
+  const TrainingResult trained = train_rows(rows, validation, request);
+  const std::optional<OutOfBag>& bag = trained.fit.out_of_bag;
+  return nb::make_tuple(trained.file, bag ? std::optional(bag->score) : std::nullopt);
 }
 
 Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
@@ -68,17 +58,10 @@ Budget make_budget(const std::string& flash, const std::string& cpu, const std::
 ModelFile search(const Rows& rows, const Budget& budget, const std::optional<std::string>& kind,
                  const GivenSettings::map& settings, unsigned threads, const Rows* validation,
                  const std::vector<std::uint32_t>& groups, nb::handle report) {
-  const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();
-  SearchOptions options;
-  if (kind) options.kind = kind_named(*kind);
-  options.settings.insert(settings.begin(), settings.end());
-  if (validation != nullptr) options.validation = &held_out;
-  options.groups = groups;
-  options.threads = threads;
-  options.kernel = kernel_from_environment();
-  options.progress = progress_to(report);
-  const nb::gil_scoped_release unlocked;
-  return fit_to_budget(rows.dataset(), rows.description, budget, options).file;
+  TrainingRequest request = request_for(kind, settings, threads, report);
+  request.budget = budget;
+  request.groups = groups;
+  return train_rows(rows, validation, request).file;
 }
 
 }  // namespace

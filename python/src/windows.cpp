@@ -5,9 +5,8 @@
 #include <utility>
 
 #include "bindings.hpp"
-#include "host/budget/window_budget.hpp"
-#include "host/settings/option_values.hpp"
 #include "host/timeline/timeline.hpp"
+#include "request.hpp"
 
 namespace sapwood::python {
 namespace {
@@ -68,19 +67,11 @@ NotedModel fit_timeline(const Timeline& training, const Description& description
                         const std::optional<std::string>& kind, const GivenSettings::map& settings, unsigned threads,
                         const Timeline* validation, nb::handle report) {
   const Recordings held_out = validation != nullptr ? validation->recordings() : Recordings();
-  SearchOptions search;
-  if (kind) search.kind = kind_named(*kind);
-  search.settings.insert(settings.begin(), settings.end());
-  WindowFitOptions options;
-  search.threads = options.threads = threads;
-  search.kernel = options.kernel = kernel_from_environment();
-  search.progress = options.progress = progress_to(report);
-  if (validation != nullptr) options.validation_recordings = &held_out;
+  TrainingRequest request = request_for(kind, settings, threads, report);
+  if (budget != nullptr) request.budget = *budget;
+  if (validation != nullptr) request.validation_recordings = &held_out;
   const nb::gil_scoped_release unlocked;
-  WindowFit result = budget != nullptr ? fit_windows_to_budget(training.recordings(), description, training.window,
-                                                               *budget, search, options.validation_recordings)
-                                       : fit_windows(training.recordings(), description, training.window,
-                                                     search.kind.value_or(Kind::forest), search.settings, options);
+  TrainingResult result = train(training.recordings(), description, training.window, request);
   return {std::move(result.file), std::move(result.notes)};
 }
 

@@ -145,8 +145,9 @@ TEST_CASE("every kind trains on windows, whatever the threads") {
     const GivenSettings settings = kind == Kind::tree ? GivenSettings() : few_trees;
     WindowFitOptions options;
     options.threads = 1;
-    const WindowFit one = fit_windows(training.recordings(), training.description, hum_window, kind, settings, options);
-    CHECK(one.windows == 18 * 11);
+    const TrainingResult one =
+        fit_windows(training.recordings(), training.description, hum_window, kind, settings, options);
+    CHECK(one.rows == 18 * 11);
     CHECK_MESSAGE(test.metrics_of(one.file).accuracy > 0.9, name_of(kind));
     options.threads = 3;
     CHECK(fit_windows(training.recordings(), training.description, hum_window, kind, settings, options).file.bytes() ==
@@ -158,13 +159,13 @@ TEST_CASE("windows serve regression and isolation forests") {
   Hums training(18, 300, 2);
   Hums test(9, 300, 3);
   training.description.classes = test.description.classes = {};
-  const WindowFit regressor =
+  const TrainingResult regressor =
       fit_windows(training.recordings(), training.description, hum_window, Kind::forest, few_trees);
   CHECK(test.metrics_of(regressor.file).r2 > 0.9);
 
   Hums normal(12, 300, 4, true);
   normal.description.classes = normal.description.targets = {};
-  const WindowFit forest =
+  const TrainingResult forest =
       fit_windows({normal.recordings().samples, normal.starts}, normal.description, hum_window, Kind::isolation, {});
   for (std::size_t i = 1; i < 600; i += 2) normal.readings[i] *= 3;
   const Windows windows = windows_of(forest.file.model(), {normal.recordings().samples, normal.starts});
@@ -195,7 +196,7 @@ TEST_CASE("a window model is continued with its own features, and merges only wi
 
 TEST_CASE("labels that only a leak could predict get the score of chance") {
   const Hums hums(45, 400, 7, true);
-  const WindowFit found =
+  const TrainingResult found =
       fit_windows_to_budget(hums.recordings(), hums.description, {48, 8}, {.flash_bytes = 2500}, {.kind = Kind::tree});
   const BudgetRecord& record = found.file.provenance().budget.value();
   CHECK(record.candidates[record.chosen].score < 0.55);
