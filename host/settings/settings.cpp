@@ -6,6 +6,7 @@
 
 #include "host/core/error.hpp"
 #include "host/settings/values.hpp"
+#include "sapwood/train/parameters/ranges.hpp"
 
 namespace sapwood {
 namespace {
@@ -25,6 +26,8 @@ bool grown(Kind kind, Task task) { return !isolation(kind, task); }
 bool sampled(Kind kind, Task task) { return supervised_forests(kind, task) || isolation(kind, task); }
 bool staged(Kind kind, Task /*task*/) { return traits_of(kind).has_stages; }
 bool boosted(Kind kind, Task /*task*/) { return kind == Kind::boost; }
+bool constrained(Kind kind, Task task) { return averaged(kind, task) || boosted(kind, task); }
+bool with_feature_draws(Kind kind, Task task) { return supervised(kind, task) || isolation(kind, task); }
 bool with_loss(Kind kind, Task task) { return boosted(kind, task) || (staged(kind, task) && task == Task::regress); }
 bool boosted_classifiers(Kind kind, Task task) { return boosted(kind, task) && task == Task::classify; }
 bool boosted_regressors(Kind kind, Task task) { return boosted(kind, task) && task == Task::regress; }
@@ -138,6 +141,11 @@ Settings settings_of(const Parameters& parameters, const Description& names) {
   for (const Setting& setting : table) {
     if (setting.applies(parameters.kind, parameters.task)) settings[setting.name] = setting.write(parameters, names);
   }
+  // These are left out unless they are used, so that a model which does without them has the same file in every
+  // release.
+  if (parameters.kind == Kind::boost && parameters.monotonic_cst == nullptr) settings.erase("monotonic_cst");
+  if (parameters.kind == Kind::isolation && !parameters.bootstrap) settings.erase("bootstrap");
+  if (parameters.kind == Kind::isolation && detail::is_all(parameters.max_features)) settings.erase("max_features");
   return settings;
 }
 

@@ -101,6 +101,9 @@ inline constexpr Pin small_models[] = {
     {0xFBF096FE, 0x3F54856C, Kind::forest, F::floats, T::value, false, [](Parameters& p) { p.criterion = Impurity::absolute_error; }},
     {0x8A859A1C, 0x38915761, Kind::extra_trees, F::categories, T::far_value, false, [](Parameters& p) { p.criterion = Impurity::absolute_error; }},
     {0x513F18B1, 0xCAAD394A, Kind::boost, F::missing, T::value, true, [](Parameters& p) { p.loss = Loss::poisson; }},
+    {0x2EB651CF, 0x153F27DF, Kind::boost, F::floats, T::two_classes, false, [](Parameters& p) { p.monotonic_cst = rising_first; }},
+    {0x71CE5459, 0xB00DF9B0, Kind::isolation, F::missing, T::none, true, [](Parameters& p) { p.bootstrap = true; }},
+    {0xC176C93A, 0xC55CD4D3, Kind::isolation, F::categories, T::none, false, [](Parameters& p) { p.max_features = Amount::count(2); }},
 };
 
 inline constexpr Pin large_models[] = {

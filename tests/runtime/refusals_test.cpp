@@ -49,7 +49,11 @@ TEST_CASE("parameters of growth that are out of range") {
   check_bad(forest, &P::max_bins, {1, 65536}, Code::bad_max_bins);
   check_bad(forest, &P::monotonic_cst, {signs}, Code::bad_monotonic_cst, 3);
   check_bad(regressor, &P::monotonic_cst, {signs}, Code::bad_monotonic_cst, 2);
-  check_bad(boost, &P::monotonic_cst, {signs}, Code::bad_monotonic_cst);
+  check_bad(adaboost, &P::monotonic_cst, {signs}, Code::bad_monotonic_cst);
+  check_bad(defaults(Kind::boost), &P::monotonic_cst, {signs}, Code::bad_monotonic_cst, 3);
+  P constrained = boost;
+  constrained.monotonic_cst = signs;
+  check_bad(constrained, &P::loss, {Loss::absolute_error, Loss::huber, Loss::quantile}, Code::bad_monotonic_cst);
   check_bad(forest, &P::leaf_bits, {17}, Code::bad_leaf_bits);
   check_bad(boost, &P::leaf_bits, {25}, Code::bad_leaf_bits);
 }

@@ -50,7 +50,7 @@ Status Session::check_targets_and_weights() {
 }
 
 void Session::start_task(u32 number, u32 output) {
-  ensemble_->start_tree(derive(derive(derive(plan_.parameters.seed, Use::trees), number), output), output);
+  ensemble_->start_tree(tree_seed(plan_.parameters.seed, number, output), output);
 }
 
 Status Session::finish_tree() {

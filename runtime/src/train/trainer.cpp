@@ -97,11 +97,26 @@ Status Trainer::skip_feature_checks() {
   return Code::ok;
 }
 
+Status Trainer::stop() {
+  using Phase = detail::Session::Phase;
+  if (!model().is_open() || session_->tree_in_stage_ != 0) return Code::not_started;
+  if (session_->phase_ == Phase::start_tree) session_->phase_ = Phase::finish;
+  return session_->phase_ == Phase::finish ? Code::ok : Code::not_started;
+}
+
 Status Trainer::count_draws(std::uint32_t number, std::uint32_t* counts) const {
   if (!model().is_open()) return Code::not_started;
-  if (traits_of(model().header().kind).has_stages) return Code::bad_task;
+  const Parameters& p = session_->plan_.parameters;
+  if (p.kind == Kind::adaboost) return Code::bad_task;
   session_->start_task(number, 0);
-  session_->ensemble_->task().source->draw_rows(counts);
+  const detail::TreeTask& task = session_->ensemble_->task();
+  task.source->draw_rows(counts);
+  // A bootstrap of weighted rows leaves its counts in the tree's weights.
+  const bool draws_with_replacement = p.bootstrap && p.kind != Kind::boost;
+  if (draws_with_replacement && task.weights != nullptr && p.class_weight != ClassWeight::balanced_subsample) {
+    for (std::uint32_t row = 0; row < task.targets.rows; ++row)
+      counts[row] = static_cast<std::uint32_t>(task.weights[row]);
+  }
   return Code::ok;
 }
 

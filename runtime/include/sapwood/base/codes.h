@@ -47,7 +47,8 @@
   X(bad_class_weight, BAD_CLASS_WEIGHT, \
     "class weights need a classifier, and must be finite and at least 0; balanced_subsample needs a forest") \
   X(bad_monotonic_cst, BAD_MONOTONIC_CST, \
-    "monotonic_cst takes -1, 0 or 1 for numeric features of a tree or forest with one output or two classes") \
+    "monotonic_cst takes -1, 0 or 1 for numeric features, and needs one output or two classes, in a tree, a forest " \
+    "or boosting with any loss but absolute_error, huber and quantile") \
   X(bad_learning_rate, BAD_LEARNING_RATE, "learning_rate must be positive and finite") \
   X(bad_subsample, BAD_SUBSAMPLE, "subsample must be in (0, 1]") \
   X(bad_alpha, BAD_ALPHA, "alpha must be in (0, 1)") \

@@ -39,7 +39,18 @@ mix(std::uint64_t key, std::uint64_t name) {
 }
 
 /// The names of a key's independent uses.
-enum class Use : std::uint8_t { left_child, right_child, features, thresholds, rows, nodes, targets, hold_out, trees };
+enum class Use : std::uint8_t {
+  left_child,
+  right_child,
+  features,
+  thresholds,
+  rows,
+  nodes,
+  targets,
+  hold_out,
+  trees,
+  subset
+};
 
 /// A key for the thing called `name`, a number or a Use, within the thing that `key` stands for.
 template <class Name>

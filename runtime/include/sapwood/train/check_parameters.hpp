@@ -25,7 +25,8 @@ constexpr Code check_trees(const Shape& shape, const Parameters& p, Fitted fitte
                    : p.criterion != Impurity::squared_error) {
     return Code::bad_criterion;
   }
-  if (p.monotonic_cst != nullptr && (!traits_of(p.kind).averages || shape.outputs > (of_classes ? 2U : 1U))) {
+  const bool takes_constraints = traits_of(p.kind).averages || p.kind == Kind::boost;
+  if (p.monotonic_cst != nullptr && (!takes_constraints || shape.outputs > (p.task == Task::classify ? 2U : 1U))) {
     return Code::bad_monotonic_cst;
   }
   if (p.l2_regularization != 0 && fitted != Fitted::gradients) return Code::bad_l2_regularization;

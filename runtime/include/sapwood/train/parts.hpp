@@ -9,6 +9,7 @@
 #include "sapwood/train/search/buffered/buffered_splitter.hpp"
 #include "sapwood/train/search/in_place/byte_splitter.hpp"
 #include "sapwood/train/search/in_place/in_place_splitter.hpp"
+#include "sapwood/train/search/in_place/subset_splitter.hpp"
 #include "sapwood/train/search/in_place/value_splitter.hpp"
 #include "sapwood/train/search/in_place/wide_splitter.hpp"
 #include "sapwood/train/search/ranked/ranked_splitter.hpp"
@@ -121,6 +122,13 @@ constexpr Parts choose_parts(const Setup& setup) {
   return parts;
 }
 
+constexpr Parts choose_isolation_parts(const Setup& setup) {
+  Parts parts = choose_parts<Fitted::noise>(setup);
+  if (setup.parameters.bootstrap) parts.ensemble = create<Ensemble, BootstrapIsolation>;
+  if (SubsetSplitter::is_needed(setup)) read_in_place_with<SubsetSplitter>(parts);
+  return parts;
+}
+
 /// A kind of model for a task.
 struct Estimator {
   const EnsemblePart* ensemble;
@@ -137,7 +145,7 @@ constexpr Estimator estimator_of(Kind kind, Task task) {
     case Kind::boost: return estimator_with<boost_part>;
     case Kind::adaboost: return classifies ? estimator_with<samme_part> : estimator_with<adaboost_r2_part>;
     case Kind::embedding: return estimator_with<embedding_part>;
-    case Kind::isolation: return estimator_with<isolation_part>;
+    case Kind::isolation: return {&isolation_part, choose_isolation_parts};
     default: return classifies ? estimator_with<voting_forest_part> : estimator_with<mean_forest_part>;
   }
 }

@@ -106,6 +106,7 @@ constexpr u64 plan_small(Plan& plan) {
 /// Plans for ranks and a tile, as far as they fit. Returns the workspace, or 0 if neither is to be used.
 constexpr u64 plan_fastest(Plan& plan) {
   if (plan.resources.max_workspace_bytes <= small_device_bytes) return plan_small(plan);
+  if (SubsetSplitter::is_needed(plan)) return 0;
   const bool binned = plan.parameters.max_bins != 0;
   const TilePart& tile = choose_tile(plan);
   // Kinds with no target look at too few values for ranking to pay.
@@ -151,7 +152,7 @@ constexpr void work_out(Plan& plan, const Estimator& estimator, u64 (*plan_metho
   if (!plan.status.ok()) return;
   plan.extent = extent_of(plan, *estimator.ensemble);
   plan.parts = estimator.choose_parts(plan);
-  plan.parts.ensemble = estimator.ensemble->create;
+  if (plan.parts.ensemble == nullptr) plan.parts.ensemble = estimator.ensemble->create;
   plan.status = check_tree_count(plan, estimator.ensemble->fitted);
   if (plan.status.ok()) plan.status = plan_workspace(plan, plan_method);
   if (plan.status.ok()) plan_model(plan);

@@ -34,7 +34,7 @@ class Trainer {
   /// The kernel in use. The least workspace has no room for vectors.
   [[nodiscard]] Kernel kernel() const;
 
-  // These four return Code::not_started unless training has got as far as they need.
+  // These five return Code::not_started unless training has got as far as they need.
 
   /// Empties the model and the statistics, once the caller has copied them, so that their buffers need hold only one
   /// tree. Call it right after a step that finished a tree.
@@ -45,7 +45,11 @@ class Trainer {
   /// For a caller that has had the same features accepted, and lends them to several trainers. A trainer that ranks
   /// them checks them anyway. Call it before the first step.
   Status skip_feature_checks();
-  /// Writes a number for each row, which is 0 unless a forest's tree `number` drew it. Call it after the last step.
+  /// Ends training as if the stages so far were all that was asked for. Call it right after a step that finished a
+  /// stage, and then step to the end.
+  Status stop();
+  /// Writes how often each row is drawn for the tree or boosting stage `number`; with ClassWeight::balanced_subsample,
+  /// only whether it is. AdaBoost's draws cannot be made again. Call it after the last step.
   Status count_draws(std::uint32_t number, std::uint32_t* counts) const;
 
  private:

@@ -21,9 +21,9 @@ void divide_by_curvatures(const BoostState& state, Real* gradients, RowRun rows,
   }
 }
 
-inline double bounded_step(const BoostState& state, double gradient, double curvature) {
+inline double bounded_step(const BoostState& state, const Node& leaf, double gradient, double curvature) {
   const double limit = max_score_step / state.parameters->learning_rate;
-  return clamp(gradient / maximum(curvature, 1e-280), -limit, limit);
+  return clamp(clamp(gradient / maximum(curvature, 1e-280), leaf.least, leaf.greatest), -limit, limit);
 }
 
 struct NewtonSums {
@@ -67,7 +67,7 @@ double second_order_step(const BoostState& state, const Real* quotients, const S
     to.gradient += nearest_long(curvature * quotients[row]);
     to.curvature += nearest_long(curvature);
   });
-  return bounded_step(state, static_cast<double>(sums.gradient) / scale,
+  return bounded_step(state, leaf, static_cast<double>(sums.gradient) / scale,
                       static_cast<double>(sums.curvature) / scale + state.l2);
 }
 
@@ -84,7 +84,7 @@ double class_step(const BoostState& state, const Samples& samples, const Node& l
     to.gradient += times * static_cast<i32>(gradients[row] * scale);
     to.curvature += times * static_cast<i32>(curvature(__builtin_fabsf(gradients[row])) * scale);
   });
-  return bounded_step(state, static_cast<double>(sums.gradient), static_cast<double>(sums.curvature) * factor);
+  return bounded_step(state, leaf, static_cast<double>(sums.gradient), static_cast<double>(sums.curvature) * factor);
 }
 
 /// Writes the log of each class's share of the weight, less their mean; or for two classes the one log of odds.

@@ -27,7 +27,8 @@ bool admits(const NodeSearch& search, u32 feature, const Block* left, u32 left_w
   // A classifier's value is the share of the second of its two classes; a node that is searched has both.
   const auto amount = [&](const Block* record) { return sums.of_classes ? words(record)[1] : output_sum(record, 0); };
   const auto value = [&](i64 sum, u32 weight) {
-    const double mean = static_cast<double>(sum) / weight;
+    // With L2 regularisation the centre is 0, so this shrinks the value as its leaf will.
+    const double mean = static_cast<double>(sum) / (weight + sums.l2);
     return sums.of_classes ? mean : search.centre + mean * search.node->target_unit;
   };
   const double on_left = value(amount(left), left_weight);

@@ -20,9 +20,9 @@ u32 word(const NodeView& leaf, const NodeSummary& summary, const ImpurityFunctio
          TreeWriter& writer) {
   const u32 outputs = task.targets.columns;
   if (outputs == 1) {
-    double value = clamp(summary.value, leaf.node.least, leaf.node.greatest);
+    double value = summary.value;
     if (task.l2 > 0) value *= summary.weight / (summary.weight + task.l2 / leaf.node.weight_unit);
-    return stored_value(task.leaves, value, 0);
+    return stored_value(task.leaves, clamp(value, leaf.node.least, leaf.node.greatest), 0);
   }
   const u32 index = writer.pool_size();
   for (u32 output = 0; output < outputs; ++output) {

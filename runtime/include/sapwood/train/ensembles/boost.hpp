@@ -19,7 +19,10 @@ class Boost final : public Ensemble {
     const LossTraits& loss = traits_of(p.loss);
     if (loss.targets == LossTargets::none || loss.is_for_classes() != (p.task == Task::classify)) return Code::bad_loss;
     if (loss.targets == LossTargets::two_classes && shape.outputs > 2) return Code::bad_loss;
-    return p.l2_regularization > 0 && loss.leaves == LeafRule::quantile ? Code::bad_l2_regularization : Code::ok;
+    if (loss.leaves != LeafRule::quantile) return Code::ok;
+    // These leaves are not made of the sums by which cuts are scored and constrained.
+    if (p.monotonic_cst != nullptr) return Code::bad_monotonic_cst;
+    return p.l2_regularization > 0 ? Code::bad_l2_regularization : Code::ok;
   }
   static constexpr void adjust(const Setup& setup, Extent& extent) {
     extent.trees_per_stage = setup.shape.outputs > 2 ? setup.shape.outputs : 1;

@@ -9,10 +9,11 @@ namespace sapwood::detail {
 enum class Role : u8 { ignored, drawn, left_out, held_out };
 
 /// Whether trees are fitted to gradient / curvature, weighted by the curvature. In regression the curvature has no
-/// bound, so plain gradients would leave all but the largest targets unfitted.
+/// bound, so plain gradients would leave all but the largest targets unfitted. A monotonic constraint bounds the
+/// means of what a tree is fitted to, and only so are those its leaves' steps.
 constexpr bool is_second_order(const Parameters& p) {
   if (traits_of(p.loss).leaves != LeafRule::newton) return false;
-  return p.second_order || p.l2_regularization > 0 || p.task == Task::regress;
+  return p.second_order || p.l2_regularization > 0 || p.monotonic_cst != nullptr || p.task == Task::regress;
 }
 
 /// A leaf moves a log of odds or of a mean by at most this, learning rate included. Newton's step is unbounded where a

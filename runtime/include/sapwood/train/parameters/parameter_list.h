@@ -34,15 +34,15 @@
   X(Real, min_impurity_decrease, 0, within(x, 0, huge), bad_min_impurity_decrease, \
     grown, "X", "The least gain of a split (0)") \
   X(Amount, max_features, Amount::all(), is_formula(x) || is_row_amount(x, 1), bad_max_features, \
-    supervised, "N|FRACTION|sqrt|log2", "Features tried in a node (all; sqrt in classifying forests)") \
+    with_feature_draws, "N|FRACTION|sqrt|log2", "Features tried in a node, or an isolation tree (all; sqrt in classifying forests)") \
   X(Count, max_bins, 0, x != 1 && x <= UINT16_MAX, bad_max_bins, \
     supervised, "N|none", "Cut only between at most N groups of a feature's values (none: every cut)") \
   X(Real, ccp_alpha, 0, within(x, 0, huge), bad_ccp_alpha, \
     supervised, "X", "Cost-complexity pruning (0)") \
   X(Directions, monotonic_cst, nullptr, true, ok, \
-    averaged, "COL=1|-1,...", "Columns with which the prediction may only rise (1) or fall (-1)") \
+    constrained, "COL=1|-1,...", "Columns with which the prediction may only rise (1) or fall (-1)") \
   X(Switch, bootstrap, false, true, ok, \
-    supervised_forests, nullptr, "Draw each tree's rows with replacement (on in a forest)") \
+    sampled, nullptr, "Draw each tree's rows with replacement (on in a forest)") \
   X(Amount, max_samples, Amount::all(), is_row_amount(x, 1) || is_multiple(x), bad_max_samples, \
     sampled, "N|FRACTION", "Rows drawn for a tree (all; isolation 256)") \
   X(Loss, loss, Loss::log_loss, is_listed(x), bad_loss, \

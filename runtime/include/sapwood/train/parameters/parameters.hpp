@@ -104,7 +104,7 @@ constexpr Parameters defaults(Kind kind, Task task = Task::classify) {
   p.bootstrap = kind == Kind::forest;
   if (classify && (kind == Kind::forest || kind == Kind::extra_trees)) p.max_features = Amount::sqrt();
   if (kind == Kind::extra_trees || p.task == Task::none) p.splitter = Splitter::random;
-  if (p.task == Task::none) p.max_features = Amount::count(1);
+  if (kind == Kind::embedding) p.max_features = Amount::count(1);
   if (kind == Kind::tree) p.n_estimators = 1;
   if (kind == Kind::boost) p.max_depth = 3;
   if (kind == Kind::embedding) p.max_depth = 5;

@@ -1,6 +1,7 @@
 // What an ensemble hands over to get a tree back.
 #pragma once
 
+#include "sapwood/base/random.hpp"
 #include "sapwood/model/model.hpp"
 #include "sapwood/train/data/samples.hpp"
 
@@ -26,6 +27,11 @@ struct LeafFormat {
   /// Regression leaves are multiples of this; 0 for any float32.
   double grid = 0;
 };
+
+/// The TreeTask::seed of a model's tree, by its number and its output.
+constexpr u64 tree_seed(u64 seed, u32 number, u32 output) {
+  return derive(derive(derive(seed, Use::trees), number), output);
+}
 
 struct TreeTask {
   // These stay as they are from when the ensemble is made.
