@@ -1,7 +1,10 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
-#include "cli/options/table_options.hpp"
+#include "cli/options/scored_input.hpp"
 #include "cli/options/values.hpp"
+#include "host/model/evaluate.hpp"
+#include "host/report/score_summaries.hpp"
+#include "host/report/text/phrases.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -14,7 +17,9 @@ class Eval final : public Command {
     syntax.argument("MODEL", "The model file", model_);
     input_.declare_data(syntax);
     syntax.flag("--staged", "Also score it after each tree or boosting stage", staged_);
-    syntax.option("--weight", "COL", "The column of row weights", input_.roles.weight);
+    input_.declare_scoring(syntax);
+    syntax.option("--group", "COL", "Also score the rows or recordings of each value apart, such as each person's",
+                  input_.roles.group);
     declare_threads(syntax, options_.threads);
     syntax.flag("--json", "Print JSON", json_);
     input_.declare_options(syntax);
@@ -24,20 +29,37 @@ class Eval final : public Command {
     options_.kernel = kernel_from_environment();
     input_.options.threads = options_.threads;
     const ModelFile file = ModelFile::load(model_);
-    const Task task = file.model().header().task;
-    if (task == Task::none) throw Error(file.name() + " has no target to be scored against; use `sapwood predict`");
-    const ModelData data = input_.read(file, tables::Targets::scored);
-    const Metrics metrics = evaluate(file.model(), data.dataset(), options_);
+    if (file.model().header().kind == Kind::embedding) {
+      throw Error(file.name() + " has no target to be scored against; use `sapwood predict`");
+    }
+    if (!input_.has_truth(file)) {
+      throw Error(file.name() +
+                  " has no target to be scored against; name a column of labels with --target and the "
+                  "normal one with --normal, or use `sapwood predict`");
+    }
+    if (staged_ && file.model().header().task == Task::none)
+      throw UsageError("--staged does not go with an isolation forest");
+    const ModelData data = input_.read_scored(file);
+    Outcomes outcomes(file, input_.normal);
+    const Groups groups = groups_of(data);
+    outcomes.groups.names = groups.names;
+    outcomes.add(file, data.dataset(), groups.numbers, options_);
     const std::vector<Metrics> stages =
         staged_ ? evaluate_stages(file.model(), data.dataset()) : std::vector<Metrics>();
-    print(report::evaluation_summary(file, data.count(), metrics, staged_ ? &stages : nullptr), json_);
+    print(report::evaluation_summary(outcomes, report::row_noun(file), staged_ ? &stages : nullptr), json_);
   }
 
  private:
+  [[nodiscard]] Groups groups_of(const ModelData& data) const {
+    if (input_.roles.group.empty()) return {};
+    if (!data.timeline) return data.rows.groups;
+    return {groups_of_windows(data.timeline->recordings(), data.windows), data.timeline->group_names};
+  }
+
   std::string model_;
   bool staged_ = false;
   bool json_ = false;
-  ModelInput input_;
+  ScoredInput input_;
   PredictOptions options_;
 };
 

@@ -1,6 +1,6 @@
 #include "host/report/report.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/options/table_options.hpp"
+#include "cli/options/scored_input.hpp"
 #include "cli/options/values.hpp"
 #include "host/core/input_file.hpp"
 #include "host/core/output_file.hpp"
@@ -16,7 +16,7 @@ class Report final : public Command {
     input_.declare_data(syntax, Syntax::Times::optional);
     syntax.option("-o,--output", "FILE", "Where to write", output_, Syntax::Times::required);
     syntax.option("--tree", "N", "The tree to draw, counted from 0 (0)", count_into(tree_, 0));
-    syntax.option("--weight", "COL", "The column of row weights", input_.roles.weight);
+    input_.declare_scoring(syntax);
     declare_threads(syntax, options_.threads);
     input_.declare_options(syntax);
   }
@@ -26,18 +26,19 @@ class Report final : public Command {
     input_.options.threads = options_.threads;
     input_.check_output(output_, model_);
     const ModelFile file = ModelFile::load(model_);
-    const bool has_target = file.model().header().task != Task::none;
     if (tree_ != 0) check_tree_number("--tree", tree_, file);
-    if (!input_.roles.weight.empty() && (input_.paths.empty() || !has_target)) {
+    if (!input_.roles.weight.empty() && (input_.paths.empty() || !input_.has_truth(file))) {
       throw UsageError("--weight needs DATA, and a model that has a target");
     }
+    if (input_.normal && input_.paths.empty()) throw UsageError("--normal needs DATA");
     if (input_.paths.empty()) return write_file(output_, report::html_report(file, nullptr, tree_));
 
-    const ModelData data = input_.read(file, has_target ? tables::Targets::scored : tables::Targets::unused);
+    const ModelData data = input_.read_scored(file);
     report::TestSet test_set{input_name(input_.paths[0]), data.dataset(), options_, data.notes};
     test_set.further_paths = input_.paths.size() - 1;
     if (data.timeline) test_set.timeline = &*data.timeline;
     test_set.windows = &data.windows;
+    test_set.normal = input_.normal;
     write_file(output_, report::html_report(file, &test_set, tree_));
   }
 
@@ -45,7 +46,7 @@ class Report final : public Command {
   std::string model_;
   std::string output_;
   std::uint32_t tree_ = 0;
-  ModelInput input_;
+  ScoredInput input_;
   PredictOptions options_;
 };
 

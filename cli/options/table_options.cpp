@@ -14,9 +14,10 @@
 namespace sapwood::cli {
 namespace {
 
-ModelData read_windows(const ModelInput& input, const ModelFile& file, tables::Targets targets) {
+ModelData read_windows(const ModelInput& input, const ModelFile& file, const Description& description,
+                       tables::Targets targets) {
   const WindowOptions window = window_of(file.model());
-  ModelData data{{}, recordings::read_for_model(input, file.description(), window, targets)};
+  ModelData data{{}, recordings::read_for_model(input, description, window, targets)};
   data.windows = windows_of(file.model(), data.timeline->recordings(), input.options.threads);
   data.notes = data.timeline->notes;
   data.notes.insert(data.notes.end(), data.windows.notes.begin(), data.windows.notes.end());
@@ -68,14 +69,14 @@ void ModelInput::check_output(const std::string& output, const std::string& mode
   check_output_beside(output, paths, {model});
 }
 
-ModelData ModelInput::read(const ModelFile& file, tables::Targets targets) const {
-  if (file.description().recordings) return read_windows(*this, file, targets);
+ModelData ModelInput::read(const ModelFile& file, const Description& description, tables::Targets targets) const {
+  if (description.recordings) return read_windows(*this, file, description, targets);
   const std::string reason = file.name() + " was trained without --window, and takes one table";
   if (!roles.recording.empty() || !roles.time.empty())
     throw UsageError("--recording and --time are for recordings: " + reason);
   tables::TableReader reader(tables::open_file(one_table(paths, reason)), options);
   ModelData data{
-      tables::read_model_table(reader, file.description(), file.is_described(), roles, targets, file.fingerprint())};
+      tables::read_model_table(reader, description, file.is_described(), roles, targets, file.fingerprint())};
   data.notes = data.rows.notes;
   notice(data.notes);
   return data;

@@ -32,7 +32,11 @@ struct ModelInput : recordings::Input {
   /// Throws unless `output` can be written, and is neither the model nor any of the data.
   void check_output(const std::string& output, const std::string& model) const;
   /// Prints any notes as notices. Throws Error for recordings with no window.
-  [[nodiscard]] ModelData read(const ModelFile& file, tables::Targets targets) const;
+  [[nodiscard]] ModelData read(const ModelFile& file, tables::Targets targets) const {
+    return read(file, file.description(), targets);
+  }
+  /// The same, with other targets or classes than the model's own.
+  [[nodiscard]] ModelData read(const ModelFile& file, const Description& description, tables::Targets targets) const;
 };
 
 }  // namespace sapwood::cli

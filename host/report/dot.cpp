@@ -8,6 +8,7 @@
 #include "host/model/node_values.hpp"
 #include "host/report/report.hpp"
 #include "host/report/text/phrases.hpp"
+#include "host/report/text/votes.hpp"
 
 namespace sapwood::report {
 namespace {
@@ -32,13 +33,13 @@ std::string question(const FeatureDescription& feature, const EditableTree& tree
   return fmt::format("{} <= {}{}", feature.name, static_cast<float>(split.threshold), missing);
 }
 
-std::string answer(const ModelFile& file, NodeValues& values, std::size_t node) {
+std::string answer(const ModelFile& file, NodeValues& values, std::size_t node, bool hard_votes) {
   if (values.width() == 0) return fmt::format("node {}", node);
   if (file.model().header().leaf_type != LeafType::votes) {
     return fmt::format("value {:.6g}", fmt::join(values.of(node), ", "));
   }
   const NodeValues::TopClass top = values.top_class(node);
-  return fmt::format("{} ({:.3g}%)", file.description().classes[top.label], 100 * top.fraction);
+  return file.description().classes[top.label] + share_text(top.fraction, hard_votes);
 }
 
 }  // namespace
@@ -47,11 +48,12 @@ std::string tree_dot(const ModelFile& file, std::uint32_t index) {
   const AnnotatedTree annotated = annotated_trees(file.model()).at(index);
   const EditableTree tree(annotated);
   NodeValues values(file.model(), annotated);
+  const bool hard_votes = file.model().header().leaf_type == LeafType::votes && has_hard_votes(tree);
   std::string dot = "digraph tree {\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n";
   for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
     const EditableTree::Node& node = tree.nodes[i];
     std::string label = node.is_leaf() ? "" : question(file.description().features[node.feature], tree, node) + "\n";
-    label += answer(file, values, i);
+    label += answer(file, values, i, hard_votes);
     if (tree.units) {
       label += fmt::format("\n{}, impurity {:.4g}", count_text(node.statistics.rows, "row"),
                            node.statistics.impurity * tree.units->impurity);

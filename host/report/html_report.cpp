@@ -1,9 +1,8 @@
-// The values of page.html: the heading, the headline figures, the details, and which sections a model gets.
+// The values of page.html: the heading, the details, and which sections a model gets.
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "codegen/layouts/table/table_cost.hpp"
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
 #include "host/report/page/sections.hpp"
@@ -12,9 +11,6 @@
 
 namespace sapwood::report {
 namespace {
-
-/// Pricing a larger model takes long, and it fits no microcontroller.
-constexpr std::size_t most_bytes_priced = 8 << 20;
 
 const char* kind_in_words(Kind kind) {
   switch (kind) {
@@ -53,44 +49,6 @@ View window_details(const ModelFile& file) {
           {"window_text", window_text(file)}};
 }
 
-/// A `budget` of 0 bytes is none.
-View cost_within(const Budget& budget, std::size_t flash_bytes, std::uint64_t instructions, std::size_t ram_bytes) {
-  const bool budgeted = budget.flash_bytes != 0;
-  const auto flash = static_cast<double>(flash_bytes);
-  const double used = flash / std::max(static_cast<double>(budget.flash_bytes), 1.0);
-  return {
-      {"flash", bytes(flash_bytes)},
-      {"bytes", budgeted ? number(flash) + " of " + counted(budget.flash_bytes, "byte") : counted(flash_bytes, "byte")},
-      {"budget_used", only_if(budgeted, fmt::format("{:.1f}", 100 * used))},
-      {"ram", only_if(ram_bytes != 0, bytes(ram_bytes))},
-      {"ram_allowed", only_if(budget.ram_bytes != 0, counted(budget.ram_bytes, "byte"))},
-      {"cpu", name_of(budget.cpu)},
-      {"input", name_of(budget.input)},
-      {"layout", name_of(budget.layout)},
-      {"instructions", only_if(instructions != 0, number(static_cast<double>(instructions)))},
-      {"allowed", only_if(budget.max_instructions != 0, number(static_cast<double>(budget.max_instructions)))}};
-}
-
-Value cost_tiles(const ModelFile& file) {
-  if (const auto& record = file.provenance().budget)
-    return cost_within(record->budget, record->flash_bytes, record->instructions, record->ram_bytes);
-  if (file.model().core().size > most_bytes_priced) return false;
-  const Budget usual{.layout = Layout::table};
-  const TableCost cost = table_cost(file.model(), file.description(), usual.input, usual.cpu);
-  return cost_within(usual, cost.flash_bytes, cost.instructions.value_or(0), cost.window.ram_bytes);
-}
-
-View score_tile(const ModelFile& file, const TestSet& test_set) {
-  const Model& model = file.model();
-  const Metrics metrics = evaluate(model, test_set.data, test_set.options);
-  const bool classify = model.header().task == Task::classify;
-  const char* of_outputs = model.n_outputs() > 1 ? "; mean of the outputs" : "";
-  return {{"metric", classify ? "Accuracy" : "R²"},
-          {"score", classify ? percent(metrics.accuracy) : number(metrics.r2)},
-          {"n_rows", counted(test_set.rows(), (test_set.is_weighted() ? "weighted " : "") + row_noun(file))},
-          {"remark", classify ? "; log loss " + number(metrics.log_loss) : of_outputs}};
-}
-
 View size_tile(const ModelFile& file) {
   const ModelSize size = size_of(file.model());
   return {{"n_trees", number(file.model().n_trees())},
@@ -113,7 +71,8 @@ View test_set_details(const TestSet& test_set, std::string_view noun) {
   return {{"file", name(file)}, {"n_rows", counted(test_set.rows(), noun)}, {"notes", notes}};
 }
 
-View test_set_sections(const ModelFile& file, const TestSet& test_set) {
+/// Also adds the test set's scores to `tiles`.
+View test_set_sections(const ModelFile& file, const TestSet& test_set, List& tiles) {
   if (test_set.rows() == 0) throw Error(test_set.name + " has no rows");
   const Model& model = file.model();
   View view{{"test_set", test_set_details(test_set, row_noun(file))}};
@@ -122,11 +81,17 @@ View test_set_sections(const ModelFile& file, const TestSet& test_set) {
     view.emplace("over_time", recording_section(file, test_set));
   if (outputs.anomaly_scores != 0) view.emplace("anomalies", anomaly_section(model, test_set));
   if (outputs.columns != 0) view.emplace("embedding", embedding_section(model, test_set));
-  if (outputs.probabilities != 0) view.emplace("confusion", confusion_section(file, test_set));
   if (outputs.values != 0) view.emplace("residuals", residuals_section(file, test_set));
-  if (model.header().task == Task::none) return view;
-  view.emplace("test_score", score_tile(file, test_set));
-  view.emplace("stages", stages_section(model, test_set));
+  const Task task = model.header().task;
+  if (task == Task::none && !test_set.normal) return view;
+
+  Outcomes outcomes(file, test_set.normal);
+  outcomes.add(file, test_set.data, {}, test_set.options);
+  const Scorecard card = scorecard_of(outcomes);
+  for (const Value& tile : score_tiles(outcomes, card, test_set, row_noun(file))) tiles.push_back(tile);
+  if (task == Task::classify) view.emplace("confusion", confusion_section(outcomes, test_set));
+  if (task != Task::regress) view.emplace("decisions", decisions_section(outcomes, card));
+  if (task != Task::none) view.emplace("stages", stages_section(model, test_set));
   return view;
 }
 
@@ -136,9 +101,13 @@ std::string html_report(const ModelFile& file, const TestSet* test_set, std::uin
   const Model& model = file.model();
   const auto checksum = static_cast<const format::Preamble*>(model.bytes().data)->core_checksum;
   View view = heading(file);
-  if (test_set != nullptr) view.merge(test_set_sections(file, *test_set));
-  if (const auto& record = file.provenance().budget)
-    view.emplace("tradeoff", tradeoff_section(*record, model.header().task));
+  List tiles;
+  if (const auto& record = file.provenance().budget) {
+    tiles = validation_tiles(*record, test_set == nullptr);
+    view.emplace("tradeoff", tradeoff_section(*record));
+  }
+  if (test_set != nullptr) view.merge(test_set_sections(file, *test_set, tiles));
+  if (!tiles.empty()) view.emplace("headline", Value("scores", tiles));
   if (file.description().recordings) view.emplace("windows", window_details(file));
   if (tree < model.n_trees()) view.emplace("tree", tree_section(file, tree));
   view.insert({{"cost", cost_tiles(file)},

@@ -7,14 +7,14 @@
 #include "host/core/text.hpp"
 #include "host/model/fingerprint.hpp"
 #include "host/model/tree_arrays.hpp"
+#include "host/report/text/columns.hpp"
 #include "host/report/text/json.hpp"
 #include "host/report/text/phrases.hpp"
+#include "host/report/text/scores.hpp"
 #include "sapwood/predict.hpp"
 
 namespace sapwood::report {
 namespace {
-
-std::string line(std::string_view label, std::string_view value) { return fmt::format("{:<13} {}\n", label, value); }
 
 std::string flash_text(const BudgetRecord& record, bool takes_windows) {
   const Budget& budget = record.budget;
@@ -43,7 +43,8 @@ void add_budget(const BudgetRecord& record, bool takes_windows, std::string& tex
   const Budget& budget = record.budget;
   const Candidate& chosen = record.candidates[record.chosen];
   text += line("chosen", fmt::format("of {}: {}", count_text(record.candidates.size(), "candidate"), chosen.method));
-  text += line("validation", fmt::format("{} {:.4f}, on {}", record.metric, chosen.score, record.validation));
+  text += line("validation", fmt::format("{} {}, on {}", record.metric, score_text(chosen.score), record.validation));
+  if (record.baseline) text += line("baseline", baseline_text(record.metric, *record.baseline, record.baseline_class));
   text += line("flash", flash_text(record, takes_windows));
   json["cpu"] = name_of(budget.cpu);
   json["input"] = name_of(budget.input);
@@ -53,6 +54,7 @@ void add_budget(const BudgetRecord& record, bool takes_windows, std::string& tex
   json["method"] = chosen.method;
   json["validation_metric"] = record.metric;
   json["validation_score"] = chosen.score;
+  if (record.baseline) json["validation_baseline"] = *record.baseline;
   if (record.ram_bytes != 0) {
     text += line("ram", fmt::format("at most {} bytes", record.ram_bytes));
     json["ram_bytes"] = record.ram_bytes;
@@ -68,26 +70,6 @@ std::string early_stop_line(const ModelFile& file) {
   const std::uint32_t stages = n_stages(file.model());
   if (asked == file.provenance().parameters.end() || stages >= std::stoull(asked->second)) return "";
   return line("stopped early", fmt::format("at stage {} of {}", stages, asked->second));
-}
-
-struct NamedMetric {
-  const char* name;
-  double Metrics::*value;
-};
-
-std::vector<NamedMetric> metrics_for(Task task) {
-  if (task == Task::classify) return {{"accuracy", &Metrics::accuracy}, {"log_loss", &Metrics::log_loss}};
-  return {{"r2", &Metrics::r2}, {"rmse", &Metrics::rmse}, {"mae", &Metrics::mae}};
-}
-
-std::string stages_text(Task task, const std::vector<Metrics>& stages) {
-  std::string text = "\nstage";
-  for (const NamedMetric& metric : metrics_for(task)) text += fmt::format(" {:>12}", metric.name);
-  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-    text += fmt::format("\n{:5}", stage + 1);
-    for (const NamedMetric& metric : metrics_for(task)) text += fmt::format(" {:12.6g}", stages[stage].*metric.value);
-  }
-  return text + "\n";
 }
 
 std::string fingerprint_line(const ModelFile& file) {
@@ -154,8 +136,8 @@ Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t ro
                {"nodes", size_of(model).nodes}};
   if (const auto& bag = fit.out_of_bag) {
     text +=
-        line("out of bag", fmt::format("{} {:.4f}, over {:.4g}% of the rows",
-                                       task == Task::classify ? "accuracy" : "r2", bag->score, 100 * bag->coverage));
+        line("out of bag", fmt::format("{} {}, over {:.4g}% of the rows", task == Task::classify ? "accuracy" : "r2",
+                                       score_text(bag->score), 100 * bag->coverage));
     json["oob_score"] = bag->score;
     json["oob_coverage"] = bag->coverage;
   }
@@ -165,22 +147,6 @@ Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t ro
     json["samples"] = timeline->rows;
   }
   if (const auto& record = file.provenance().budget) add_budget(*record, timeline != nullptr, text, json);
-  return {text, dump(json) + "\n"};
-}
-
-Summary evaluation_summary(const ModelFile& file, std::uint32_t rows, const Metrics& metrics,
-                           const std::vector<Metrics>* stages) {
-  const Task task = file.model().header().task;
-  std::string text = line(row_noun(file) + "s", std::to_string(rows));
-  Json json = {{"rows", rows}};
-  for (const auto [name, value] : metrics_for(task)) {
-    text += line(name, fmt::format("{:.6g}", metrics.*value));
-    json[name] = metrics.*value;
-    if (stages == nullptr) continue;
-    Json& series = json[fmt::format("staged_{}", name)] = Json::array();
-    for (const Metrics& stage : *stages) series.push_back(stage.*value);
-  }
-  if (stages != nullptr) text += stages_text(task, *stages);
   return {text, dump(json) + "\n"};
 }
 

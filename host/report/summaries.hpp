@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "host/fit/fit.hpp"
-#include "host/model/evaluate.hpp"
 #include "host/model/model_file.hpp"
 #include "host/target/verify.hpp"
 #include "host/timeline/timeline.hpp"
@@ -22,9 +21,6 @@ struct Summary {
 /// `notes` are on how the data was read. For a window model `rows` counts windows, and `timeline` has the recordings.
 Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t rows,
                          const std::vector<std::string>& notes, const timeline::Timeline* timeline = nullptr);
-/// `stages` may be null.
-Summary evaluation_summary(const ModelFile& file, std::uint32_t rows, const Metrics& metrics,
-                           const std::vector<Metrics>* stages);
 /// With a clock rate in `mhz`, cycles are also given as microseconds.
 Summary verification_summary(const ModelFile& file, const Verification& result, const Cpu& cpu,
                              std::optional<double> mhz);

@@ -129,6 +129,13 @@ Windows cut_windows(const Recordings& recordings, const WindowOptions& window) {
   return windows;
 }
 
+std::vector<std::uint32_t> groups_of_windows(const Recordings& recordings, const Windows& windows) {
+  std::vector<std::uint32_t> groups;
+  groups.reserve(windows.count());
+  for (const WindowPlace& place : windows.places) groups.push_back(recordings.group(place.recording));
+  return groups;
+}
+
 Windows windows_of(const FrontEnd& front_end, const Recordings& recordings, unsigned threads) {
   Windows windows = cut_windows(recordings, {front_end.length, front_end.hop});
   const ScaledSamples samples(recordings, front_end, threads);

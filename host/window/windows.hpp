@@ -44,6 +44,9 @@ Element sample_type_of(const Model& model);
 /// The windows' places, targets and weights, without features. `window` has a hop. Throws Error.
 Windows cut_windows(const Recordings& recordings, const WindowOptions& window);
 
+/// For each window, the group of its recording.
+std::vector<std::uint32_t> groups_of_windows(const Recordings& recordings, const Windows& windows);
+
 /// The windows that `model` sees in `recordings`, which may be none. If there are targets, a window is left out when
 /// most of its samples have none. `threads` is 0 for one a core. Throws Error.
 Windows windows_of(const Model& model, const Recordings& recordings, unsigned threads = 0);

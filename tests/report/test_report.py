@@ -29,25 +29,25 @@ HOSTILE = [
 FEW = "--n-estimators 4"
 # A page's name, with its table, the options of `train`, and the sections that come before the usual ones.
 CASES = {
-    "forest": ("mixed", f"--target state --ignore count {FEW} --max-depth 3", "confusion stages"),
-    "extra-trees": ("mixed", f"--target state --model extra-trees {FEW}", "confusion stages"),
-    "boost": ("mixed", f"--target state --model boost {FEW}", "confusion stages"),
+    "forest": ("mixed", f"--target state --ignore count {FEW} --max-depth 3", "confusion decisions stages"),
+    "extra-trees": ("mixed", f"--target state --model extra-trees {FEW}", "confusion decisions stages"),
+    "boost": ("mixed", f"--target state --model boost {FEW}", "confusion decisions stages"),
     "adaboost": ("mixed", f"--target load --model adaboost {FEW}", "residuals stages"),
     "outputs": ("mixed", f"--target load --target speed {FEW} --max-depth 3", "residuals stages"),
-    "categories": ("mixed", "--target mode --model tree", "confusion"),
-    "leaf": ("mixed", "--target state --model tree --min-samples-split 1000", "confusion"),
+    "categories": ("mixed", "--target mode --model tree", "confusion decisions"),
+    "leaf": ("mixed", "--target state --model tree --min-samples-split 1000", "confusion decisions"),
     "isolation": ("mixed", f"--model isolation {FEW}", "anomalies"),
     "embedding": ("mixed", f"--model embedding {FEW}", "columns"),
-    "wide": ("wide", f"--target letter {FEW} --max-depth 5", "confusion stages"),
-    "classes": ("classes", "--target label --model tree --max-depth 5", "confusion"),
-    "hostile": ("hostile", f"--target <b>label {FEW}", "confusion stages"),
+    "wide": ("wide", f"--target letter {FEW} --max-depth 5", "confusion decisions stages"),
+    "classes": ("classes", "--target label --model tree --max-depth 5", "confusion decisions"),
+    "hostile": ("hostile", f"--target <b>label {FEW}", "confusion decisions stages"),
     "constant": ("extremes", f"--target constant --task regress {FEW}", "residuals stages"),
     "offset": ("extremes", f"--target offset --ignore constant --task regress {FEW}", "residuals stages"),
     "long": ("long", f"--target y --task regress {FEW} --max-depth 3", "residuals stages"),
-    "windows": ("samples", f"--target state --ignore level --window 16 {FEW}", "recording confusion stages"),
+    "windows": ("samples", f"--target state --ignore level --window 16 {FEW}", "recording confusion decisions stages"),
     "levels": ("samples", "--target level --task regress --window 16 --model tree", "recording residuals"),
     "odd-windows": ("samples", f"--model isolation --window 16 {FEW}", "recording anomalies"),
-    "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion"),
+    "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion decisions"),
 }
 
 

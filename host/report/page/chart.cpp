@@ -82,24 +82,30 @@ void Chart::line(const std::vector<Point>& points, const std::string& style) {
   for (const Point& point : points) {
     steps += fmt::format("{}{:.2f} {:.2f}", steps.empty() ? 'M' : 'L', across(point.x), down(point.y));
   }
-  line_ = View{{"style", style}, {"steps", steps}};
+  lines_.emplace_back(View{{"style", style}, {"steps", steps}});
 }
 
-void Chart::dot(Point at, const std::string& style, const std::string& tooltip) {
-  dots_.emplace_back(
-      View{{"x", coordinate(across(at.x))}, {"y", coordinate(down(at.y))}, {"style", style}, {"tooltip", tooltip}});
+void Chart::dot(Point at, const std::string& style, const std::string& tooltip, double radius) {
+  dots_.emplace_back(View{{"x", coordinate(across(at.x))},
+                          {"y", coordinate(down(at.y))},
+                          {"radius", fmt::format("{:.1f}", radius)},
+                          {"style", style},
+                          {"tooltip", tooltip}});
 }
 
 void Chart::label(Point at, const std::string& text) {
-  label_ = View{
-      {"x", coordinate(across(at.x))}, {"y", coordinate(down(at.y))}, {"before", across(at.x) > 50}, {"text", text}};
+  // It stays within the axes, as the ticks and the limit have their labels outside them.
+  label_ = View{{"x", coordinate(across(at.x))},
+                {"y", coordinate(down(at.y))},
+                {"before", across(at.x) > 50},
+                {"rise", down(at.y) < 11 ? "21" : "-10"},
+                {"text", text}};
 }
 
 void Chart::limit(double x, const std::string& text) {
-  limit_ = View{{"x", coordinate(across(x))},
-                {"beyond", coordinate(100 - across(x))},
-                {"anchor", across(x) > 85 ? "end" : "middle"},
-                {"text", text}};
+  const char* anchor = across(x) > 75 ? "end" : across(x) < 25 ? "start" : "middle";
+  limit_ =
+      View{{"x", coordinate(across(x))}, {"beyond", coordinate(100 - across(x))}, {"anchor", anchor}, {"text", text}};
 }
 
 void Chart::bars(const std::vector<double>& heights) {
@@ -153,7 +159,7 @@ View Chart::view(const std::string& summary) const {
           {"y_ticks", y_ticks},
           {"areas", areas_},
           {"limit", limit_},
-          {"line", line_},
+          {"lines", lines_},
           {"dots", dots_},
           {"label", label_}};
 }

@@ -35,13 +35,13 @@ struct Point {
   double y;
 };
 
-/// `style` is a class of the style sheet. A chart has at most one line, one label and one limit.
+/// `style` is a class of the style sheet. A chart has at most one label and one limit.
 class Chart {
  public:
   Chart(Axis x, Axis y) : x_(std::move(x)), y_(std::move(y)) {}
 
   void line(const std::vector<Point>& points, const std::string& style);
-  void dot(Point at, const std::string& style, const std::string& tooltip);
+  void dot(Point at, const std::string& style, const std::string& tooltip, double radius = 3.5);
   /// Beside `at`, on the side that has more room.
   void label(Point at, const std::string& text);
   /// A vertical line, with a label above it. What lies to its right is shaded.
@@ -63,7 +63,7 @@ class Chart {
   Axis y_;
   List areas_;
   List dots_;
-  Value line_ = false;
+  List lines_;
   Value label_ = false;
   Value limit_ = false;
 };

@@ -13,12 +13,12 @@ namespace {
 constexpr std::size_t most_classes = 30;
 
 /// The classes that get a row and a column: all, or those in the most mistakes.
-std::vector<std::size_t> classes_shown(const TestSet& test_set, const std::vector<std::int32_t>& labels,
+std::vector<std::size_t> classes_shown(const TestSet& test_set, const std::vector<std::uint32_t>& labels,
                                        std::size_t count) {
   std::vector<double> mistakes(count + 1);
   for (std::uint32_t row = 0; row < test_set.rows(); ++row) {
     const auto actual = test_set.data.targets.at<std::size_t>(row);
-    const auto predicted = static_cast<std::size_t>(labels[row]);
+    const std::size_t predicted = labels[row];
     if (actual == predicted) continue;
     mistakes[actual] += test_set.weight(row);
     mistakes[predicted] += test_set.weight(row);
@@ -34,10 +34,9 @@ std::vector<std::size_t> classes_shown(const TestSet& test_set, const std::vecto
 /// Weights by actual and predicted class. A last row and column take the classes not shown, and unknown labels.
 class Confusion {
  public:
-  Confusion(const ModelFile& file, const TestSet& test_set) : weights_(test_set.weights) {
-    const std::vector<std::string>& classes = file.description().classes;
-    std::vector<std::int32_t> labels(test_set.rows());
-    predict(file.model(), test_set.data.features, {.labels = labels.data()}, test_set.options);
+  Confusion(const Outcomes& outcomes, const TestSet& test_set) : weights_(test_set.weights) {
+    const std::vector<std::string>& classes = outcomes.classes;
+    const std::vector<std::uint32_t>& labels = outcomes.labels;
     const std::vector<std::size_t> shown = classes_shown(test_set, labels, classes.size());
     rest_ = shown.size();
     std::vector<std::size_t> places(classes.size() + 1, rest_);
@@ -50,7 +49,7 @@ class Confusion {
     actual_ = predicted_ = cells_[0];
     for (std::uint32_t row = 0; row < test_set.rows(); ++row) {
       const std::size_t actual = places[test_set.data.targets.at<std::size_t>(row)];
-      const std::size_t predicted = places[static_cast<std::size_t>(labels[row])];
+      const std::size_t predicted = places[labels[row]];
       cells_[actual][predicted] += test_set.weight(row);
       actual_[actual] += test_set.weight(row);
       predicted_[predicted] += test_set.weight(row);
@@ -123,9 +122,9 @@ class Confusion {
 
 }  // namespace
 
-View confusion_section(const ModelFile& file, const TestSet& test_set) {
-  const std::uint32_t classes = file.model().n_outputs();
-  View view = Confusion(file, test_set).matrix();
+View confusion_section(const Outcomes& outcomes, const TestSet& test_set) {
+  const auto classes = static_cast<std::uint32_t>(outcomes.classes.size());
+  View view = Confusion(outcomes, test_set).matrix();
   view.insert({{"weighted", test_set.is_weighted()},
                {"out_of", only_if(classes > most_classes, number(classes))},
                {"n_shown", number(most_classes)}});

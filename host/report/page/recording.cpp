@@ -101,6 +101,7 @@ List label_lanes(const ModelFile& file, const TestSet& test_set, const Excerpt& 
   output.labels = labels.data();
   predict(file.model(), rows, output, test_set.options);
   const std::vector<std::string>& classes = file.description().classes;
+  const bool has_labels = !test_set.windows->targets.empty();
   struct Lane {
     std::string actual, right, wrong;
   };
@@ -111,9 +112,10 @@ List label_lanes(const ModelFile& file, const TestSet& test_set, const Excerpt& 
   };
   for (std::uint32_t window = excerpt.first; window < excerpt.end; ++window) {
     const std::int32_t predicted = labels[window - excerpt.first];
-    // An isolation forest's 1 is an inlier.
-    const auto actual = classes.empty() ? 1 : static_cast<std::int32_t>(test_set.windows->targets[window]);
-    if (!classes.empty()) lane(actual).actual += excerpt.box(window, 0, 100);
+    const std::int32_t target = has_labels ? static_cast<std::int32_t>(test_set.windows->targets[window]) : 0;
+    // An isolation forest says 1 for an inlier, whose target is 0, and -1 for an outlier.
+    const std::int32_t actual = classes.empty() ? 1 - 2 * target : target;
+    if (has_labels) lane(actual).actual += excerpt.box(window, 0, 100);
     (predicted == actual ? lane(predicted).right : lane(predicted).wrong) += excerpt.box(window, 28, 44);
   }
   List views;
@@ -181,7 +183,7 @@ View recording_section(const ModelFile& file, const TestSet& test_set) {
   return {{"recording", name(base_name(timeline.logged[origin.recording].name))},
           {"n_later", only_if(later != 0, counted(later, "recording"))},
           {"n_windows", counted(rows.rows, "window")},
-          {"has_actual", file.model().header().task == Task::classify},
+          {"has_actual", !regresses && !test_set.windows->targets.empty()},
           {"traces", traces},
           {"lanes", regresses ? List() : label_lanes(file, test_set, excerpt, rows)},
           {"output", regresses ? Value(value_lane(file, test_set, excerpt, rows)) : false},

@@ -24,6 +24,8 @@ struct TestSet {
   /// For a window model, whose `data` is that of the windows.
   const timeline::Timeline* timeline = nullptr;
   const Windows* windows = nullptr;
+  /// The label of the rows that should raise no alarm. An isolation forest's targets are then 0 for those, and else 1.
+  std::optional<std::string> normal{};
 
   [[nodiscard]] std::uint32_t rows() const { return data.features.rows; }
   [[nodiscard]] bool is_weighted() const { return data.weights.data != nullptr; }

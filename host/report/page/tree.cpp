@@ -7,6 +7,7 @@
 #include "host/model/node_values.hpp"
 #include "host/report/page/sections.hpp"
 #include "host/report/text/phrases.hpp"
+#include "host/report/text/votes.hpp"
 
 namespace sapwood::report {
 namespace {
@@ -18,12 +19,18 @@ constexpr std::size_t most_outputs = 3;
 class Drawing {
  public:
   Drawing(const ModelFile& file, const AnnotatedTree& tree)
-      : file_(file), tree_(tree), values_(file.model(), tree), splits_(tree_.nodes.size()) {
+      : file_(file),
+        tree_(tree),
+        values_(file.model(), tree),
+        splits_(tree_.nodes.size()),
+        hard_votes_(votes() && has_hard_votes(tree_)) {
     for (std::size_t i = splits_.size(); i-- > 0;) {
       const auto [left, right] = tree_.nodes[i].child;
       if (!is_leaf(i)) splits_[i] = 1 + splits_[left] + splits_[right];
     }
   }
+
+  [[nodiscard]] bool hard_votes() const { return hard_votes_; }
 
   /// For node.html: `node` and what lies below it.
   [[nodiscard]] View view(std::size_t node, unsigned depth, const char* branch) {
@@ -71,7 +78,7 @@ class Drawing {
     // Steps of the golden angle keep any number of hues apart.
     return {{"hue", std::to_string((150 + top.label * 137) % 360)},
             {"top_class", name(file_.description().classes[top.label], 32)},
-            {"value", "(" + percent(top.fraction) + ")"}};
+            {"value", share_text(top.fraction, hard_votes_)}};
   }
 
   [[nodiscard]] std::string value_text(std::size_t node) const {
@@ -92,6 +99,7 @@ class Drawing {
   NodeValues values_;
   /// For each node, the splits at it and below it.
   std::vector<std::uint32_t> splits_;
+  bool hard_votes_;
 };
 
 }  // namespace
@@ -100,14 +108,17 @@ View tree_section(const ModelFile& file, std::uint32_t index) {
   const format::Header& header = file.model().header();
   const AnnotatedTree annotated = annotated_trees(file.model())[index];
   const std::uint32_t depth = depth_of(annotated.tree);
+  Drawing drawing(file, annotated);
   View view{{"index", std::to_string(index)},
             {"whole", depth < depth_drawn},
             {"n_splits", counted(annotated.tree.n_splits(), "split")},
             {"n_levels", only_if(depth != 0, counted(depth, "level"))},
-            {"root", Drawing(file, annotated).view(0, 0, "")}};
+            {"root", drawing.view(0, 0, "")}};
   if (header.kind == Kind::boost && header.task == Task::classify) {
     const std::size_t label = header.link == Link::softmax ? annotated.tree.header().output : 1;
     view.emplace("scored_class", name(file.description().classes.at(label)));
+  } else if (drawing.hard_votes()) {
+    view.emplace("hard_votes", true);
   } else if (depth != 0 && header.link != Link::one_hot) {
     view.emplace(header.task == Task::classify ? "shows_votes" : "shows_means", true);
   }

@@ -68,11 +68,9 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", number(static_cast<double>(count)), noun, count == 1 ? "" : "s");
 }
 
-std::string percent(double share) {
-  if (share <= 0) return "0%";
-  if (share >= 1) return "100%";
-  if (share < 0.0005) return fmt::format("{:.1g}%", 100 * share);
-  return share < 0.9995 ? fmt::format("{:.1f}%", 100 * share) : fmt::format("{:.2f}%", std::floor(1e4 * share) / 100);
+std::string metric_text(std::string_view metric, double score) {
+  if (is_a_share(metric)) return percent(score);
+  return score < 1 && number(score) == "1" ? score_text(score) : number(score);
 }
 
 std::string bytes(std::size_t count) {

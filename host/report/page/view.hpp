@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/report/text/scores.hpp"
+
 namespace sapwood::report {
 
 /// A text, a flag, a List or a View. A number must be made text first, or it counts as a flag.
@@ -27,8 +29,8 @@ std::string base_name(std::string_view path);
 std::string number(double value, int digits = 4);
 /// Like "1 tree" or "1,200 trees".
 std::string counted(std::uint64_t count, std::string_view noun);
-/// Like "91.3%". Only 0 and 1 themselves are shown as 0% and 100%.
-std::string percent(double share);
+/// A percentage or a number, as suits the metric of that name. Only a perfect score is shown as 1.
+std::string metric_text(std::string_view metric, double score);
 /// Like "512 B" or "31.9 KiB".
 std::string bytes(std::size_t count);
 
