@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <numeric>
 
 #include "codegen/generate.hpp"
-#include "host/budget/calibration.hpp"
 #include "host/budget/moves.hpp"
 #include "host/budget/search.hpp"
 #include "host/core/error.hpp"
@@ -106,24 +104,46 @@ std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& 
 /// With fewer stages than this, one more changes what a gap between two classes means.
 constexpr std::uint32_t few_stages = 5;
 
-/// The final model with its probabilities calibrated, by what the entry's models say about the rows held out of each.
-ModelBytes calibrate(Problem& problem, const Validation& validation, const Entry& entry,
-                     const ModelBytes& final_model) {
-  const std::uint32_t stages = n_stages(open_model(final_model));
-  std::vector<std::vector<HeldOutRow>> by_fold(validation.folds().size());
-  problem.run(by_fold.size(), 1, [&](std::size_t number, unsigned threads) {
-    const Validation::Fold& fold = validation.folds()[number];
-    ModelBytes model = final_model;
-    if (&fold.training != &validation.all()) {
-      Builder builder(problem, entry.configuration, fold.training, threads);
-      std::optional<Built> built = entry.variant.build(builder);
-      model = built ? std::move(built->model) : builder.smallest().model;
+/// The entry's model for each fold. With separate validation rows, that is the final model itself.
+std::vector<ModelBytes> fold_models(Problem& problem, const Validation& validation, const Entry& entry,
+                                    const ModelBytes& final_model) {
+  std::vector<ModelBytes> models(validation.folds().size());
+  problem.run(models.size(), 1, [&](std::size_t number, unsigned threads) {
+    const Sample& training = validation.folds()[number].training;
+    if (&training == &validation.all()) {
+      models[number] = final_model;
+      return;
     }
-    by_fold[number] = predict_held_out(open_model(model), fold.held_out, stages < few_stages ? stages : all_stages);
+    Builder builder(problem, entry.configuration, training, threads);
+    std::optional<Built> built = entry.variant.build(builder);
+    models[number] = built ? std::move(built->model) : builder.smallest().model;
   });
-  std::vector<HeldOutRow> rows;
-  for (std::vector<HeldOutRow>& own : by_fold) std::ranges::move(own, std::back_inserter(rows));
-  return with_calibration(final_model, rows);
+  return models;
+}
+
+/// The final model with its probabilities calibrated, by what the folds' models say about their held-out rows.
+ModelBytes calibrate(const Validation& validation, FoldModels models, const ModelBytes& final_model) {
+  const std::uint32_t stages = n_stages(open_model(final_model));
+  return with_calibration(final_model, held_out_rows(validation, models, stages < few_stages ? stages : all_stages));
+}
+
+/// Makes the best entry again from all rows, or the next best if that fails. Sets `chosen` to its number.
+Final finish_best(Problem& problem, const Scorer& scorer, const std::vector<Entry>& entries, const Sample& all,
+                  std::size_t& chosen) {
+  std::vector<const Entry*> left;
+  left.reserve(entries.size());
+  for (const Entry& entry : entries) left.push_back(&entry);
+  std::optional<Final> result;
+  problem.run(1, problem.data.n_classes > 1 ? 0.95 : 1, [&](std::size_t, unsigned threads) {
+    while (!result && !left.empty()) {
+      const Entry* best = best_of(left, scorer);
+      chosen = static_cast<std::size_t>(best - entries.data());
+      result = finish(problem, *best, all, threads);
+      std::erase(left, best);
+    }
+  });
+  if (!result) throw Error("no candidate could be scored on the validation rows");
+  return *std::move(result);
 }
 
 BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) {
@@ -150,35 +170,29 @@ BudgetedFit solve(Problem& problem) {
     check_rows(problem);
     kinds = least_configurations(problem);
   });
-  const Validation validation(problem, parameters_of(problem, kinds[0], 1));
+  const OwnedParameters given = parameters_of(problem, kinds[0], 1);
+  const Validation validation(problem, given);
+  const Scorer scorer(problem, validation, given);
   const Configuration least = find_least(problem, validation.all(), kinds);
-  if (problem.budget().layout == Layout::if_else) {
-    problem.run(1, 0, [&](std::size_t, unsigned threads) {
-      measure_compiler(problem, first_configurations(problem, kinds)[0], validation.all(), threads);
-    });
-  }
-  const std::vector<Entry> entries = Search(problem, validation).run(least, first_configurations(problem, kinds));
+  std::vector<Configuration> starts;
+  problem.run(1, 0, [&](std::size_t, unsigned threads) {
+    starts = first_configurations(problem, validation, kinds);
+    if (problem.budget().layout != Layout::if_else) return;
+    measure_compiler(problem, starts[0], validation.all(), threads);
+    starts = first_configurations(problem, validation, kinds);  // the room for splits is now known better
+  });
+  const std::vector<Entry> entries = Search(problem, validation, scorer).run(least, starts);
 
-  BudgetRecord record{problem.budget(), 0, 0, validation.metric(), validation.summary(), {}, 0};
+  BudgetRecord record{problem.budget(), 0, 0, scorer.name(), validation.summary(), {}, 0};
+  scorer.set_baseline(record);
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
-  std::vector<std::size_t> order(entries.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return is_better(entries[a], entries[b]); });
-  // Too few recordings are held out to show that a part of a forest is better than the whole, which it seldom is.
-  std::stable_partition(order.begin(), order.end(), [&](std::size_t number) {
-    const Entry& entry = entries[number];
-    return problem.windows == nullptr || entry.variant.halvings == 0 || !traits_of(entry.configuration.kind).is_forest;
-  });
-  const bool calibrates = problem.data.n_classes > 1;
-  std::optional<Final> result;
-  problem.run(1, calibrates ? 0.95 : 1, [&](std::size_t, unsigned threads) {
-    for (auto next = order.begin(); !result && next != order.end(); ++next) {
-      result = finish(problem, entries[record.chosen = *next], validation.all(), threads);
-    }
-  });
-  if (!result) throw Error("no candidate could be scored on the validation rows");
-  if (calibrates) result->built.model = calibrate(problem, validation, entries[record.chosen], result->built.model);
-  return assemble(problem, *std::move(result), std::move(record));
+  Final result = finish_best(problem, scorer, entries, validation.all(), record.chosen);
+  if (problem.data.n_classes > 1) {
+    ModelBytes& model = result.built.model;
+    const std::vector<ModelBytes> models = fold_models(problem, validation, entries[record.chosen], model);
+    model = calibrate(validation, models, model);
+  }
+  return assemble(problem, std::move(result), std::move(record));
 }
 
 }  // namespace budget

@@ -7,6 +7,7 @@
 
 #include "host/fit/fit.hpp"
 #include "host/fit/trained_model.hpp"
+#include "host/model/metric.hpp"
 
 namespace sapwood {
 
@@ -26,6 +27,10 @@ struct SearchOptions {
   Kernel kernel = Kernel::automatic;
   /// Called now and then, on the calling thread, with about how much is done, out of a total. It may throw, to cancel.
   std::function<void(std::uint32_t done, std::uint32_t total)> progress{};
+  /// What is scored. Absent, it is accuracy with any class weights, or R2, or D2 for a loss that aims at a quantile.
+  std::optional<Metric> metric{};
+  /// Called on the calling thread with the number of candidates so far, whenever more have been scored.
+  std::function<void(std::uint32_t candidates)> scored{};
 };
 
 struct BudgetedFit {
@@ -35,7 +40,7 @@ struct BudgetedFit {
   Fit fit;
 };
 
-/// What can be checked before the data is known. Throws Error. Returns the task that the settings imply, if any.
+/// What can be checked before the data is known. Throws Error. Returns the task that the options imply, if any.
 std::optional<Task> check_search(const Budget& budget, const SearchOptions& options);
 
 /// Classifies if `data` has classes, and otherwise regresses. `description` has the features' ranges.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/budget/class_weights.hpp"
 #include "host/budget/pruner.hpp"
 
 namespace sapwood::budget {
@@ -25,6 +26,18 @@ std::uint32_t useful_stages(const Ensemble& ensemble) {
   return (static_cast<std::uint32_t>(trees) + ensemble.trees_per_stage() - 1) / ensemble.trees_per_stage();
 }
 
+/// About the nanoseconds that growing a tree takes, where `features` are tried in each node.
+double work_of_tree(const Parameters& parameters, const Dataset& data, double features, std::uint32_t splits) {
+  const double visits = static_cast<double>(std::bit_width(splits)) * data.features.rows;
+  const double work = (2 * features + 22) * (visits + 100.0 * splits);
+  if (data.n_classes <= many_classes || parameters.kind == Kind::boost) return work;
+  const double cuts_a_node = parameters.kind == Kind::extra_trees ? 1
+                             : parameters.max_bins != 0           ? parameters.max_bins
+                                                                  : data.features.rows;
+  const double a_class = parameters.criterion == Impurity::gini ? 0.35 : 0.7;
+  return work + a_class * data.n_classes * features * std::min(visits, cuts_a_node * splits);
+}
+
 }  // namespace
 
 Builder::Builder(const Problem& problem, const Configuration& configuration, const Sample& sample, unsigned threads)
@@ -33,13 +46,15 @@ Builder::Builder(const Problem& problem, const Configuration& configuration, con
       sample_(sample),
       threads_(threads),
       size_parameter_(size_parameter_of(problem, configuration.kind)),
-      most_(size_parameter_ == SizeParameter::stages   ? most_stages(problem, configuration.kind)
+      most_(size_parameter_ == SizeParameter::stages   ? most_stages(problem, configuration)
             : size_parameter_ == SizeParameter::leaves ? sample.rows()
                                                        : 1) {}
 
 void Builder::grow(std::uint32_t size) {
   const OwnedParameters parameters = parameters_of(problem_, configuration_, size);
-  const FitOptions options = fit_options(problem_, threads_);
+  FitOptions options = fit_options(problem_, threads_);
+  // Only a model of all rows can become the final one.
+  options.statistics = sample_.rows() == problem_.data.features.rows;
   last_fit_ = sample_.windows() != nullptr ? sample_.windows()->fit(configuration_.feature_eighths, parameters, options)
                                            : fit(sample_.data(), parameters, options);
   grown_.emplace(std::exchange(last_fit_.model, {}));
@@ -50,8 +65,7 @@ void Builder::grow(std::uint32_t size) {
   std::uint32_t most_splits = 0;
   for (const EditableTree& tree : grown_->trees) {
     most_splits = std::max(most_splits, tree.n_splits());
-    const auto levels = static_cast<double>(std::bit_width(tree.n_splits()));
-    work_ += (2 * configuration_.features + 22.0) * (levels * sample_.rows() + 100.0 * tree.n_splits());
+    work_ += work_of_tree(parameters, sample_.data(), configuration_.features, tree.n_splits());
   }
   const std::uint32_t reached = size_parameter_ == SizeParameter::stages ? useful_stages(*grown_) : most_splits;
   if (reached < size) most_ = std::max(reached, 1U);
@@ -117,10 +131,13 @@ std::optional<Built> Builder::pruned() {
   if (!Pruner::can_hold(ensemble, sample_.rows())) return std::nullopt;
   const bool boosts = configuration_.kind == Kind::boost;
   const unsigned width = problem_.is_fixed("leaf_bits") ? 0 : configuration_.leaf_width;
+  const Dataset& data = sample_.data();
+  const Targets targets{sample_.targets().values,
+                        with_mean_one(importance_of(data, class_weights_of(data, built.parameters)))};
   const std::unique_ptr<Objective> objective =
-      boosts ? score_objective(ensemble, sample_.targets(), configuration_.regularisation, width)
-             : vote_objective(ensemble, sample_.targets(), configuration_.regularisation);
-  Pruner pruner(ensemble, sample_.data().features, *objective, size_parameter_ == SizeParameter::stages);
+      boosts ? score_objective(ensemble, targets, configuration_.regularisation, width)
+             : vote_objective(ensemble, targets, configuration_.regularisation);
+  Pruner pruner(ensemble, data.features, *objective, size_parameter_ == SizeParameter::stages);
   for (;;) {
     pruner.refit();
     const double per_row = boosts ? 5 : 8 + problem_.data.n_classes / 2.0;

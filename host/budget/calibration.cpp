@@ -39,7 +39,14 @@ double scaled_log_loss(const HeldOutRows& rows, double scale, double ceiling) {
   double loss = 0;
   for (const HeldOutRow* row : rows) {
     double total = 0;
-    for (const float gap : row->gaps) total += scale * gap < ceiling ? detail::exp(-scale * gap) : least_odds;
+    // Of many classes most get no vote, so a gap is often that of the class before.
+    float last_gap = 0;
+    double odds = 1;
+    for (const float gap : row->gaps) {
+      if (gap != last_gap) odds = scale * gap < ceiling ? detail::exp(-scale * gap) : least_odds;
+      last_gap = gap;
+      total += odds;
+    }
     loss += row->weight * (std::min(scale * row->gaps[row->truth], ceiling) + detail::log(total));
   }
   return loss;
@@ -74,6 +81,11 @@ double typical_lead(const std::vector<HeldOutRow>& rows) {
     total += lead;
   }
   return total > 0 ? total / static_cast<double>(rows.size()) : 1;
+}
+
+/// By Laplace's rule, n rows that are all right leave odds of 1 to n + 1 on an error, which the other classes share.
+double ceiling_for(std::size_t rows, std::size_t classes) {
+  return std::min(detail::log(static_cast<double>((rows + 1) * (classes - 1))), highest_ceiling);
 }
 
 /// For each label, the log odds that a gap of 1 stands for.
@@ -138,11 +150,24 @@ std::vector<HeldOutRow> predict_held_out(const Model& model, const Sample& held_
   return rows;
 }
 
+double calibrated_log_loss(const std::vector<HeldOutRow>& rows) {
+  if (rows.empty() || rows[0].gaps.size() < 2) return 0;
+  const auto classes = static_cast<std::uint32_t>(rows[0].gaps.size());
+  const double ceiling = ceiling_for(rows.size(), classes);
+  const std::vector<double> scales = fit_scales(rows, classes, ceiling);
+  double loss = 0;
+  double weight = 0;
+  for (const HeldOutRow& row : rows) {
+    loss += scaled_log_loss({&row}, scales[row.label], ceiling);
+    weight += row.weight;
+  }
+  return loss / weight;
+}
+
 ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows) {
   const Model plain = open_model(model);
   const std::uint32_t classes = plain.n_outputs();
-  // By Laplace's rule, n rows that are all right leave odds of 1 to n + 1 on an error, which the other classes share.
-  const double ceiling = std::min(detail::log(static_cast<double>((rows.size() + 1) * (classes - 1))), highest_ceiling);
+  const double ceiling = ceiling_for(rows.size(), classes);
   const std::vector<std::uint16_t> payload =
       encode_calibration(fit_scales(rows, classes, ceiling), ceiling, gap_unit(plain, all_stages));
 

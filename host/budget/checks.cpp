@@ -89,7 +89,9 @@ std::optional<Task> check_search(const Budget& budget, const SearchOptions& opti
     throw Error("groups say which rows to hold out, and with separate validation rows none are; give one or the other");
   }
   for (const Kind kind : budget::allowed_kinds(options, std::nullopt)) {
-    if (const std::optional<Task> task = implied_task(kind, options.settings)) return task;
+    if (const std::optional<Task> task = implied_task(kind, options.settings)) {
+      return traits_of(metric_for(*task, options.metric)).task;
+    }
   }
   return std::nullopt;
 }

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <set>
 
+#include "host/budget/class_weights.hpp"
+
 namespace sapwood::budget {
 namespace {
 
@@ -21,6 +23,19 @@ std::uint32_t leaf_bits_of(Task task, const Configuration& configuration) {
     return std::max(configuration.leaf_width + configuration.learning_rate_halvings, 5U) - 4;
   // With 3 fraction bits, AdaBoost's weights fit a byte.
   return task == Task::classify && configuration.kind == Kind::adaboost ? 3 : configuration.leaf_width;
+}
+
+/// The balanced weights to the power of `quarters` / 4: with 2 quarters, a class that would get 100 gets 10.
+void weigh_classes(const Dataset& data, std::uint32_t quarters, OwnedParameters& parameters) {
+  std::vector<double> weights = balanced_weights(data);
+  for (double& weight : weights) {
+    const double root = std::sqrt(std::sqrt(weight));
+    weight = 1;
+    for (std::uint32_t i = 0; i < quarters; ++i) weight *= root;
+  }
+  parameters.class_weight_storage = std::make_shared<const std::vector<double>>(std::move(weights));
+  parameters.class_weights = parameters.class_weight_storage->data();
+  parameters.class_weight = ClassWeight::given;
 }
 
 struct Choices {
@@ -39,7 +54,7 @@ Choices choices_of(const Problem& problem, const Configuration& configuration) {
     field = value;
     choices.names.emplace(name);
   };
-  Parameters& p = choices.parameters;
+  OwnedParameters& p = choices.parameters;
   choose("bootstrap", p.bootstrap, configuration.bootstrap || problem.is_fixed("max_samples"));
   choose("learning_rate", p.learning_rate, std::ldexp(1.0, -static_cast<int>(configuration.learning_rate_halvings)));
   choose("max_features", p.max_features, Amount::count(configuration.features));
@@ -47,6 +62,13 @@ Choices choices_of(const Problem& problem, const Configuration& configuration) {
   if (p.voting != Voting::hard) choose("leaf_bits", p.leaf_bits, leaf_bits_of(task, configuration));
   if (size_parameter_of(problem, configuration.kind) == SizeParameter::stages)
     choose("max_leaf_nodes", p.max_leaf_nodes, configuration.leaves);
+  if (configuration.bins != 0) choose("max_bins", p.max_bins, configuration.bins);
+  if (configuration.absolute) choose("loss", p.loss, Loss::absolute_error);
+  if (configuration.balance == 4) {
+    choose("class_weight", p.class_weight, ClassWeight::balanced);
+  } else if (configuration.balance != 0) {
+    weigh_classes(problem.data, configuration.balance, p);
+  }
   if (task == Task::classify && configuration.kind == Kind::boost) {
     choose("l2_regularization", p.l2_regularization, 1.0);
   } else if (task == Task::classify) {
@@ -60,12 +82,13 @@ bool limits_depth(const Problem& problem) {
 }
 
 /// The bits of a feature's number and a threshold.
-unsigned test_bits_of(const Problem& problem) {
+unsigned test_bits_of(const Problem& problem, const Configuration& configuration) {
   double span = 0;
   for (const FeatureDescription& feature : problem.description.features) {
     const FeatureRange range = feature.range.value_or(FeatureRange{});
     span = std::max(span, range.whole_numbers ? double{range.greatest} - range.least : 0x1p24);
   }
+  if (configuration.bins != 0) span = std::min<double>(span, configuration.bins);
   const unsigned flags = problem.budget().input == Element::float32 ? 2 : 0;
   return bits_for(problem.data.features.columns) + flags +
          bits_for(static_cast<std::uint32_t>(std::clamp(span, 1.0, 0x1p24)));
@@ -103,7 +126,7 @@ bool is_pruned(const Problem& problem, const Configuration& configuration) {
 
 double room_for(const Problem& problem, const Configuration& configuration) {
   const bool votes = problem.task() == Task::classify && configuration.kind != Kind::boost && !configuration.soft;
-  const double room = problem.cost_model.room(test_bits_of(problem),
+  const double room = problem.cost_model.room(test_bits_of(problem, configuration),
                                               votes ? bits_for(problem.data.n_classes) : configuration.leaf_width);
   if (problem.windows == nullptr) return room;
   const WindowCost window =
@@ -113,8 +136,11 @@ double room_for(const Problem& problem, const Configuration& configuration) {
                   0.01);
 }
 
-std::uint32_t most_stages(const Problem& problem, Kind kind) {
-  if (kind != Kind::boost) return 200;
+std::uint32_t most_stages(const Problem& problem, const Configuration& configuration) {
+  if (configuration.kind != Kind::boost) {
+    const bool is_slow = problem.data.n_classes > many_classes && configuration.bins == 0;
+    return is_slow ? std::max(200 * many_classes / problem.data.n_classes, 20U) : 200;
+  }
   return problem.data.n_classes > 2 ? std::max(1000 / problem.data.n_classes, 50U) : 1000;
 }
 
@@ -128,6 +154,9 @@ std::string method_of(const Problem& problem, const Configuration& configuration
     const std::size_t count = problem.windows->all.columns(configuration.feature_eighths).size();
     parts.push_back(configuration.feature_eighths == 0 ? "the cheapest feature"
                                                        : fmt::format("the best {} of the features", count));
+  }
+  if (configuration.balance % 4 != 0) {
+    parts.push_back(fmt::format("class weights {}% of the way to balanced", 25 * configuration.balance));
   }
   if (limits_depth(problem)) parts.push_back(fmt::format("depth balanced + {}", configuration.extra_depth));
   if (is_pruned(problem, configuration)) {

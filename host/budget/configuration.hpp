@@ -25,9 +25,18 @@ struct Configuration {
   std::uint32_t size_before_pruning = 1;
   /// Of the refitted leaves; see objective.hpp.
   double regularisation = 1;
+  /// Classes are weighted this many quarters of the way from as they are to balanced.
+  std::uint32_t balance = 0;
+  /// Whether boosting lowers the absolute error, and not the squared one.
+  bool absolute = false;
+  /// Cuts lie only between so many bins of a feature's values. With 0, every cut is tried.
+  std::uint32_t bins = 0;
   /// How many eighths of a window's ranked features the trees may read. 0 leaves them the cheapest feature alone.
   std::uint32_t feature_eighths = 0;
 };
+
+/// Scoring a cut takes time for each class. With more than these, that outweighs all else unless the cuts are few.
+inline constexpr std::uint32_t many_classes = 32;
 
 /// What grows until the budget is full.
 enum class SizeParameter { stages, leaves, none };
@@ -40,7 +49,7 @@ bool is_pruned(const Problem& problem, const Configuration& configuration);
 /// About how many splits fit the budget.
 double room_for(const Problem& problem, const Configuration& configuration);
 /// More stages than this gain too little for the time that they take.
-std::uint32_t most_stages(const Problem& problem, Kind kind);
+std::uint32_t most_stages(const Problem& problem, const Configuration& configuration);
 
 /// For people. Configurations of one kind that have the same text give the same models.
 std::string method_of(const Problem& problem, const Configuration& configuration);

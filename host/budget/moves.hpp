@@ -4,6 +4,7 @@
 #include <span>
 
 #include "host/budget/configuration.hpp"
+#include "host/budget/validation.hpp"
 
 namespace sapwood::budget {
 
@@ -11,8 +12,9 @@ namespace sapwood::budget {
 /// depend on the limits. Throws Error if there is no such kind.
 std::vector<Configuration> least_configurations(const Problem& problem);
 
-/// For those of `least` that are worth trying, a configuration that suits the budget.
-std::vector<Configuration> first_configurations(const Problem& problem, const std::vector<Configuration>& least);
+/// For those of `least` that are worth trying, a configuration that suits the budget and the metric.
+std::vector<Configuration> first_configurations(const Problem& problem, const Validation& validation,
+                                                const std::vector<Configuration>& least);
 
 using Move = void (*)(const Problem& problem, Configuration& configuration);
 /// Those that help most often come first.

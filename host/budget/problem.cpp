@@ -15,6 +15,7 @@ void Problem::check_running() const {
 }
 
 void Problem::run(std::size_t count, double goal, const Job& job) {
+  if (count == 0) return;
   const unsigned threads = threads_or_cores(options.threads);
   // A cap on memory is for all of the trainer's workspaces together.
   const auto at_once = static_cast<unsigned>(std::min<std::size_t>(options.memory != 0 ? 1 : threads, count));

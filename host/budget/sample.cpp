@@ -15,6 +15,13 @@ Matrix copy_rows(const Matrix& from, const std::vector<std::uint32_t>& rows, std
 
 }  // namespace
 
+std::vector<double> with_mean_one(std::vector<double> weights) {
+  double mean = 0;
+  for (const double weight : weights) mean += weight / static_cast<double>(weights.size());
+  for (double& weight : weights) weight = weight > 0 ? weight / mean : 0;
+  return weights;
+}
+
 Sample::Sample(const Dataset& data, std::vector<double> importance, const RankedWindows* windows)
     : data_(data), windows_(windows) {
   set_targets(std::move(importance));
@@ -30,10 +37,7 @@ Sample::Sample(const Sample& whole, const std::vector<std::uint32_t>& rows) : da
 }
 
 void Sample::set_targets(std::vector<double> importance) {
-  double mean = 0;
-  for (const double weight : importance) mean += weight / rows();
-  for (double& weight : importance) weight = weight > 0 ? weight / mean : 0;
-  targets_.weights = std::move(importance);
+  targets_.weights = with_mean_one(std::move(importance));
   for (std::uint32_t row = 0; row < rows(); ++row) targets_.values.push_back(data_.targets.at<double>(row));
 }
 

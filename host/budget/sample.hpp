@@ -6,6 +6,9 @@
 
 namespace sapwood::budget {
 
+/// Scales weights so that their mean is 1.
+std::vector<double> with_mean_one(std::vector<double> weights);
+
 /// Some or all rows of a Dataset.
 class Sample {
  public:

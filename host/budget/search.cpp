@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "host/budget/moves.hpp"
@@ -29,17 +30,9 @@ const std::vector<Variant>& all_variants() {
   return variants;
 }
 
-/// A variant's figures on one fold.
-struct Outcome {
-  double score;
-  std::size_t flash_bytes;
-  std::size_t splits;
-  std::size_t trees;
-  double doubt = 0;
-};
-
+/// What one configuration gives on one fold: a model for each variant, or none.
 struct FoldResult {
-  std::vector<std::optional<Outcome>> outcomes;
+  std::vector<std::optional<Built>> built;
   double work = 0;
 };
 
@@ -52,21 +45,36 @@ std::string method_of(const Problem& problem, Configuration configuration, Varia
   return method + (method.empty() || size.empty() ? "" : ", ") + size;
 }
 
-/// The means over the folds, unless a fold has no such model.
-std::optional<Candidate> mean_of(std::span<const FoldResult> folds, std::size_t variant) {
-  Outcome total{};
+/// The mean sizes over the folds, which all have this variant's model.
+Candidate mean_of(std::span<const FoldResult> folds, std::size_t variant) {
+  std::size_t trees = 0;
+  std::size_t splits = 0;
+  std::size_t flash_bytes = 0;
   for (const FoldResult& fold : folds) {
-    const std::optional<Outcome>& outcome = fold.outcomes[variant];
-    if (!outcome || !std::isfinite(outcome->score)) return std::nullopt;
-    total = {total.score + outcome->score, total.flash_bytes + outcome->flash_bytes, total.splits + outcome->splits,
-             total.trees + outcome->trees};
+    const Built& built = fold.built[variant].value();
+    trees += open_model(built.model).n_trees();
+    splits += built.size.splits;
+    flash_bytes += built.size.flash_bytes;
   }
   const auto mean = [&](std::size_t sum) { return (sum + folds.size() / 2) / folds.size(); };
-  return Candidate{.method = "",
-                   .trees = static_cast<std::uint32_t>(mean(total.trees)),
-                   .splits = static_cast<std::uint32_t>(mean(total.splits)),
-                   .flash_bytes = mean(total.flash_bytes),
-                   .score = total.score / static_cast<double>(folds.size())};
+  return {.method = "",
+          .trees = static_cast<std::uint32_t>(mean(trees)),
+          .splits = static_cast<std::uint32_t>(mean(splits)),
+          .flash_bytes = mean(flash_bytes)};
+}
+
+/// Those whose error is within its noise of the least.
+std::vector<const Entry*> tied_with_best(std::span<const Entry* const> entries, const Scorer& scorer) {
+  const Entry* best = std::ranges::min(entries, {}, [](const Entry* e) { return std::pair(e->is_reserve, e->error); });
+  std::vector<const Entry*> tied;
+  std::ranges::copy_if(entries, std::back_inserter(tied), [&](const Entry* entry) {
+    return entry->is_reserve == best->is_reserve && entry->error <= best->error + scorer.noise(best->error);
+  });
+  return tied;
+}
+
+bool is_better(const Entry& entry, const Entry& other, const Scorer& scorer) {
+  return best_of(std::array{&other, &entry}, scorer) == &entry;
 }
 
 }  // namespace
@@ -81,52 +89,92 @@ std::optional<Built> Variant::build(Builder& builder) const {
   }
 }
 
-bool is_better(const Entry& a, const Entry& b) {
-  return std::tie(a.candidate.score, b.doubt, b.candidate.flash_bytes) >
-         std::tie(b.candidate.score, a.doubt, a.candidate.flash_bytes);
+const Entry* best_of(std::span<const Entry* const> entries, const Scorer& scorer) {
+  return std::ranges::min(tied_with_best(entries, scorer), {}, [](const Entry* entry) {
+    return std::tuple(entry->log_loss, entry->error, entry->candidate.flash_bytes);
+  });
 }
+
+struct Search::Trial {
+  /// Its configuration's place in the batch.
+  std::size_t number;
+  Entry entry;
+  std::vector<ModelBytes> models{};
+
+  /// The entries of those trials that have one configuration.
+  static std::vector<const Entry*> entries_of(const std::vector<Trial>& trials, std::size_t wanted) {
+    std::vector<const Entry*> entries;
+    for (const Trial& trial : trials) {
+      if (trial.number == wanted) entries.push_back(&trial.entry);
+    }
+    return entries;
+  }
+};
 
 double Search::spent() const {
   return std::min(std::max(work_ / most_work(problem_), static_cast<double>(tried_.size()) / most_configurations), 1.0);
 }
 
-std::vector<std::optional<Entry>> Search::score(const std::vector<Configuration>& configurations,
-                                                const std::vector<Variant>& variants) {
+std::vector<Search::Trial> Search::build(const std::vector<Configuration>& configurations,
+                                         const std::vector<Variant>& variants) {
   const std::vector<Validation::Fold>& folds = validation_.folds();
   std::vector<FoldResult> results(configurations.size() * folds.size());
   // A batch is taken to be a fifth of the search. The last tenth of the progress is for the final model.
-  problem_.run(results.size(), entries_.empty() ? 0 : 0.9 * std::min(spent() + 0.2, 1.0),
-               [&](std::size_t job, unsigned threads) {
-                 const Validation::Fold& fold = folds[job % folds.size()];
-                 Builder builder(problem_, configurations[job / folds.size()], fold.training, threads);
-                 for (const Variant& variant : variants) {
-                   std::optional<Outcome>& outcome = results[job].outcomes.emplace_back();
-                   const std::optional<Built> built = variant.build(builder);
-                   if (!built) continue;
-                   const Model model = open_model(built->model);
-                   outcome = {validation_.score(model, fold.held_out), built->size.flash_bytes, built->size.splits,
-                              model.n_trees(), validation_.doubt(model, fold.held_out)};
-                 }
-                 results[job].work = builder.work();
-               });
+  const double goal = entries_.empty() ? 0 : 0.9 * std::min(spent() + 0.2, 1.0);
+  problem_.run(results.size(), goal, [&](std::size_t job, unsigned threads) {
+    Builder builder(problem_, configurations[job / folds.size()], folds[job % folds.size()].training, threads);
+    for (const Variant& variant : variants) results[job].built.push_back(variant.build(builder));
+    results[job].work = builder.work();
+  });
 
-  std::vector<std::optional<Entry>> best(configurations.size());
-  for (std::size_t r = 0; r < configurations.size(); ++r) {
-    const std::span<const FoldResult> own = std::span(results).subspan(r * folds.size(), folds.size());
-    double work = 0;
-    for (const FoldResult& result : own) work += result.work;
+  std::vector<Trial> trials;
+  for (std::size_t number = 0; number < configurations.size(); ++number) {
+    const Configuration& configuration = configurations[number];
+    const std::span<FoldResult> own = std::span(results).subspan(number * folds.size(), folds.size());
+    double work = scorer_.log_loss_work() * (scorer_.counts_labels() ? 2 : static_cast<double>(variants.size()));
+    for (const FoldResult& fold : own) work += fold.work;
     work_ += work;
     for (std::size_t v = 0; v < variants.size(); ++v) {
-      const std::optional<Candidate> mean = mean_of(own, v);
-      if (!mean) continue;
-      Entry entry{configurations[r], variants[v], *mean, work};
-      for (const FoldResult& fold : own) entry.doubt += fold.outcomes[v]->doubt / static_cast<double>(own.size());
-      entry.candidate.kind = configurations[r].kind;
-      entry.candidate.method = method_of(problem_, configurations[r], variants[v]);
-      if (!best[r] || is_better(entry, *best[r])) best[r] = entry;
-      remember(std::move(entry));
+      if (std::ranges::any_of(own, [&](const FoldResult& fold) { return !fold.built[v]; })) continue;
+      Trial& trial = trials.emplace_back(Trial{number, {configuration, variants[v], mean_of(own, v), work}});
+      trial.entry.candidate.kind = configuration.kind;
+      trial.entry.candidate.method = method_of(problem_, configuration, variants[v]);
+      // Too few recordings are held out to show that a part of a forest is better than the whole, which it seldom is.
+      trial.entry.is_reserve =
+          problem_.windows != nullptr && variants[v].halvings != 0 && traits_of(configuration.kind).is_forest;
+      for (FoldResult& fold : own) trial.models.push_back(std::move(fold.built[v].value().model));
     }
   }
+  return trials;
+}
+
+void Search::weigh_ties(std::vector<Trial>& trials) {
+  problem_.run(trials.size(), 0, [&](std::size_t job, unsigned) {
+    Trial& trial = trials[job];
+    const std::vector<const Entry*> tied = tied_with_best(Trial::entries_of(trials, trial.number), scorer_);
+    if (std::ranges::count(tied, &trial.entry) != 0)
+      trial.entry.log_loss = scorer_.log_loss(trial.models, trial.entry.error);
+  });
+}
+
+std::vector<std::optional<Entry>> Search::score(const std::vector<Configuration>& configurations,
+                                                const std::vector<Variant>& variants) {
+  std::vector<Trial> trials = build(configurations, variants);
+  problem_.run(trials.size(), 0, [&](std::size_t job, unsigned) {
+    Entry& entry = trials[job].entry;
+    entry.candidate.score = scorer_.score(trials[job].models);
+    entry.error = scorer_.error_of(entry.candidate.score);
+  });
+  std::erase_if(trials, [](const Trial& trial) { return !std::isfinite(trial.entry.error); });
+  if (scorer_.counts_labels()) weigh_ties(trials);
+
+  std::vector<std::optional<Entry>> best(configurations.size());
+  for (std::size_t number = 0; number < best.size(); ++number) {
+    const std::vector<const Entry*> own = Trial::entries_of(trials, number);
+    if (!own.empty()) best[number] = *best_of(own, scorer_);
+  }
+  for (Trial& trial : trials) remember(std::move(trial.entry));
+  if (problem_.options.scored) problem_.options.scored(static_cast<std::uint32_t>(entries_.size()));
   return best;
 }
 
@@ -153,12 +201,12 @@ void Search::climb(Entry best) {
       configurations.push_back(configuration);
     }
     const std::vector<std::optional<Entry>> scored = score(configurations, all_variants());
-    const double before = best.candidate.score;
+    const Entry before = best;
     for (std::size_t i = 0; i < scored.size(); ++i) {
-      if (!scored[i] || scored[i]->candidate.score <= before) continue;
+      if (!scored[i] || !is_better(*scored[i], before, scorer_)) continue;
       // A move that helped is made again, from wherever the search goes next.
       queue.push_front(moves[i]);
-      if (is_better(*scored[i], best)) best = *scored[i];
+      if (is_better(*scored[i], best, scorer_)) best = *scored[i];
     }
   }
 }
@@ -167,14 +215,19 @@ std::vector<Entry> Search::run(const Configuration& least, const std::vector<Con
   score({least}, {{Sizing::smallest}});
   for (const Configuration& configuration : starts)
     tried_.emplace(configuration.kind, method_of(problem_, configuration));
-  std::vector<Entry> leaders;
-  for (std::optional<Entry>& entry : score(starts, all_variants())) {
-    if (entry) leaders.push_back(*std::move(entry));
+  const std::vector<std::optional<Entry>> firsts = score(starts, all_variants());
+  std::vector<const Entry*> leaders;
+  double least_error = INFINITY;
+  for (const std::optional<Entry>& entry : firsts) {
+    if (!entry) continue;
+    leaders.push_back(&*entry);
+    least_error = std::min(least_error, entry->error);
   }
-  std::ranges::stable_sort(leaders, is_better);
-  for (const Entry& leader : leaders) {
+  while (!leaders.empty()) {
+    const Entry* leader = best_of(leaders, scorer_);
+    std::erase(leaders, leader);
     // Small changes do not make up for half as much error again.
-    if (1 - leader.candidate.score <= 1.5 * (1 - leaders[0].candidate.score)) climb(leader);
+    if (leader->error <= std::max(1.5 * least_error, least_error + scorer_.noise(least_error))) climb(*leader);
   }
   return std::move(entries_);
 }

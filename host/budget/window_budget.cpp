@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "host/budget/feature_allowance.hpp"
-#include "host/budget/validation.hpp"
+#include "host/budget/folds.hpp"
 #include "host/core/error.hpp"
 #include "host/window/bank.hpp"
 #include "host/window/folds.hpp"
@@ -53,9 +53,11 @@ std::vector<RankedWindows> rank_features(Problem& problem, const TrainingWindows
 }
 
 /// Keeps as many folds as the search has time for, and says which windows they hold out.
-std::string choose_folds(WindowFolds& dealt, std::uint32_t windows) {
+std::string choose_folds(WindowFolds& dealt, const Windows& windows) {
   const std::size_t filled = dealt.folds.size();
-  dealt.folds.resize(std::min<std::size_t>(folds_to_use(windows, true), filled));
+  std::vector<std::vector<std::uint32_t>> parts;
+  for (const WindowFolds::Fold& fold : dealt.folds) parts.push_back(fold.held_out);
+  dealt.folds.resize(folds_to_use(windows.dataset(), parts, true));
   std::size_t held_out = 0;
   for (const WindowFolds::Fold& fold : dealt.folds) held_out += fold.held_out.size();
   return fmt::format("{} held-out windows, in {} of {} folds of {}", held_out, dealt.folds.size(), filled, dealt.units);
@@ -71,7 +73,7 @@ WindowProblem prepare(Problem& problem, TrainingWindows& training, const Recordi
     const std::uint64_t seed = make_parameters(kind, task, problem.options.settings, training.description).seed;
     dealt = deal_windows(recordings, training.windows, training.channels.front_end.length, training.description.classes,
                          most_folds, seed);
-    result.summary = choose_folds(dealt, training.windows.count());
+    result.summary = choose_folds(dealt, training.windows);
     training.windows.notes.insert(training.windows.notes.end(), dealt.notes.begin(), dealt.notes.end());
   }
   result.folds = rank_features(problem, training, dealt.folds);
@@ -112,6 +114,7 @@ TrainingResult fit_windows_to_budget(const Recordings& recordings, const Descrip
   }
   if (budget.ram_bytes == 0 && budget.cpu.most_ram_bytes != SIZE_MAX) settled.ram_bytes = budget.cpu.most_ram_bytes;
   if (recordings.targets.data == nullptr) throw Error("a search for a budget needs targets");
+  metric_for(recordings.n_classes != 0 ? Task::classify : Task::regress, options.metric);  // before the slow part
 
   TrainingWindows training(recordings, description, window, options.threads);
   Dataset data;

@@ -33,7 +33,7 @@ struct Candidate {
   std::uint32_t trees = 0;
   std::uint32_t splits = 0;
   std::size_t flash_bytes = 0;
-  /// On the validation rows. Higher is better, and 1 is perfect.
+  /// On the validation rows. It is the metric's own value, so for log_loss and mae lower is better.
   double score = 0;
 };
 
@@ -42,7 +42,7 @@ struct BudgetRecord {
   /// Upper bounds for the final model. Instructions are known on microcontrollers only, and are otherwise 0.
   std::size_t flash_bytes = 0;
   std::uint64_t instructions = 0;
-  /// The name of the score: "accuracy" or "r2"; "class-weighted accuracy"; or "d2" for a loss that aims at a quantile.
+  /// The name of the score: a Metric's; "class-weighted accuracy"; or "d2" for a loss that aims at a quantile.
   std::string metric;
   /// For people, such as "5148 held-out rows, in 5 of 5 folds".
   std::string validation;

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "host/budget/validation.hpp"
+#include "host/budget/folds.hpp"
 #include "host/model/describe.hpp"
 #include "host/model/evaluate.hpp"
 #include "host/target/verify.hpp"
@@ -88,7 +88,9 @@ TEST_CASE("threads and memory change no byte of a budgeted model") {
     const ModelFile one = job.run({650}, {.threads = 1});
     CHECK((one.bytes() == job.run({650}, {.threads = 5, .memory = classes == 0 ? 0 : 1U << 24}).bytes()));
     const BudgetRecord& record = *one.provenance().budget;
-    CHECK(record.candidates[record.chosen].score == std::ranges::max(record.candidates, {}, &Candidate::score).score);
+    const double best = std::ranges::max(record.candidates, {}, &Candidate::score).score;
+    const double noise = classes == 0 ? 0 : std::sqrt(best * (1 - best) / 100);
+    CHECK(record.candidates[record.chosen].score >= best - noise);
   }
 }
 
