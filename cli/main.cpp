@@ -10,10 +10,10 @@ int main(int count, char** words) {
   sapwood::prepare_process();
   try {
     const std::vector<NamedCommand> commands = {
-        {"train", train_command()},     {"predict", predict_command()},  {"eval", eval_command()},
-        {"inspect", inspect_command()}, {"report", report_command()},    {"generate", generate_command()},
-        {"verify", verify_command()},   {"merge", merge_command()},      {"strip", strip_command()},
-        {"plan", plan_command()},       {"features", features_command()}};
+        {"train", train_command()},     {"predict", predict_command()},   {"eval", eval_command()},
+        {"inspect", inspect_command()}, {"report", report_command()},     {"generate", generate_command()},
+        {"verify", verify_command()},   {"merge", merge_command()},       {"strip", strip_command()},
+        {"plan", plan_command()},       {"features", features_command()}, {"convert", convert_command()}};
     if (Command* command = parse_command_line(count, words, commands)) command->run();
     return 0;
   } catch (const UsageError& error) {

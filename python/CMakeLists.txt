@@ -25,3 +25,10 @@ file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sapwood
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
 endforeach()
+# pip makes this program, which `sapwood convert` looks for beside itself.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/sapwood-convert CONTENT "#!${Python_EXECUTABLE}
+import sys
+sys.path.insert(0, r'${CMAKE_CURRENT_BINARY_DIR}')
+from sapwood._convert.command import main
+sys.exit(main())
+" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)

@@ -12,6 +12,7 @@ std::unique_ptr<Command> features_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> strip_command();
 std::unique_ptr<Command> plan_command();

@@ -151,7 +151,12 @@ TrainingLog read_with_first_file(const Input& input, std::optional<Task> task, s
 
 TrainingLog read_training_log(const Input& input, std::optional<Task> task) {
   std::optional<FirstFile> first;
-  return read_with_first_file(input, task, first);
+  TrainingLog read = read_with_first_file(input, task, first);
+  Description all_used = read.description;
+  for (const timeline::Series& series : read.log.columns) all_used.recordings->channels.push_back(series.name);
+  if (read.log.time) all_used.recordings->time = read.log.time->name;
+  read.description.recordings->ignored = columns_to_ignore(*first, input.roles, all_used);
+  return read;
 }
 
 TrainingRecordings read_for_training(const Input& input, std::optional<Task> task,

@@ -23,7 +23,7 @@ timeline::Timeline read_for_model(const Input& input, const Description& descrip
 /// The first halves of those two, for Python to show the samples as they were logged.
 struct TrainingLog {
   timeline::Log log;
-  /// With no features. Its `recordings` only names the columns of the recording and the group.
+  /// With no features. Its `recordings` only names the recording, the group and the ignored columns.
   Description description;
   Task task = Task::none;
 };

@@ -5,6 +5,7 @@ from ._budget import BudgetClassifier, BudgetRegressor, Candidate
 from ._convert import convert
 from ._core import Error
 from ._core import version as __version__
+from ._files import Dataset
 from ._forests import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
@@ -14,6 +15,8 @@ from ._forests import (
     RandomForestRegressor,
 )
 from ._model import Model, Verification, load, merge
+from ._plan import Plan, plan
+from ._reading import read_recordings, read_table
 from ._recordings import Recordings, Windows
 from ._tree import Tree
 from ._unsupervised import IsolationForest, RandomTreesEmbedding
@@ -25,6 +28,7 @@ __all__ = [
     "BudgetClassifier",
     "BudgetRegressor",
     "Candidate",
+    "Dataset",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "Error",
@@ -34,6 +38,7 @@ __all__ = [
     "GradientBoostingRegressor",
     "IsolationForest",
     "Model",
+    "Plan",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "RandomTreesEmbedding",
@@ -49,4 +54,7 @@ __all__ = [
     "convert",
     "load",
     "merge",
+    "plan",
+    "read_recordings",
+    "read_table",
 ]

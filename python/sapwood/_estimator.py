@@ -19,6 +19,7 @@ from typing_extensions import Self
 
 from . import _core
 from ._core import Answer
+from ._files import paths_in
 from ._model import Model
 from ._notices import note_labels, warn
 from ._progress import progress
@@ -103,6 +104,8 @@ class Estimator(Summarised):
     save = of_model(Model.save)
     generate = of_model(Model.generate)
     verify = of_model(Model.verify)
+    report = of_model(Model.report)
+    to_dot = of_model(Model.to_dot)
 
     @contextmanager
     def _kept_on_failure(self) -> Iterator[None]:
@@ -120,7 +123,9 @@ class Estimator(Summarised):
 
     def _rows(self, X: Any, categories: list[list[str]] | None = None) -> Array:
         categories = categories or self._fitted()._categories
-        table = Table(X)
+        if paths_in(X):
+            return self._fitted()._rows(X)
+        table = Table(X).named_like(getattr(self, "feature_names_in_", ()))
         validate_data(self, table.data, reset=False, skip_check_array=True)
         return table.encode(categories)
 

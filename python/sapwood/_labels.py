@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from ._names import find_names
 from ._tree import Array
 
 _TRUTHS = {"false": False, "true": True}
@@ -37,6 +38,18 @@ def labels_of(texts: Sequence[str], are_text: bool) -> Array:
     return np.array(texts, dtype=object) if are_text or any(map(_PADDED.search, texts)) else values_of(texts)
 
 
+def class_numbers(found: Array, codes: Array, classes: Array) -> tuple[Array, list[object]]:
+    """Turns positions in `found` into positions in `classes`, and lists the labels that are not there.
+
+    Those get the number after the last class. NaN stays NaN.
+    """
+    numbers: dict[str | None, int] = {text_of(label): number for number, label in enumerate(classes)}
+    matches = find_names([text_of(label) for label in found], [text_of(label) for label in classes])
+    recoded = np.array([numbers.get(match, len(classes)) for match in matches] + [np.nan])
+    unknown = [label for label, match in zip(found.tolist(), matches, strict=True) if match is None]
+    return recoded[np.nan_to_num(codes, nan=-1).astype(np.intp)], unknown
+
+
 class CategoryCodes(dict[object, float]):
     """Maps a value to its position among a feature's categories. A missing or unknown value maps to NaN."""
 
@@ -44,6 +57,7 @@ class CategoryCodes(dict[object, float]):
         super().__init__()
         #: The values met so far that are neither missing nor among the categories.
         self.unknown: list[object] = []
+        self._names = names
         self._by_text = {text_of(value): code for code, value in enumerate(values_of(names))}
         self._by_text.update({name: code for code, name in enumerate(names)})
 
@@ -54,6 +68,14 @@ class CategoryCodes(dict[object, float]):
         if np.isnan(code):
             self.unknown.append(value)
         return code
+
+    def match_loosely(self) -> bool:
+        """Gives a code to each unknown value that is a category in another case or punctuation. True if any is."""
+        matches = find_names([text_of(value) for value in self.unknown], self._names)
+        found = {value: self._by_text[name] for value, name in zip(self.unknown, matches, strict=True) if name}
+        self.update(found)
+        self.unknown = [value for value in self.unknown if value not in found]
+        return bool(found)
 
 
 def is_missing(value: object) -> bool:

@@ -4,29 +4,36 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_matrix, issparse
-from sklearn.metrics import r2_score
 
 from . import _core
 from ._core import Answer
+from ._examples import examples_for
+from ._files import FilePath as FilePath
+from ._files import encoded, paths_in, read, refuse_overwriting
 from ._labels import labels_of
+from ._names import find_columns
 from ._notices import warn
+from ._progress import progress
 from ._recordings import Recordings, Windows, cut_for_model, windows_of
+from ._report import dictionary_of, dot_of, write_report
+from ._settings import settings_of
 from ._summary import html_table, one_line
 from ._table import Table
 from ._threads import threads_for
 from ._tree import Array, Tree
 
-FilePath: TypeAlias = str | os.PathLike[str]
 Layout: TypeAlias = Literal["auto", "if-else", "table", "vector"]
 Input: TypeAlias = Literal["float", "int32", "int16", "uint16", "int8", "uint8"]
 
 #: Prediction returns to Python, where Ctrl-C is noticed, after about this many walks of a tree.
 _WALKS_AT_ONCE = 20_000_000
+_WALKS_FOR_ONE_THREAD = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +61,8 @@ class Verification:
 class Model:
     """What `load`, `convert` and `merge` return, and a fitted estimator's `model_`. It never changes.
 
-    A data frame's columns are matched by name, and others are ignored. An array's are taken in order.
+    A method's X is a data frame, an array, or a file's path. Columns are found by name as the command
+    finds them, and others are ignored. An array's are taken in order.
     A model that was trained on recordings takes raw samples, or Recordings, and answers for each window.
     """
 
@@ -126,16 +134,23 @@ class Model:
         """None if the model has no node statistics."""
         return _core.feature_importances(self._file)
 
-    def predict(self, X: Any) -> Array:
-        """Labels, regression values, or an isolation forest's -1 for an outlier and 1 for the rest."""
-        return self._answer(self._rows(X), self._main_answer)
+    def predict(self, X: Any, *, stages: int | None = None) -> Array:
+        """Labels, regression values, or an isolation forest's -1 for an outlier and 1 for the rest.
 
-    def predict_proba(self, X: Any) -> Array:
-        return self._answer(self._rows(X), Answer.probabilities)
+        With `stages`, only so many of the first trees or boosting stages count.
+        """
+        return self._answer(self._rows(X), self._main_answer, stages=stages)
 
-    def decision_function(self, X: Any) -> Array:
-        """A boosted or AdaBoost classifier's scores. For an isolation forest, what is below 0 for an outlier."""
-        return self._decisions(self._rows(X))
+    def predict_proba(self, X: Any, *, stages: int | None = None) -> Array:
+        """A column for each of `classes`. `stages` is as in `predict`."""
+        return self._answer(self._rows(X), Answer.probabilities, stages=stages)
+
+    def decision_function(self, X: Any, *, stages: int | None = None) -> Array:
+        """A boosted or AdaBoost classifier's scores. For an isolation forest, what is below 0 for an outlier.
+
+        `stages` is as in `predict`.
+        """
+        return self._decisions(self._rows(X), stages=stages)
 
     def score_samples(self, X: Any) -> Array:
         """Minus an isolation forest's anomaly score, as in scikit-learn: lower is stranger."""
@@ -152,25 +167,73 @@ class Model:
         return self._one_hot(self._rows(X))
 
     def windows(self, X: Any, y: Any = None) -> Windows:
-        """The windows that the model sees in raw samples: their features and places, and with y their targets."""
+        """The windows that the model sees in raw samples: their features and places, and with `y` their targets.
+
+        y=True takes the labels or values from where training took them.
+        """
         if self.window is None:
             raise _core.Error("the model takes rows of features, not recordings")
         given = X if isinstance(X, Recordings) else Recordings(X)
-        given = given if y is None else replace(given, y=y)
-        return windows_of(self._file, given, self.classes, threads_for(None), with_targets=given.y is not None)
+        given = given if y is None or y is True else replace(given, y=y)
+        with_targets = y is True or given.y is not None
+        return windows_of(self._file, given, self.classes, threads_for(None), with_targets=with_targets)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """Accuracy or R2 over the windows of some recordings. y defaults to the columns that training used."""
-        if self._file.task == "none":
+        """Accuracy or R2, over rows or windows. `y` has the targets or names them, by default as in training."""
+        if self.task == "none":
             raise _core.Error(f"this model ({self.kind}) has no target to be scored against")
-        if y is None and not (isinstance(X, Recordings) and X.y is not None):
-            names = self._file.description.targets
-            y = names[0] if len(names) == 1 else names
-        windows = self.windows(X, y)
-        predicted = self._answer(windows.features, self._main_answer)
-        if len(self.classes):
-            return float(np.average(predicted == windows.targets, weights=windows.weights))
-        return float(r2_score(windows.targets, predicted, sample_weight=windows.weights))
+        score, notes = _core.score(self._file, examples_for(self, X, y).data, threads_for(None))
+        for note in notes:
+            warn(note)
+        return score
+
+    def continued(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        **parameters: Any,
+    ) -> "Model":
+        """A forest or boosted model with `n_estimators` more trees or stages, as `sapwood train --continue` makes.
+
+        `y` and `sample_weight` have values or name columns. `parameters` override those that the model was trained
+        with. `n_jobs` and `verbose` are as for the estimators.
+        """
+        examples = examples_for(self, X, y, sample_weight)
+        if examples.has_unknown_labels:
+            raise _core.Error("y has a label that the model lacks, and more trees cannot add a class")
+        seeded = "random_state" in parameters
+        settings = settings_of(parameters, parameters.pop("random_state", 0), self._file.description, self.classes)
+        if not seeded:
+            del settings["seed"]
+        with progress(verbose, self.kind, len(self.classes)) as report:
+            file, notes = _core.continue_training(self._file, examples.data, settings, threads_for(n_jobs), report)
+        for note in notes:
+            warn(note)
+        return Model(file, self.classes)
+
+    def summary(self) -> str:
+        """What `sapwood inspect` prints: the model's size and parameters, and each feature's importance and range."""
+        return _core.overview(self._file).rstrip("\n")
+
+    def inspect(self) -> dict[str, Any]:
+        """Everything about the model and its trees, as `sapwood inspect --json` gives it."""
+        return dictionary_of(self)
+
+    def to_dot(self, tree: int = 0) -> str:
+        """One `tree`, counted from 0, in Graphviz's DOT language."""
+        return dot_of(self, tree)
+
+    def report(self, path: FilePath, X: Any = None, y: Any = None, sample_weight: Any = None, *, tree: int = 0) -> None:
+        """Writes the page of `sapwood report` to `path`, as one HTML file that draws the `tree` of that number.
+
+        With X it also scores the model, so give data that it was not trained on. `y` and `sample_weight` have values
+        or name columns; y defaults to the columns that training used.
+        """
+        write_report(self, path, X, y, sample_weight, tree)
 
     def strip(self) -> "Model":
         """The model with only what a device needs. It has no names, and its classes are numbered from 0."""
@@ -182,11 +245,12 @@ class Model:
 
     @staticmethod
     def from_bytes(data: bytes) -> "Model":
+        """The model whose file holds `data`."""
         return Model(_core.from_bytes(bytes(data), "the bytes"))
 
     def save(self, path: FilePath) -> None:
-        """Writes the file that `load` and the command read. It appears whole or not at all."""
-        self._file.save(_encoded(path))
+        """Writes to `path` the file that `load` and the command read. It appears whole or not at all."""
+        self._file.save(encoded(path))
 
     def generate(
         self,
@@ -198,16 +262,18 @@ class Model:
         cpu: FilePath | None = None,
         test_vectors: Any = None,
     ) -> str:
-        """Writes NAME.h, or NAME.c or NAME.cpp with a small NAME.h, and returns the layout that it used.
+        """Writes `path`, which is NAME.h, or NAME.c or NAME.cpp with a small NAME.h. Returns the `layout` that it used.
 
+        `name` is the prefix of the generated names, and defaults to NAME.
         `input` defaults to what the model was budgeted for, or else float. `test_vectors` are rows for a self-test.
         With `cpu`, the "auto" layout is the fastest for that CPU, unless the model has a budget.
         """
+        refuse_overwriting(path, test_vectors)
         rows = None
         if test_vectors is not None:
             rows = self._rows(test_vectors) if self.window is None else self._timeline(test_vectors).samples()
         cpu = None if cpu is None else os.fspath(cpu)
-        used = self._file.generate(_encoded(path), name, layout, input, cpu, rows)
+        used = self._file.generate(encoded(path), name, layout, input, cpu, rows)
         if input not in (None, "float") and not self._file.description.ranges_known:
             warn(
                 f"the model does not record its training values, so nothing shows that {input} holds them; "
@@ -229,6 +295,7 @@ class Model:
         """Compiles the predictor for `cpu` and runs every row on it. Raises Error if any bit differs from the model's.
 
         `cpu` defaults to what the model was budgeted for, or else this machine. It may be a description's .json file.
+        `layout` and `input` are as in `generate`.
         `cc` and `cflags` are your own compiler and flags. With the clock rate `mhz`, cycles become microseconds too.
         """
         if mhz is not None and not 0 < mhz < float("inf"):
@@ -260,27 +327,36 @@ class Model:
                 "what a sparse matrix leaves out is missing to XGBoost and 0 to other libraries, so make X dense: "
                 "with NaN in those cells if the model is XGBoost's, and otherwise with 0"
             )
+        if paths_in(X):
+            fields = read(_core.model_table, X, {}, self._file, self._file.description, _core.Targets.unused)
+            return np.asarray(fields["features"].T)
         table = Table(X)
         if (names := table.names) is not None:
-            present = set(names)
+            found = find_columns(self.features, names)
             if self._file.is_stripped:
                 if not _core.is_for_columns(self._file.fingerprint, names):
                     raise _core.Error(
                         "the model is stripped, and was made for other columns than those of X, another order of "
                         "them, or categories. Use the model from before stripping, or pass an array"
                     )
-            elif not (absent := [name for name in self.features if name not in present]):
-                table = table.select(self.features)
+            elif not (absent := [name for name, column in zip(self.features, found, strict=True) if column is None]):
+                table = table.select(list(filter(None, found)))
             elif self.features != _core.default_description(len(self.features), 0).features:
                 raise _core.Error(f"X lacks {len(absent)} of the model's columns, such as {absent[0]!r}")
         return table.encode(self._categories)
 
-    def _answer(self, rows: Array, answer: Answer, n_jobs: int | None = None) -> Array:
+    def _answer(self, rows: Array, answer: Answer, n_jobs: int | None = None, stages: int | None = None) -> Array:
+        if stages is not None and not (isinstance(stages, Integral) and 1 <= stages <= self._file.n_stages):
+            raise _core.Error(f"stages is {stages!r}, but must be from 1 to the model's {self._file.n_stages}")
         if _core.width_of(self._file, answer) == 0:
             raise _core.Error(f"this model ({self.kind}, task {self._file.task}) gives no {answer.name}")
         step = max(_WALKS_AT_ONCE // max(self.n_trees, 1), 1)
-        threads = threads_for(n_jobs)
-        parts = [_core.predict(self._file, rows[at : at + step], answer, threads) for at in range(0, len(rows), step)]
+        # Counting the cores takes longer than predicting a few rows.
+        threads = threads_for(n_jobs) if len(rows) * self.n_trees > _WALKS_FOR_ONE_THREAD else 1
+        parts = [
+            _core.predict(self._file, rows[at : at + step], answer, threads, stages)
+            for at in range(0, max(len(rows), 1), step)
+        ]
         return self._shaped(parts[0] if len(parts) == 1 else np.concatenate(parts), answer)
 
     def _stages(self, rows: Array, answer: Answer) -> Iterator[Array]:
@@ -293,14 +369,14 @@ class Model:
             return self.classes[numbers[:, 0]] if len(self.classes) else numbers[:, 0].astype(np.intp)
         return numbers[:, 0] if numbers.shape[1] == 1 and answer != Answer.probabilities else numbers
 
-    def _decisions(self, rows: Array, n_jobs: int | None = None) -> Array:
-        scores = self._answer(rows, Answer.scores, n_jobs)
+    def _decisions(self, rows: Array, n_jobs: int | None = None, stages: int | None = None) -> Array:
+        scores = self._answer(rows, Answer.scores, n_jobs, stages)
         if self.kind != "isolation":
             return scores
         margins = self._file.anomaly_threshold - scores.astype(np.float64)
         # A score may round to the threshold. The label, which comes from exact sums, then gives the sign.
         if len(level := np.flatnonzero(margins == 0)):
-            margins[level[self._answer(rows[level], Answer.labels) < 0]] = -np.finfo(np.float32).tiny
+            margins[level[self._answer(rows[level], Answer.labels, stages=stages) < 0]] = -np.finfo(np.float32).tiny
         return margins
 
     def _one_hot(self, rows: Array, n_jobs: int | None = None) -> csr_matrix:
@@ -309,28 +385,50 @@ class Model:
         return csr_matrix((np.ones(columns.size), columns.ravel(), starts), shape=(len(rows), self._file.n_columns))
 
 
-def _encoded(path: FilePath) -> bytes:
-    """Absolute, since the library takes "-" for standard output."""
-    encoded = os.fsencode(Path(path).absolute())
-    if b"\0" in encoded:
-        raise _core.Error(f"{path!r} has a null character")
-    return encoded
-
-
 def _unpickle(data: bytes, classes: Array) -> Model:
     return Model(_core.from_bytes(data, "the pickled model"), classes)
 
 
 def load(path: FilePath) -> Model:
-    """Reads a model file, whether Python, the command or a device wrote it."""
-    return Model(_core.from_bytes(Path(path).read_bytes(), os.fsencode(path).decode(errors="replace")))
+    """Reads a model file, whether Python, the command or a device wrote it.
+
+    Parameters
+    ----------
+    path : path
+        For a file of XGBoost or LightGBM, or a pickle, use `convert`.
+    """
+    data, name = Path(path).read_bytes(), os.fsencode(path).decode(errors="replace")
+    try:
+        return Model(_core.from_bytes(data, name))
+    except _core.Error as error:
+        message = str(error).replace("`sapwood convert FILE -o MODEL`", "sapwood.convert(path)")
+        raise _core.Error(
+            message.replace(
+                "`sapwood convert FILE -o MODEL --allow-pickle`", "sapwood.convert(path, allow_pickle=True)"
+            )
+        ) from None
+
+
+def model_of(given: Any) -> Model:
+    """`given` is a Model, or a fitted estimator of this package."""
+    if isinstance(given, Model):
+        return given
+    if not hasattr(given, "_fitted"):
+        raise _core.Error(
+            f"a {type(given).__name__} is neither a Model nor one of sapwood's estimators; see load and convert"
+        )
+    model: Model = given._fitted()
+    return model
 
 
 def merge(parts: Iterable[Any]) -> Model:
-    """One forest with the trees of all parts, which are Models or fitted estimators.
+    """One forest with the trees of all parts.
 
-    Parts of one run, told apart by `first_tree`, give that run's bytes.
+    Parameters
+    ----------
+    parts : Models or fitted estimators
+        Those of one run, told apart by `first_tree`, give that run's bytes.
     """
-    models = [part if isinstance(part, Model) else part._fitted() for part in parts]
+    models = [model_of(part) for part in parts]
     files = [_core.from_bytes(model.to_bytes(), f"part {number}") for number, model in enumerate(models)]
     return Model(_core.merge(files), models[0].classes)

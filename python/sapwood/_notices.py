@@ -4,17 +4,33 @@ import inspect
 import re
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 
 from ._tree import Array
 
 _SPELLINGS_OF_MISSING = {"", "na", "n/a", "nan", "-nan", "null", "?", "#n/a", "<na>", "none", "\\n"}
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """A list that gets each warning too, for a report to repeat."""
+    notes: list[str] = []
+    token = _collected.set(notes)
+    try:
+        yield notes
+    finally:
+        _collected.reset(token)
 
 
 def warn(message: str) -> None:
     """Points at the first caller outside the package."""
+    if (notes := _collected.get()) is not None:
+        notes.append(message)
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__package__", "") in ("sapwood", "sapwood._convert"):
         level, frame = level + 1, frame.f_back

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
 from . import _core
-from ._labels import is_missing, text_of
+from ._core import Targets
+from ._files import UNKNOWN_LABEL, paths_in
+from ._labels import class_numbers, is_missing, text_of
+from ._logs import LogForm, read_for_model, read_for_training
+from ._names import find_columns, find_names, names_columns, require_name
 from ._notices import warn
 from ._tree import Array
 
@@ -18,38 +22,57 @@ from ._tree import Array
 class Recordings:
     """Samples, with what tells their recordings apart. A model that takes windows takes this wherever it takes X.
 
-    X has a row for each sample. It may also be a list of such tables, or an array of three dimensions, with one for
-    each recording. Each of the others is a column's name, or has a value for each sample, or one for each table.
+    Each parameter after X is a column's name, or has a value for each sample, or one for each table.
+
+    Parameters
+    ----------
+    X : data frame, array, list of those, or paths
+        A row for each sample. A list, or an array of three dimensions, has a table for each recording. Files and
+        folders are read as by `read_recordings`.
+    y, sample_weight : optional
+        The samples' labels or values, and their weights.
+    recording : optional
+        A new value starts a new recording.
+    groups : optional
+        So does a new value of this. Recordings with the same value are held out together.
+    time : optional
+        Numbers, dates or durations. A column that is named like a time is found without it.
     """
 
     X: Any
     y: Any = None
     sample_weight: Any = None
     _: KW_ONLY
-    #: A new value starts a new recording.
     recording: Any = None
-    #: So does a new value of this. Recordings with the same value are held out together.
     groups: Any = None
-    #: Numbers, dates or durations. A column that is named like a time is found without it.
     time: Any = None
+    _form: LogForm | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Windows:
-    """What a model sees in some recordings. Each array has a row for each window, in the order of the predictions."""
+    """What a model sees in some recordings. Each array has a row for each window, in the order of the predictions.
 
-    #: A column for each of the model's `features`: the very integers that generated code computes.
+    Attributes
+    ----------
+    features : array
+        A column for each of the model's `features`: the very integers that generated code computes.
+    recording : array
+        The value of `recording`, or the file's name, or else the table's position in X.
+    first_sample : array
+        Counted from the recording's start.
+    targets, weights : array or None
+        With y: the commonest label, which is None if the model lacks it, or the mean; and the mean weight.
+    """
+
     features: Array
-    #: The value of `recording`, or else the table's position in X.
     recording: Array
-    #: Counted from the recording's start.
     first_sample: Array
-    #: With y: the commonest label, which is None if the model lacks it, or the mean.
     targets: Array | None
     weights: Array | None
 
 
-def _array(values: Any) -> Array:
+def array_of(values: Any) -> Array:
     """With None or NaN where a series has a null."""
     series = nw.from_native(values, series_only=True, pass_through=True)
     if not isinstance(series, nw.Series):
@@ -58,7 +81,7 @@ def _array(values: Any) -> Array:
     return np.where(series.is_null().to_numpy(), np.array(None), array) if array.dtype == object else array
 
 
-def _numbers(values: Array, name: str) -> Array:
+def numbers_in(values: Array, name: str) -> Array:
     """Dates and durations become seconds."""
     if values.dtype.kind in "mM":
         return np.asarray((values - np.zeros((), values.dtype)) / np.timedelta64(1, "s"))
@@ -92,9 +115,9 @@ def _columns_of(table: Any) -> tuple[dict[str, Array], bool]:
     if nw.dependencies.is_into_dataframe(table):
         frame = nw.from_native(table, eager_only=True)
         named = all(isinstance(name, str) for name in frame.columns)
-        columns = [_array(series.to_native()) for series in frame.iter_columns()]
+        columns = [array_of(series.to_native()) for series in frame.iter_columns()]
         return {name if named else f"c{at}": columns[at] for at, name in enumerate(frame.columns)}, named
-    values = _array(table)
+    values = array_of(table)
     if values.ndim not in (1, 2):
         raise _core.Error(f"a table of samples has one or two dimensions, and this has {values.ndim}")
     return {f"c{at}": column for at, column in enumerate(np.atleast_2d(values.T))}, False
@@ -121,6 +144,9 @@ class Samples:
         self._rows = sum(self._lengths)
         if self._rows == 0:
             raise _core.Error("X has no samples")
+        self._form = given._form if given._form is not None and given._form.rows == self._rows else None
+        #: The columns that reading left out, and that the model must not take for a time or a channel either.
+        self.ignored = given._form.ignored if given._form is not None else []
         self._taken: set[str] = set()
         self.unknown_labels: list[object] = []
         known = trained.recordings if trained else None
@@ -129,31 +155,38 @@ class Samples:
         time_name, time = self._take(given.time, "time", known.time if known else "")
         self.log = self._start_log(recording, groups)
         if time is not None:
-            self.log.set_time(time_name or "time", _numbers(time, "time"), time.dtype.kind in "mM")
+            self.log.set_time(time_name or "time", numbers_in(time, "time"), time.dtype.kind in "mM")
         _, weights = self._take(given.sample_weight, "sample_weight")
         if weights is not None:
-            self.log.set_weights(_numbers(weights, "sample_weight"))
+            self.log.set_weights(numbers_in(weights, "sample_weight"))
         self.target_names, self.targets = self._take_targets(given.y)
-        self._taken.update([*trained.targets, *known.ignored] if trained and known else [])
+        unused = find_names([*trained.targets, *known.ignored] if trained and known else [], list(self._columns))
+        self._taken.update(filter(None, unused))
 
     def add_training_channels(self, chosen: Sequence[str] | None) -> None:
         chosen = [chosen] if isinstance(chosen, str) else chosen
+        if chosen is None and self._form is not None:
+            chosen = [name for name in self._form.channels if name in self._columns] or None
         if chosen is None:
             self._refuse_namesakes()
         if chosen is not None or not self._named:
-            self._add_channels({name: name for name in (self._free() if chosen is None else chosen)})
+            names = self._free() if chosen is None else [self._name(name, "a channel") for name in chosen]
+            self._add_channels({name: name for name in names})
         for name in self._free():
             values = self._columns[name]
             if not _is_text(values):
-                self.log.add_column(name, _numbers(values, f"column {name!r}"), False, values.dtype.kind in "mM")
+                self.log.add_column(name, numbers_in(values, f"column {name!r}"), False, values.dtype.kind in "mM")
             elif chosen is None:
                 warn(f"left out {name!r}: it is text. To use it, give it to y=, recording= or groups=")
 
     def add_model_channels(self, channels: Sequence[str]) -> None:
         """By name. Where X or the model has no names, in order."""
         numbered = all(re.fullmatch(r"c?\d+", name) for name in channels)
-        if self._named and (not numbered or set(channels) <= self._columns.keys()):
-            self._add_channels({name: name for name in channels})
+        found = find_columns(channels, list(self._columns))
+        if self._named and (not numbered or None not in found):
+            if None in found:
+                raise _core.Error(f"X has no column {channels[found.index(None)]!r} for a channel")
+            self._add_channels(dict(zip(channels, filter(None, found), strict=True)))
         elif len(free := self._free()) == len(channels):
             self._add_channels(dict(zip(channels, free, strict=True)))
         else:
@@ -167,16 +200,14 @@ class Samples:
         found, codes = coded(self.targets[0])
         if classes is None:
             classes = found
-        numbers = {text_of(label): number for number, label in enumerate(classes)}
-        recoded = np.array([numbers.get(text_of(label), len(classes)) for label in found] + [np.nan])
-        self.unknown_labels = [label for label in found.tolist() if text_of(label) not in numbers]
-        self.log.add_target(recoded[np.nan_to_num(codes, nan=-1).astype(np.intp)])
+        numbers, self.unknown_labels = class_numbers(found, codes, classes)
+        self.log.add_target(numbers)
         self.log.n_classes = len(classes)
         return classes
 
     def add_outputs(self) -> None:
         for values in self.targets:
-            self.log.add_target(_numbers(values, "y"))
+            self.log.add_target(numbers_in(values, "y"))
 
     def _refuse_namesakes(self) -> None:
         """A series called "y" may be made from X's column of that name, or that column may be the y axis."""
@@ -191,27 +222,30 @@ class Samples:
     def _free(self) -> list[str]:
         return [name for name in self._columns if name not in self._taken]
 
-    def _column(self, name: str, role: str) -> Array:
-        if name not in self._columns:
-            raise _core.Error(f"X has no column {name!r} for {role}")
+    def _name(self, name: str, role: str) -> str:
+        """As X spells it."""
+        return require_name(name, list(self._columns), f"X has no column {name!r} for {role}")
+
+    def _column(self, name: str) -> Array:
         self._taken.add(name)
         return self._columns[name]
 
     def _add_channels(self, columns: dict[str, str]) -> None:
         for channel, name in columns.items():
-            self.log.add_column(channel, _numbers(self._column(name, "a channel"), f"column {name!r}"), True, False)
+            self.log.add_column(channel, numbers_in(self._column(name), f"column {name!r}"), True, False)
 
     def _take(self, given: Any, role: str, usual: str = "") -> tuple[str, Array | None]:
         """A name, which may be empty, and a value for each sample."""
-        if given is None and not (usual and self._named and usual in self._columns):
+        if given is None and not (usual and self._named and find_names([usual], list(self._columns))[0]):
             return "", None
         if given is None or isinstance(given, str):
-            return given or usual, self._column(given or usual, role)
+            name = self._name(given or usual, role)
+            return name, self._column(name)
         name = getattr(given, "name", "")
         name = name if isinstance(name, str) else ""
         self._taken.add(name)
         in_parts = isinstance(given, list | tuple) and len(given) == len(self._lengths) and np.ndim(given[0]) > 0
-        values = np.concatenate([_array(part) for part in given]) if in_parts else _array(given)
+        values = np.concatenate([array_of(part) for part in given]) if in_parts else array_of(given)
         if values.ndim > (2 if role == "y" else 1) or values.shape[:1] not in [(self._rows,), (len(self._lengths),)]:
             raise _core.Error(f"{role} has the shape {values.shape}, but X has {self._rows} samples")
         return name, values if len(values) == self._rows else np.repeat(values, self._lengths, axis=0)
@@ -220,9 +254,7 @@ class Samples:
         """The names are empty unless every target has one."""
         if nw.dependencies.is_into_dataframe(y):
             y = [series.to_native() for series in nw.from_native(y, eager_only=True).iter_columns()]
-        elif not (
-            isinstance(y, list) and self._named and y and all(isinstance(n, str) and n in self._columns for n in y)
-        ):
+        elif not (self._named and names_columns(y, list(self._columns))):
             y = [] if y is None else [y]
         taken = [self._take(target, "y") for target in y]
         columns = [column for _, values in taken if values is not None for column in np.atleast_2d(values.T)]
@@ -243,8 +275,17 @@ class Samples:
         self.recordings: Array = (tables if recording is None else recording)[starts]
         # Numbered as they appear, as the command does.
         numbers: dict[float, int] = {}
-        recordings = [(int(row), numbers.setdefault(keys[-1][row], len(numbers))) for row in starts]
-        return _core.log(self._rows, recordings, groups is not None)
+        recordings = [
+            (text_of(name), int(row), numbers.setdefault(keys[-1][row], len(numbers)))
+            for name, row in zip(self.recordings, starts, strict=True)
+        ]
+        log = _core.log(self._rows, recordings, self._form is not None, groups is not None)
+        if groups is not None:
+            names = coded(groups)[0]
+            log.group_names = [text_of(names[int(code)]) for code in numbers]
+        if self._form is not None:
+            log.has_names, log.after_blanks = self._form.has_names, self._form.after_blanks
+        return log
 
     @staticmethod
     def _continued(values: Array, role: str) -> Array:
@@ -255,17 +296,42 @@ class Samples:
         return np.asarray(codes[np.maximum.accumulate(np.where(np.isnan(codes), 0, np.arange(len(codes))))])
 
 
+def _roles(given: Recordings) -> dict[str, Any]:
+    roles = {"target": given.y, "weight": given.sample_weight, "recording": given.recording, "group": given.groups}
+    return roles | {"time": given.time}
+
+
+def for_training(given: Recordings, task: str, channels: Sequence[str] | None) -> Recordings:
+    """With the samples in place of any files and folders."""
+    if not paths_in(given.X):
+        return given
+    return Recordings(**read_for_training(given.X, _roles(given) | {"channels": channels}, task))
+
+
 def cut_for_model(
-    X: Any, description: _core.Description, window: tuple[int, int], classes: Array, *, with_targets: bool = False
+    X: Any,
+    description: _core.Description,
+    window: tuple[int, int],
+    classes: Array,
+    *,
+    targets: Targets = Targets.unused,
 ) -> tuple[_core.Timeline, Samples]:
-    """X may be Recordings. Warns of whatever was left out or assumed."""
+    """X may be Recordings, whose y defaults to what training used. Warns of whatever was left out or assumed."""
     assert description.recordings is not None
-    samples = Samples(X if isinstance(X, Recordings) else Recordings(X), description)
+    given, with_targets = X if isinstance(X, Recordings) else Recordings(X), targets != Targets.unused
+    if paths_in(given.X):
+        given = Recordings(**read_for_model(given.X, _roles(given), description, classes, targets))
+    elif with_targets and given.y is None:
+        given = replace(given, y=description.targets[0] if len(description.targets) == 1 else description.targets)
+    samples = Samples(given, description)
     samples.add_model_channels(description.recordings.channels)
     if with_targets and len(samples.targets) != len(description.targets):
         raise _core.Error(f"the model has {len(description.targets)} targets, and y has {len(samples.targets)}")
     if with_targets and len(classes):
         samples.add_labels(classes)
+        # The reader has already named the label that this stands for.
+        if targets == Targets.scored and samples.unknown_labels not in ([], [UNKNOWN_LABEL]):
+            warn(f"{samples.unknown_labels[0]!r} is not one of the model's classes; such windows count as wrong")
     elif with_targets:
         samples.add_outputs()
     timeline = _core.cut_like(samples.log, description.recordings, *window)
@@ -275,7 +341,8 @@ def cut_for_model(
 
 
 def windows_of(file: _core.ModelFile, X: Any, classes: Array, threads: int, *, with_targets: bool = False) -> Windows:
-    timeline, samples = cut_for_model(X, file.description, _core.window_of(file), classes, with_targets=with_targets)
+    wanted = Targets.scored if with_targets else Targets.unused
+    timeline, samples = cut_for_model(X, file.description, _core.window_of(file), classes, targets=wanted)
     features, values, weights, recordings, first_samples, notes = _core.windows(file, timeline, threads)
     for note in notes:
         warn(note)
@@ -286,7 +353,6 @@ def windows_of(file: _core.ModelFile, X: Any, classes: Array, threads: int, *, w
         targets = values[0] if len(values) == 1 else values.T
     elif with_targets:
         if samples.unknown_labels:
-            warn(f"{samples.unknown_labels[0]!r} is not one of the model's classes; such windows count as wrong")
             classes = np.append(classes.astype(object), np.array(None))
         targets = classes[values[0].astype(np.intp)]
     return Windows(

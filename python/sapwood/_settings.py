@@ -9,6 +9,7 @@ from sklearn.utils import check_random_state
 
 from . import _core
 from ._labels import text_of
+from ._names import find_columns, find_names
 from ._tree import Array
 
 RandomState: TypeAlias = int | np.random.RandomState | None
@@ -30,8 +31,10 @@ def _value(value: Any) -> SettingValue:
 def _class_weights(given: Mapping[Any, Any], classes: Array) -> list[float]:
     """A weight for each class. A key is equal to its label, as 1 is to True and to 1.0, or is spelled like it."""
     labels = classes.tolist()
-    numbers = {text_of(label): at for at, label in enumerate(labels)} | {label: at for at, label in enumerate(labels)}
-    found = {key: numbers.get(key, numbers.get(text_of(key))) for key in given}
+    numbers: dict[Any, int] = {text_of(label): at for at, label in enumerate(labels)}
+    numbers |= {label: at for at, label in enumerate(labels)}
+    spellings = find_names([text_of(key) for key in given], [text_of(label) for label in labels])
+    found = {key: numbers.get(key, numbers.get(spelling)) for key, spelling in zip(given, spellings, strict=True)}
     weights = {at: given[key] for key, at in found.items() if at is not None}
     # A fold of the data may lack a class. With a weight for every other, that is no misspelling.
     if len(weights) < len(labels) and (unknown := [key for key, at in found.items() if at is None]):
@@ -47,9 +50,11 @@ def _directions(given: Any, features: Sequence[str]) -> SettingValue:
     if isinstance(given, Mapping):
         if not given:
             return "none"
-        if unknown := [name for name in given if name not in features]:
-            raise _core.Error(f"monotonic_cst: {unknown[0]!r} is not one of the features")
-        given = [given.get(name, 0) for name in features]
+        found = find_columns([str(name) for name in given], features)
+        if None in found:
+            raise _core.Error(f"monotonic_cst: {list(given)[found.index(None)]!r} is not one of the features")
+        by_feature = dict(zip(found, given.values(), strict=True))
+        given = [by_feature.get(name, 0) for name in features]
     if strays := [direction for direction in given if not isinstance(direction, Real)]:
         raise _core.Error(f"monotonic_cst: {strays[0]!r} is not -1, 0 or 1")
     return [float(direction) for direction in given]
@@ -78,6 +83,10 @@ def declared_columns(declared: Any, names: list[str] | None, width: int) -> list
         return [int(column) for column in np.flatnonzero(declared)]
     positions: dict[Any, int] = {column: column for column in range(width)}
     positions |= {name: column for column, name in enumerate(names or [])}
+    spelled = [column for column in declared if isinstance(column, str)]
+    positions |= {
+        given: positions[name] for given, name in zip(spelled, find_names(spelled, names or []), strict=True) if name
+    }
     for column in declared:
         if column not in positions or isinstance(column, bool | np.bool_):
             raise _core.Error(f"categorical_features has {column!r}, which is none of X's {width} columns")

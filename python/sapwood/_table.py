@@ -1,5 +1,6 @@
 """Arrays and data frames, as the matrices of numbers that the library reads."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,7 @@ from sklearn.utils import check_array
 
 from . import _core, _notices
 from ._labels import CategoryCodes, is_missing, labels_of, text_of
+from ._names import find_columns
 from ._tree import Array
 
 MAX_CATEGORIES = 256
@@ -39,6 +41,8 @@ class Table:
     """A data frame of any library that Narwhals knows, or else a two-dimensional array."""
 
     def __init__(self, X: Any) -> None:
+        if isinstance(X, str | os.PathLike):
+            raise _core.Error(f"X is the path {X}; to train on a file, read it with sapwood.read_table")
         self._frame = nw.from_native(X, eager_only=True) if nw.dependencies.is_into_dataframe(X) else None
         if self._frame is None:
             X = check_array(X, dtype=None, accept_sparse="csr", ensure_all_finite=False, input_name="X")
@@ -53,6 +57,13 @@ class Table:
 
     def select(self, names: list[str]) -> "Table":
         return self if self._frame is None or names == self.names else Table(self._frame[names].to_native())
+
+    def named_like(self, names: Sequence[str]) -> "Table":
+        """Under these names, if its own are the same, in order, but for case and punctuation."""
+        own = self.names
+        if self._frame is None or own is None or own == list(names) or find_columns(names, own) != own:
+            return self
+        return Table(self._frame.rename(dict(zip(own, names, strict=True))).to_native())
 
     def typed_categories(self) -> dict[int, list[Any]]:
         """For each column whose type is categorical, the type's categories in their order."""
@@ -133,6 +144,8 @@ class Table:
     def _codes(self, column: int, names: Sequence[str]) -> Array:
         cells, known = self._cells(column), CategoryCodes(names)
         codes = np.fromiter(map(known.__getitem__, cells), np.float32)
+        if known.match_loosely():
+            codes = np.fromiter(map(known.__getitem__, cells), np.float32)
         if not known.unknown:
             return codes
         count = sum(not is_missing(cells[row]) for row in np.flatnonzero(np.isnan(codes)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
@@ -15,7 +15,7 @@ from ._estimator import of_model
 from ._model import FilePath, Layout, Model
 from ._notices import note_labels, warn
 from ._progress import progress
-from ._recordings import Recordings, Samples, cut_for_model
+from ._recordings import Recordings, Samples, cut_for_model, for_training
 from ._settings import RandomState, settings_of
 from ._summary import Summarised
 from ._table import describe
@@ -25,6 +25,8 @@ from ._tree import Array
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Windowed(Summarised):
+    _task: ClassVar[str] = "none"
+
     #: Samples, or a duration like "2.5s" or "500ms".
     window: int | str = field(default=128, kw_only=False)
     #: The same. None is half a window.
@@ -58,7 +60,7 @@ class _Windowed(Summarised):
         if isinstance(X, Recordings):
             given = replace(X, **{name: v for name, v in vars(given).items() if v is not None and name != "X"})
         kind, budget = self._job()
-        samples = Samples(given)
+        samples = Samples(for_training(given, self._task, self.channels))
         classes = self._add_targets(samples)
         samples.add_training_channels(self.channels)
         lengths = ("" if value is None else str(value) for value in (self.window, self.hop, self.rate))
@@ -67,6 +69,7 @@ class _Windowed(Summarised):
             warn(note)
         description = describe([], [], outputs=len(samples.targets), targets=samples.target_names, classes=classes)
         timeline.columns.recording, timeline.columns.group = samples.recording_name, samples.group_name
+        timeline.columns.ignored = samples.ignored
         description.recordings = timeline.columns
 
         fixed = dict(self.fixed or {})
@@ -76,7 +79,9 @@ class _Windowed(Summarised):
                 raise _core.Error('validation is for flash, or the early stopping of kind="boost"')
             if budget is None and fixed.get("n_iter_no_change") is None:
                 fixed["n_iter_no_change"] = 10
-            held_out, seen = cut_for_model(validation, description, timeline.window, classes, with_targets=True)
+            held_out, seen = cut_for_model(
+                validation, description, timeline.window, classes, targets=_core.Targets.open
+            )
             if seen.unknown_labels:
                 raise _core.Error(f"validation has the label {seen.unknown_labels[0]!r}, which y lacks")
         settings = settings_of(fixed, self.random_state, description, classes)
@@ -92,6 +97,8 @@ class _Windowed(Summarised):
     save = of_model(Model.save)
     generate = of_model(Model.generate)
     verify = of_model(Model.verify)
+    report = of_model(Model.report)
+    to_dot = of_model(Model.to_dot)
 
     def _fitted(self) -> Model:
         check_is_fitted(self, "model_")
@@ -159,6 +166,8 @@ class _Supervised(_Windowed):
 class WindowClassifier(_Supervised, ClassifierMixin):
     """Labels each window of some recordings. A window's label in training is the commonest among its samples."""
 
+    _task = "classify"
+
     predict_proba = of_model(Model.predict_proba)
 
     @property
@@ -179,6 +188,8 @@ class WindowClassifier(_Supervised, ClassifierMixin):
 @dataclass(kw_only=True, repr=False, eq=False)
 class WindowRegressor(_Supervised, RegressorMixin):
     """Predicts the mean of y over each window of some recordings."""
+
+    _task = "regress"
 
     def _add_targets(self, samples: Samples) -> Array:
         self._require_targets(samples)

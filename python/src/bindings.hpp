@@ -15,6 +15,8 @@ namespace sapwood::python {
 
 namespace nb = nanobind;
 
+void bind_files(nb::module_& module);
+void bind_jobs(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_prediction(nb::module_& module);
 void bind_training(nb::module_& module);
@@ -23,6 +25,12 @@ void bind_windows(nb::module_& module);
 
 using Table = nb::ndarray<nb::ro, nb::ndim<2>, nb::device::cpu>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+template <class Work>
+auto without_gil(const Work& work) {
+  const nb::gil_scoped_release unlocked;
+  return work();
+}
 
 /// A view, valid while the table lives. Throws Error for an element type or strides that a Matrix cannot have.
 Matrix matrix_of(const Table& table);

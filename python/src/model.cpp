@@ -36,6 +36,22 @@ bool ranges_known(const Description& description) {
   return std::ranges::all_of(description.features, [](const auto& feature) { return feature.range.has_value(); });
 }
 
+/// The same features and recordings, for other targets.
+Description with_targets(Description description, const Texts& targets, const Texts& classes) {
+  description.targets = targets;
+  description.classes = classes;
+  return description;
+}
+
+/// It keeps the features' categories and ranges.
+ModelFile renamed(const ModelFile& file, const Description& names) {
+  Description description = with_targets(file.description(), names.targets, names.classes);
+  description.classes_are_text = names.classes_are_text;
+  for (std::size_t f = 0; f < description.features.size(); ++f)
+    description.features[f].name = names.features.at(f).name;
+  return {file.model(), description, file.provenance()};
+}
+
 void bind_description(nb::module_& module) {
   nb::class_<Description>(module, "Description")
       .def_prop_ro("features", &Description::feature_names)
@@ -45,6 +61,7 @@ void bind_description(nb::module_& module) {
       .def_ro("classes", &Description::classes)
       .def_rw("recordings", &Description::recordings)
       .def_rw("classes_are_text", &Description::classes_are_text)
+      .def("with_targets", with_targets)
       .def(
           "measure_ranges", [](Description& self, const Table& rows) { measure_ranges(self, matrix_of(rows)); },
           WithoutGil());
@@ -148,6 +165,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("is_stripped", &ModelFile::is_stripped)
       .def("stripped", [](File file) { return stripped(file.model(), file.fingerprint()); })
       .def("to_bytes", [](File file) { return nb::bytes(file.bytes().data(), file.bytes().size()); })
+      .def("renamed", renamed)
       .def("save", save)
       .def("generate", generate_files, "path"_a, "name"_a.none(), "layout"_a, "input"_a.none(), "cpu"_a.none(),
            "rows"_a.none())

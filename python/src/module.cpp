@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "host/core/executor.hpp"
 
 namespace sapwood::python {
 
@@ -37,10 +36,11 @@ NB_MODULE(_core, module) {
   using namespace sapwood::python;
   const nb::exception<sapwood::Error> error(module, "Error", PyExc_ValueError);
   module.attr("version") = SAPWOOD_VERSION;
-  module.def("available_cores", sapwood::available_cores);
   bind_model(module);
   bind_prediction(module);
   bind_training(module);
   bind_trees(module);
   bind_windows(module);
+  bind_files(module);
+  bind_jobs(module);
 }

@@ -48,10 +48,12 @@ nb::object answer_array(const ModelFile& file, std::size_t rows, Answer answer, 
   }
 }
 
-nb::object predict_rows(const ModelFile& file, const Table& table, Answer answer, unsigned threads) {
+nb::object predict_rows(const ModelFile& file, const Table& table, Answer answer, unsigned threads,
+                        std::optional<std::uint32_t> stages) {
   const Matrix rows = rows_for(file, table);
   PredictOptions options;
   options.threads = threads;
+  options.stages = stages.value_or(all_stages);
   options.kernel = kernel_from_environment();
   return answer_array(file, rows.rows, answer,
                       [&](const BatchOutput& output) { predict(file.model(), rows, output, options); });
@@ -107,7 +109,8 @@ void bind_prediction(nb::module_& module) {
       .value("leaves", Answer::leaves)
       .value("columns", Answer::columns);
   module.def("width_of", width_of);
-  module.def("predict", predict_rows);
+  module.def("predict", predict_rows, nb::arg("file"), nb::arg("rows"), nb::arg("answer"), nb::arg("threads"),
+             nb::arg("stages") = nb::none());
   nb::class_<Stages>(module, "Stages")
       .def(nb::init<const ModelFile&, const Table&, Answer>())
       .def("__iter__", [](nb::object self) { return self; })

@@ -1,36 +1,14 @@
 // Training, by parameters or to a flash budget, without the GIL and stopping on Ctrl-C.
 #include <nanobind/stl/variant.h>
 
-#include <algorithm>
-
 #include "bindings.hpp"
 #include "request.hpp"
+#include "rows.hpp"
 
 namespace sapwood::python {
 namespace {
 
 using namespace nb::literals;
-
-/// A Dataset that keeps its arrays alive. Their columns are those of `description`.
-struct Rows {
-  Rows(const Description& names, const Table& x, const std::optional<Table>& y, const std::optional<Table>& w)
-      : description(names), features(x), targets(y), weights(w) {
-    for (const FeatureDescription& feature : names.features) categorical.push_back(feature.categories.empty() ? 0 : 1);
-    if (x.shape(1) != categorical.size()) throw Error(describe(Code::shape_mismatch));
-  }
-
-  [[nodiscard]] Dataset dataset() const {
-    return {matrix_of(features), targets ? matrix_of(*targets) : Matrix(),
-            static_cast<std::uint32_t>(description.classes.size()), weights ? matrix_of(*weights) : Matrix(),
-            std::ranges::count(categorical, 1) != 0 ? categorical.data() : nullptr};
-  }
-
-  Description description;
-  Table features;
-  std::optional<Table> targets;
-  std::optional<Table> weights;
-  std::vector<std::uint8_t> categorical;
-};
 
 TrainingResult train_rows(const Rows& rows, const Rows* validation, TrainingRequest request) {
   const Dataset held_out = validation != nullptr ? validation->dataset() : Dataset();

@@ -1,7 +1,9 @@
 // Recordings: cutting a log into them, training on their windows, and the windows that a model sees.
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "bindings.hpp"
@@ -22,14 +24,20 @@ std::vector<double> copy_of(const Values& values, const Log& log) {
   return {values.data(), values.data() + values.size()};
 }
 
-/// `recordings` has each one's first row and group.
-Log make_log(std::uint32_t rows, const std::vector<std::pair<std::uint32_t, std::uint32_t>>& recordings,
-             bool is_grouped) {
+/// `recordings` has each one's name, first row and group. `are_files` says whether the names help to find a row.
+Log make_log(std::uint32_t rows, const std::vector<std::tuple<std::string, std::uint32_t, std::uint32_t>>& recordings,
+             bool are_files, bool is_grouped) {
   Log log;
   log.rows = rows;
-  for (const auto& [first, group] : recordings) log.recordings.push_back({"", first, group});
+  for (const auto& [name, first, group] : recordings) log.recordings.push_back({name, first, group});
   log.is_grouped = is_grouped;
   log.place = [](std::uint32_t row) { return "X, row " + std::to_string(row); };
+  if (are_files) {
+    log.place = [logged = log.recordings](std::uint32_t row) {
+      const auto& recording = *(std::ranges::upper_bound(logged, row, {}, &timeline::LoggedRecording::first) - 1);
+      return "recording " + recording.name + ", sample " + std::to_string(row - recording.first);
+    };
+  }
   log.spelling = {"rate=", "time=", "recording=", "groups=", "channels=", "of X"};
   return log;
 }
@@ -37,6 +45,9 @@ Log make_log(std::uint32_t rows, const std::vector<std::pair<std::uint32_t, std:
 void bind_log(nb::module_& module) {
   nb::class_<Log>(module, "Log")
       .def_rw("n_classes", &Log::n_classes)
+      .def_rw("has_names", &Log::has_names)
+      .def_rw("after_blanks", &Log::after_blanks)
+      .def_rw("group_names", &Log::group_names)
       .def("add_column",
            [](Log& log, const std::string& name, const Values& values, bool is_chosen, bool is_date) {
              log.columns.push_back({name, copy_of(values, log), is_chosen, is_date});
@@ -103,7 +114,7 @@ void bind_windows(nb::module_& module) {
       .def_rw("group", &RecordingColumns::group)
       .def_ro("time", &RecordingColumns::time)
       .def_ro("rate", &RecordingColumns::rate)
-      .def_ro("ignored", &RecordingColumns::ignored);
+      .def_rw("ignored", &RecordingColumns::ignored);
   nb::class_<Timeline>(module, "Timeline")
       .def_ro("columns", &Timeline::columns)
       .def_ro("notes", &Timeline::notes)

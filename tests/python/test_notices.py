@@ -14,7 +14,7 @@ Y = ROWS // 20 % 2
 
 @pytest.mark.parametrize(
     ("trained", "given"),
-    [(np.where(Y, "on", "off"), np.where(Y, "ON", "OFF")), (pd.Categorical(Y == 1), Y), (np.where(Y, "on", "off"), Y)],
+    [(np.where(Y, "on", "off"), np.where(Y, "an", "aus")), (pd.Categorical(Y == 1), Y), (np.where(Y, "on", "off"), Y)],
 )
 def test_a_column_of_only_unseen_categories_is_an_error(trained, given):
     tree = sapwood.DecisionTreeClassifier().fit(pd.DataFrame({"c": trained}), Y)

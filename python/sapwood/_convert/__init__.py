@@ -1,8 +1,10 @@
 """Turns another library's fitted model into a Model, and proves that the two give the same answers."""
 
+import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,15 +14,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._core import Error
 from .._estimator import Estimator
-from .._model import Model
+from .._labels import text_of
+from .._model import Model, model_of
 from .._notices import warn
-from .._table import Table
+from .._summary import Summarised
+from .._table import Table, describe
 from .foreign import Foreign
 from .hist_gradient_boosting import read_hist_gradient_boosting
 from .lightgbm_models import read_lightgbm
 from .own_estimators import read_own
 from .pipeline import inputs_of, transformed, unpack
 from .proof import Proof
+from .saved import load_saved
 from .scikit_learn import read_scikit_learn
 from .thresholds import Thresholds
 from .xgboost_models import read_xgboost
@@ -89,16 +94,63 @@ def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
     return model, foreign.doubt
 
 
-def convert(model: Any, X: Any = None) -> Model:
+def renamed(model: Model, features: Sequence[str] | None, classes: Sequence[Any] | None, target: str | None) -> Model:
+    """Where one is None, the model keeps what it has."""
+    if features is None and classes is None and target is None:
+        return model
+    for what, given, count in [("features", features, len(model.features)), ("classes", classes, len(model.classes))]:
+        if given is not None and (isinstance(given, str) or len(given) != count):
+            raise Error(f"the model has {count} {what}, and needs a name for each; it got {list(given)[:10]}")
+        if given is not None and len(set(map(text_of, given)) - {""}) != len(given):
+            raise Error(f"the {what} need names that differ, and none may be empty")
+    if target is not None and len(model.targets) != 1:
+        raise Error(f"one target is named, but the model has {len(model.targets)}")
+    labels = model.classes if classes is None else np.array(classes, object if isinstance(classes[0], str) else None)
+    names = describe(
+        model.features if features is None else features,
+        model._categories,
+        outputs=len(model.targets),
+        targets=model.targets if target is None else [target],
+        classes=labels,
+    )
+    return Model(model._file.renamed(names), labels)
+
+
+def convert(
+    model: Any,
+    X: Any = None,
+    *,
+    features: Sequence[str] | None = None,
+    classes: Sequence[Any] | None = None,
+    target: str | None = None,
+    allow_pickle: bool = False,
+) -> Model:
     """Converts a fitted tree model of scikit-learn, XGBoost or LightGBM, or a Pipeline that ends in one.
 
     The result is compared with `model`'s own answers. Where they differ, or it cannot be converted, Error says why.
 
-    X is the training data, and is optional. The answers are then equal on X too, also where it is float64. It names
-    the features, and records their ranges, against which `generate` checks an integer `input`.
+    Parameters
+    ----------
+    model : fitted model or path
+        A file is what `save_model` wrote: XGBoost's JSON or UBJSON, or LightGBM's text.
+    X : data frame or array, optional
+        The training data. The answers are then equal on X too, also where it is float64. It names the features, and
+        records their ranges, against which `generate` checks an integer `input`.
+    features, classes : lists, optional
+        A name for each feature, and a label for each class, in the source's order. Saved files keep no labels.
+    target : str, optional
+        The name of the column that the model predicts, by which `report` and the command find it.
+    allow_pickle : bool
+        Whether the file may be a pickle or joblib's. Loading one can run any code, so allow it only if you trust it.
     """
-    if isinstance(model, Estimator):
-        return model._fitted()
+    if isinstance(model, str | os.PathLike):
+        model = load_saved(Path(model).read_bytes(), os.fsencode(model).decode(errors="replace"), allow_pickle)
+    return renamed(_converted(model, X), features, classes, target)
+
+
+def _converted(model: Any, X: Any) -> Model:
+    if isinstance(model, Model | Summarised):
+        return model_of(model)
     if "xgboost" in _libraries(X):
         X = X.get_data()
     try:

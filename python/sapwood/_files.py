@@ -1,0 +1,147 @@
+"""Calls the command's readers of tables and recordings, in Python's spelling."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict
+
+import numpy as np
+
+from . import _core
+from ._labels import labels_of
+from ._notices import warn
+from ._threads import threads_for
+from ._tree import Array
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Names: TypeAlias = str | Sequence[str] | None
+
+#: What y holds in place of a label that the model lacks.
+UNKNOWN_LABEL = "(unknown)"
+
+
+class TableOptions(TypedDict, total=False):
+    """How a file is saved."""
+
+    header: bool | None
+    separator: str | None
+    decimal: str | None
+    thousands: str | None
+    skip_rows: int
+    units_row: bool
+    encoding: str | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Dataset:
+    """What `read_table` found in a file.
+
+    Attributes
+    ----------
+    X : pandas.DataFrame
+        The features: float32, or categorical.
+    y : pandas.Series, pandas.DataFrame or None
+        Labels or values; a data frame for several outputs. A label that the model lacks is "(unknown)".
+    sample_weight, groups : array or None
+        A value for each row.
+    task : str
+        "classify", "regress", or "none" without a target.
+    """
+
+    X: Any
+    y: Any
+    sample_weight: Any
+    groups: Any
+    task: str
+
+
+_LISTS = ("target", "ignore", "categorical", "channels")
+_SPELLINGS = {
+    "--no-header": "header=False",
+    "--header": "header=True",
+    "--units-row": "units_row=True",
+    "--task classify": 'task="classify"',
+    "--task regress": 'task="regress"',
+    "--channel": "channels=",
+} | {
+    "--" + name.replace("_", "-"): name + "="
+    for name in [
+        *_LISTS,
+        "weight",
+        "group",
+        "recording",
+        "time",
+        "separator",
+        "decimal",
+        "thousands",
+        "skip_rows",
+        "encoding",
+    ]
+}
+_OPTION = re.compile(rf"(?<![\w'-])({'|'.join(_SPELLINGS)})(?![\w-])")
+
+
+def encoded(path: FilePath) -> bytes:
+    """As the library takes a path, to which "-" would be a standard stream."""
+    text = os.fsencode(path)
+    if b"\0" in text:
+        raise _core.Error(f"{path!r} has a null character")
+    return b"./-" if text == b"-" else text
+
+
+def paths_in(X: Any) -> list[FilePath]:
+    """Empty unless X is a path, or a list of them."""
+    given = list(X) if isinstance(X, list | tuple) and X and isinstance(X[0], str | os.PathLike) else [X]
+    return given if all(isinstance(path, str | os.PathLike) for path in given) else []
+
+
+def refuse_overwriting(output: FilePath, inputs: Any) -> None:
+    if Path(output).exists() and any(Path(path).exists() and Path(path).samefile(output) for path in paths_in(inputs)):
+        raise _core.Error(f"{output} is an input, and would be overwritten; name another output")
+
+
+def _respelled(message: object) -> str:
+    return _OPTION.sub(lambda option: _SPELLINGS[option[0]], str(message))
+
+
+def read(
+    reader: Callable[..., dict[str, Any]], source: Any, options: Mapping[str, Any], *arguments: Any
+) -> dict[str, Any]:
+    """What one of the library's readers gives for `options`, which has TableOptions and the columns' roles."""
+    if not (paths := paths_in(source)):
+        raise _core.Error(f"expected a path, or a list of paths, and got a {type(source).__name__}")
+    for path in paths:
+        Path(path).stat()  # raises FileNotFoundError, as open() would
+    given = {name: value for name, value in options.items() if value is not None}
+    given |= {name: [given[name]] for name in _LISTS if isinstance(given.get(name), str)}
+    try:
+        fields = reader(_core.input(list(map(encoded, paths)), given | {"threads": threads_for(None)}), *arguments)
+    except _core.Error as error:
+        raise _core.Error(_respelled(error)) from None
+    for note in fields["notes"]:
+        warn(_respelled(note))
+    return fields
+
+
+def classes_in(description: _core.Description) -> Array:
+    """Labels that are fractions stay text, since scikit-learn takes no such numbers for classes."""
+    classes = labels_of(description.classes, description.classes_are_text)
+    return np.array(description.classes, dtype=object) if classes.dtype.kind == "f" and (classes % 1).any() else classes
+
+
+def targets_in(fields: Mapping[str, Any], classes: Array) -> Any:
+    """A series of labels or values, a data frame of several outputs, or None."""
+    import pandas
+
+    names, columns = fields["description"].targets, fields["targets"]
+    if len(columns) == 0:
+        return None
+    if not len(classes):
+        frame = pandas.DataFrame(dict(zip(names, columns, strict=True)))
+        return frame if len(names) > 1 else frame.iloc[:, 0]
+    codes = np.nan_to_num(columns[0], nan=-1).astype(np.intp)
+    if ((codes < 0) | (codes >= len(classes))).any():
+        classes = np.append(classes.astype(object), np.array([UNKNOWN_LABEL, None]))
+    return pandas.Series(classes[codes], name=names[0])

@@ -1,0 +1,163 @@
+"""Python reads files as the command does, and trains the same bytes from them."""
+
+import os
+import subprocess
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sapwood
+
+FEW = {"n_estimators": 3, "max_depth": 4}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_that_is_not_ascii(tmp_path, monkeypatch):
+    (tmp_path / "größe").mkdir()
+    monkeypatch.chdir(tmp_path / "größe")
+
+
+def command(line):
+    return subprocess.run([os.environ["SAPWOOD"], *line.split()], check=True, capture_output=True, text=True).stdout
+
+
+def trained(line):
+    command(f"train {line} --n-estimators 3 --max-depth 4 -o cli.sapwood")
+    return sapwood.load("cli.sapwood")
+
+
+@pytest.fixture
+def fans(mixed):
+    X, wear = mixed
+    table = X.assign(state=np.where(wear > wear.median(), "müde", "gut"), w=np.arange(len(X)) % 3 + 1, wear=wear)
+    table.loc[5, "state"] = None
+    table.to_csv("lüfter.csv", sep=";", decimal=",", encoding="cp1252")
+    return table
+
+
+def test_a_table_trains_the_commands_model(fans):
+    with pytest.warns(UserWarning) as notes:
+        data = sapwood.read_table(
+            "lüfter.csv", "STATE", weight="w", ignore="wear", categorical=["part"], encoding="windows-1252"
+        )
+    assert "unnamed index" in str(notes[0].message) and len(notes) == 2
+    assert notes[0].filename == __file__
+    assert (data.task, data.X.shape, set(data.y)) == ("classify", (1199, 4), {"gut", "müde"})
+    forest = sapwood.RandomForestClassifier(random_state=0, **FEW).fit(data.X, data.y, data.sample_weight)
+    same = trained("lüfter.csv --target state --weight w --ignore wear --categorical part --encoding windows-1252")
+    assert forest.model_.to_bytes() == same.to_bytes()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_several_outputs_groups_and_no_target(fans):
+    data = sapwood.read_table("lüfter.csv", ["wear", "w"], encoding="cp1252")
+    assert data.task == "regress" and np.allclose(data.y, fans[["wear", "w"]])
+    grouped = sapwood.read_table("lüfter.csv", group="w", encoding="cp1252")
+    assert grouped.y is None and list(grouped.groups[:4]) == ["1", "2", "3", "1"]
+
+
+def test_a_table_for_a_model(mixed):
+    X, wear = mixed
+    y = pd.Series(np.where(wear > wear.median(), "worn", "fine"), name="state")
+    forest = sapwood.RandomForestClassifier(**FEW).fit(X, y)
+    shouted = X.assign(mode=X["mode"].str.upper(), STATE=y.str.upper()).iloc[:, ::-1]
+    shouted = shouted.rename(columns={"load ratio": "Load_Ratio", "speed": "SPEED"})
+    shouted.to_csv("new.csv", index=False)
+    expected = forest.predict(X)
+    data = sapwood.read_table("new.csv", True, model=forest)
+    assert list(data.y) == list(y)
+    for given in "new.csv", data.X, shouted:
+        assert list(forest.model_.predict(given)) == list(expected)
+    for given in "new.csv", data, shouted:
+        assert forest.model_.score(given) == pytest.approx(np.mean(expected == y))
+    assert list(forest.predict("new.csv")) == list(forest.predict(X.rename(columns=str.upper))) == list(expected)
+
+
+def test_one_column_does_not_serve_two_features():
+    X = pd.DataFrame({"a": [0, 1, 2, 3], "A": [3, 1, 2, 0]})
+    model = sapwood.DecisionTreeRegressor().fit(X, [0, 1, 2, 3]).model_
+    assert list(model.predict(X[["A", "a"]])) == [0, 1, 2, 3]
+    with pytest.raises(sapwood.Error, match="lacks 1 of the model's columns, such as 'A'"):
+        model.predict(X[["a"]])
+
+
+def test_faults_are_named_in_pythons_spelling(fans):
+    for error, cause, call in [
+        (sapwood.Error, "encoding=", lambda: sapwood.read_table("lüfter.csv", "state")),
+        (sapwood.Error, "for target=", lambda: sapwood.read_table("lüfter.csv", "soil", encoding="cp1252")),
+        (sapwood.Error, "separator: it takes one", lambda: sapwood.read_table("lüfter.csv", separator=";;")),
+        (sapwood.Error, "skip_rows cannot be -1", lambda: sapwood.read_table("lüfter.csv", skip_rows=-1)),
+        (sapwood.Error, "a table is one file", lambda: sapwood.read_table(".")),
+        (sapwood.Error, "read_table", lambda: sapwood.RandomForestClassifier().fit("lüfter.csv", "state")),
+        (TypeError, "no option 'sep'", lambda: sapwood.read_table("lüfter.csv", sep=";")),
+        (FileNotFoundError, "-", lambda: sapwood.read_table("-")),
+    ]:
+        with pytest.raises(error, match=cause):
+            call()
+
+
+def wave(period, samples=96):
+    return pd.DataFrame({"ax": np.sin(np.arange(samples) * 6.3 / period).round(3), "ay": np.arange(samples) % period})
+
+
+def folders():
+    for label, period in ("gehen", 9), ("läufen", 4):
+        Path("data", label).mkdir(parents=True)
+        for take in range(2):
+            times = pd.date_range("2024-05-01 12:00:00.007", periods=96, freq="20ms")
+            wave(period + take).assign(stamp=times).to_csv(f"data/{label}/{take}.csv", index=False)
+    return "data", "", {}
+
+
+def sketches():
+    """No header, and a blank line after each gesture."""
+    Path("data").mkdir()
+    for label, period in ("flex", 9), ("punch", 4):
+        gestures = [wave(period + at % 2, 27).to_csv(index=False, header=False) for at in range(5)]
+        Path(f"data/{label}.csv").write_text("\n".join(gestures))
+    return "data", "", {}
+
+
+def one_log():
+    runs = [wave(4 + 5 * (run % 2)).assign(move=run % 2, run=run, who="ab"[run // 2]) for run in range(4)]
+    pd.concat(runs).assign(millis=np.arange(384) ** 2).to_csv("log.csv", index=False)
+    roles = {"target": "move", "recording": "run", "group": "who", "ignore": "millis"}
+    return "log.csv", " ".join(f"--{role} {name}" for role, name in roles.items()), roles
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("write", [folders, sketches, one_log])
+def test_recordings_train_the_commands_model(write):
+    path, options, roles = write()
+    same = trained(f"{path} {options} --window 16")
+    recordings = sapwood.read_recordings(path, **roles)
+    watch = sapwood.WindowClassifier(16, fixed=FEW).fit(recordings)
+    assert watch.model_.to_bytes() == same.to_bytes()
+    if not roles:
+        assert sapwood.WindowClassifier(16, fixed=FEW).fit(path).model_.to_bytes() == same.to_bytes()
+
+    lines = [line.split(",") for line in command(f"predict cli.sapwood {path}").splitlines()[1:]]
+    windows = watch.windows(path, True)
+    ours = zip(watch.predict(path), windows.recording, windows.first_sample, strict=True)
+    assert [list(map(str, cells)) for cells in ours] == lines
+    accuracy = np.mean(watch.predict(path) == windows.targets)
+    for given in path, recordings, sapwood.read_recordings(path, True, model=watch):
+        assert watch.score(given) == pytest.approx(accuracy)
+
+    command(f"train {path} --continue cli.sapwood --n-estimators 2 -o more.sapwood")
+    assert same.continued(path, n_estimators=2).to_bytes() == sapwood.load("more.sapwood").to_bytes()
+
+
+def test_a_note_names_the_recording():
+    folders()
+    wave(4).assign(stamp=pd.date_range("2024-05-01", periods=96, freq="20ms")).mask(
+        lambda frame: (frame.index == 7)[:, None] & (frame.columns == "ay")
+    ).to_csv("data/läufen/1.csv", index=False)
+    with pytest.warns(UserWarning, match="läufen.1.csv, sample 7, column 'ay'"):
+        watch = sapwood.WindowClassifier(16, fixed=FEW).fit("data")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert len(watch.predict(wave(4).rename(columns=str.upper))) == 11
