@@ -14,6 +14,9 @@ namespace {
 /// The most of all splits that go between two refits.
 constexpr double pruning_step = 0.25;
 
+/// How often a model's splits are refitted, if at all.
+constexpr unsigned split_passes = 2;
+
 /// Boosting stalls for good once all of a stage's leaves round to the same value.
 std::uint32_t useful_stages(const Ensemble& ensemble) {
   const auto is_flat = [](const EditableTree& tree) {
@@ -124,30 +127,46 @@ std::optional<Built> Builder::plain(unsigned halvings) {
   return problem_.cost_model.load(built.size) <= 1 ? std::optional(std::move(built)) : std::nullopt;
 }
 
+bool Builder::shrink(Pruner& pruner, const Ensemble& ensemble, Built& built) {
+  const double per_row = configuration_.kind == Kind::boost ? 5 : 8 + problem_.data.n_classes / 2.0;
+  for (;;) {
+    pruner.refit();
+    work_ += per_row * sample_.rows() * static_cast<double>(ensemble.trees.size());
+    built.model = ensemble.write();
+    built.size = measure(built.model);
+    const double load = problem_.cost_model.load(built.size);
+    if (load <= 1) return true;
+    if (!pruner.prune(std::min(1.002 - 1 / load, pruning_step))) return false;
+  }
+}
+
 std::optional<Built> Builder::pruned() {
   if (!is_pruned(problem_, configuration_)) return std::nullopt;
   Built built = at(std::max(largest(configuration_.size_before_pruning), 1U));
   Ensemble ensemble(built.model);
   if (!Pruner::can_hold(ensemble, sample_.rows())) return std::nullopt;
-  const bool boosts = configuration_.kind == Kind::boost;
-  const unsigned width = problem_.is_fixed("leaf_bits") ? 0 : configuration_.leaf_width;
   const Dataset& data = sample_.data();
   const Targets targets{sample_.targets().values,
                         with_mean_one(importance_of(data, class_weights_of(data, built.parameters)))};
-  const std::unique_ptr<Objective> objective =
-      boosts ? score_objective(ensemble, targets, configuration_.regularisation, width)
-             : vote_objective(ensemble, targets, configuration_.regularisation);
-  Pruner pruner(ensemble, data.features, *objective, size_parameter_ == SizeParameter::stages);
-  for (;;) {
-    pruner.refit();
-    const double per_row = boosts ? 5 : 8 + problem_.data.n_classes / 2.0;
-    work_ += per_row * sample_.rows() * static_cast<double>(ensemble.trees.size());
-    built.model = ensemble.write();
-    built.size = measure(built.model);
-    const double load = problem_.cost_model.load(built.size);
-    if (load <= 1) return built;
-    if (!pruner.prune(std::min(1.002 - 1 / load, pruning_step))) return std::nullopt;
+  const bool drops_trees = size_parameter_ == SizeParameter::stages;
+  if (configuration_.kind == Kind::boost) {
+    const unsigned width = problem_.is_fixed("leaf_bits") ? 0 : configuration_.leaf_width;
+    const auto objective = score_objective(ensemble, targets, configuration_.regularisation, width);
+    Pruner pruner(ensemble, data.features, *objective, drops_trees);
+    return shrink(pruner, ensemble, built) ? std::optional(std::move(built)) : std::nullopt;
   }
+  VoteObjective objective(ensemble, targets, configuration_.regularisation);
+  Pruner pruner(ensemble, data.features, objective, drops_trees);
+  if (!shrink(pruner, ensemble, built)) return std::nullopt;
+  if (!has_refitted_splits(problem_, configuration_)) return built;
+  if (!SplitRefitter::is_affordable(ensemble, sample_.rows())) return std::nullopt;
+  SplitRefitter refitter(ensemble, data.features, objective);
+  for (unsigned pass = 0; pass < split_passes; ++pass) {
+    pruner.refit_splits(refitter, targets);
+    if (!shrink(pruner, ensemble, built)) return std::nullopt;
+  }
+  work_ += refitter.work();
+  return built;
 }
 
 }  // namespace sapwood::budget

@@ -6,6 +6,8 @@
 
 namespace sapwood::budget {
 
+class Pruner;
+
 struct Built {
   ModelBytes model;
   Size size;
@@ -31,6 +33,8 @@ class Builder {
 
  private:
   void grow(std::uint32_t size);
+  /// Refits and prunes until `built` fits. Returns false if it cannot.
+  bool shrink(Pruner& pruner, const Ensemble& ensemble, Built& built);
   Built at(std::uint32_t size);
   Size measure(const ModelBytes& model);
   [[nodiscard]] std::uint32_t guess(double flash_scale) const;

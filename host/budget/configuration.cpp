@@ -124,6 +124,14 @@ bool is_pruned(const Problem& problem, const Configuration& configuration) {
   return p.kind != Kind::tree && p.task == Task::classify && (p.kind == Kind::adaboost || p.voting == Voting::hard);
 }
 
+bool has_refitted_splits(const Problem& problem, const Configuration& configuration) {
+  // Rows move between the leaves, so a limit on a node's rows would not hold.
+  for (const char* limit : {"min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf"}) {
+    if (problem.is_fixed(limit)) return false;
+  }
+  return configuration.refits_splits && configuration.kind != Kind::boost && is_pruned(problem, configuration);
+}
+
 double room_for(const Problem& problem, const Configuration& configuration) {
   const bool votes = problem.task() == Task::classify && configuration.kind != Kind::boost && !configuration.soft;
   const double room = problem.cost_model.room(test_bits_of(problem, configuration),
@@ -158,10 +166,14 @@ std::string method_of(const Problem& problem, const Configuration& configuration
   if (configuration.balance % 4 != 0) {
     parts.push_back(fmt::format("class weights {}% of the way to balanced", 25 * configuration.balance));
   }
-  if (limits_depth(problem)) parts.push_back(fmt::format("depth balanced + {}", configuration.extra_depth));
+  if (limits_depth(problem)) {
+    parts.push_back(fmt::format("depth up to that of a balanced tree plus {}", configuration.extra_depth));
+  }
   if (is_pruned(problem, configuration)) {
-    parts.push_back(fmt::format("pruned from {} times the budget with regularisation {}",
-                                configuration.size_before_pruning, configuration.regularisation));
+    parts.push_back(fmt::format("grown to {} times the budget and pruned, {} refitted with regularisation {}",
+                                configuration.size_before_pruning,
+                                has_refitted_splits(problem, configuration) ? "splits and leaves" : "leaves",
+                                configuration.regularisation));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }

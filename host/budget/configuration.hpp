@@ -23,8 +23,10 @@ struct Configuration {
   std::uint32_t leaf_width = 6;
   /// Above 1, so many times the budget is grown, and then pruned.
   std::uint32_t size_before_pruning = 1;
-  /// Of the refitted leaves; see objective.hpp.
+  /// Of the refitted leaves; see objective.hpp and vote_objective.hpp.
   double regularisation = 1;
+  /// Whether a pruned model's tests are chosen again; see split_refitter.hpp.
+  bool refits_splits = false;
   /// Classes are weighted this many quarters of the way from as they are to balanced.
   std::uint32_t balance = 0;
   /// Whether boosting lowers the absolute error, and not the squared one.
@@ -46,6 +48,8 @@ SizeParameter size_parameter_of(const Problem& problem, Kind kind);
 OwnedParameters parameters_of(const Problem& problem, const Configuration& configuration, std::uint32_t size);
 /// Whether the configuration asks for pruning, and its model and the user's settings allow that.
 bool is_pruned(const Problem& problem, const Configuration& configuration);
+/// The same for refitting splits.
+bool has_refitted_splits(const Problem& problem, const Configuration& configuration);
 /// About how many splits fit the budget.
 double room_for(const Problem& problem, const Configuration& configuration);
 /// More stages than this gain too little for the time that they take.

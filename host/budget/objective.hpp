@@ -38,10 +38,6 @@ struct Targets {
   std::vector<double> weights;
 };
 
-/// For trees whose leaves each name one class: the log loss of a softmax of the votes.
-/// A `regularisation` above 1 makes the softmax flatter, so that the hardest rows count for less.
-std::unique_ptr<Objective> vote_objective(const Ensemble& ensemble, const Targets& targets, double regularisation);
-
 /// For boosting: squared error or log loss, and a ridge penalty on the leaves in proportion to `regularisation`.
 /// Leaves stay on the ensemble's grid, and within `width` bits unless that is 0.
 std::unique_ptr<Objective> score_objective(const Ensemble& ensemble, const Targets& targets, double regularisation,

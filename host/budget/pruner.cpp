@@ -49,6 +49,13 @@ void Pruner::refit() {
   }
 }
 
+void Pruner::refit_splits(SplitRefitter& refitter, const Targets& targets) {
+  for (std::size_t t = 0; t < members_.size(); ++t) {
+    refitter.refit(ensemble_.trees[t], members_[t].leaves);
+    recount(ensemble_.trees[t], members_[t].leaves, targets, ensemble_.header().n_outputs);
+  }
+}
+
 void Pruner::weigh(std::size_t tree, double price, std::vector<Subtree>& subtrees) const {
   const std::vector<EditableTree::Node>& nodes = ensemble_.trees[tree].nodes;
   subtrees.resize(nodes.size());

@@ -2,7 +2,7 @@
 // that do the least for the ensemble's loss.
 #pragma once
 
-#include "host/budget/objective.hpp"
+#include "host/budget/split_refitter.hpp"
 
 namespace sapwood::budget {
 
@@ -16,6 +16,8 @@ class Pruner {
 
   /// Gives the leaves of each tree in turn their best values.
   void refit();
+  /// Gives the splits of each tree in turn their best tests. refit() must follow.
+  void refit_splits(SplitRefitter& refitter, const Targets& targets);
   /// After refit(), removes at least `fraction` of all splits. Returns false if none is left to remove.
   bool prune(double fraction);
 

@@ -186,7 +186,7 @@ void Search::remember(Entry entry) {
   if (std::ranges::none_of(entries_, is_same)) entries_.push_back(std::move(entry));
 }
 
-void Search::climb(Entry best) {
+Entry Search::climb(Entry best) {
   std::deque<Move> queue(all_moves().begin(), all_moves().end());
   while (!queue.empty() && spent() < 1 && work_ + best.work <= most_work(problem_)) {
     const auto affordable =
@@ -209,6 +209,15 @@ void Search::climb(Entry best) {
       if (is_better(*scored[i], best, scorer_)) best = *scored[i];
     }
   }
+  return best;
+}
+
+void Search::refit_splits(const Entry& entry) {
+  Configuration configuration = entry.configuration;
+  configuration.refits_splits = true;
+  if (entry.work <= most_work(problem_) / 2 && has_refitted_splits(problem_, configuration)) {
+    score({configuration}, {{Sizing::pruned}});
+  }
 }
 
 std::vector<Entry> Search::run(const Configuration& least, const std::vector<Configuration>& starts) {
@@ -227,7 +236,8 @@ std::vector<Entry> Search::run(const Configuration& least, const std::vector<Con
     const Entry* leader = best_of(leaders, scorer_);
     std::erase(leaders, leader);
     // Small changes do not make up for half as much error again.
-    if (leader->error <= std::max(1.5 * least_error, least_error + scorer_.noise(least_error))) climb(*leader);
+    if (leader->error <= std::max(1.5 * least_error, least_error + scorer_.noise(least_error)))
+      refit_splits(climb(*leader));
   }
   return std::move(entries_);
 }

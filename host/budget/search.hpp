@@ -55,7 +55,10 @@ class Search {
   std::vector<std::optional<Entry>> score(const std::vector<Configuration>& configurations,
                                           const std::vector<Variant>& variants);
   void remember(Entry entry);
-  void climb(Entry best);
+  /// Returns the best entry that it comes to.
+  Entry climb(Entry best);
+  /// Scores the entry's configuration with its splits refitted too, which takes too long to do for all.
+  void refit_splits(const Entry& entry);
   /// From 0 to 1, by counted work and not by the clock.
   [[nodiscard]] double spent() const;
 

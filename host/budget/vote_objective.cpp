@@ -1,11 +1,9 @@
-// A row's odds for a class are e^(its votes, scaled), so a tree's vote multiplies them by a factor c. If the other
-// trees give the classes the shares p, a vote for the wrong class k raises the loss by about (c - 1) p[k], and a vote
-// for the right class y lowers it by about (1 - 1/c) (1 - p[y]). Rows that are already safe thus count for little.
+#include "host/budget/vote_objective.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/math.hpp"
-#include "host/budget/objective.hpp"
 
 namespace sapwood::budget {
 namespace {
@@ -20,85 +18,73 @@ double log_odds_of_vote(const Ensemble& ensemble, double regularisation) {
   return std::min(unanimous, 60.0) / votes;
 }
 
-class VoteObjective final : public Objective {
- public:
-  VoteObjective(const Ensemble& ensemble, const Targets& targets, double regularisation)
-      : targets_(targets),
-        classes_(ensemble.header().n_outputs),
-        log_odds_(log_odds_of_vote(ensemble, regularisation)),
-        odds_(targets.values.size() * classes_, 1),
-        totals_(targets.values.size(), static_cast<double>(classes_)) {}
-
-  void count(const EditableTree& tree, RowLeaves leaves, bool in) override {
-    const float factor = in ? factor_of(tree) : 1 / factor_of(tree);
-    for (std::size_t row = 0; row < leaves.size(); ++row) scale(row, tree.nodes[leaves[row]].leaf, factor);
-  }
-
-  void change(const EditableTree& tree, RowLeaves leaves, std::span<const BestLeaf> choices) override {
-    const float factor = factor_of(tree);
-    for (std::size_t row = 0; row < leaves.size(); ++row) {
-      const std::uint32_t from = tree.nodes[leaves[row]].leaf;
-      const std::uint32_t to = choices[leaves[row]].word;
-      if (from == to) continue;
-      scale(row, from, 1 / factor);
-      scale(row, to, factor);
-    }
-  }
-
-  std::vector<BestLeaf> assess(const EditableTree& tree, RowLeaves leaves) override {
-    const float factor = factor_of(tree);
-    // The rise in loss for each node and class, over c - 1.
-    std::vector<float> rises(tree.nodes.size() * classes_);
-    for (std::size_t row = 0; row < leaves.size(); ++row) {
-      add_row(row, tree.nodes[leaves[row]].leaf, 1 / factor, &rises[leaves[row] * classes_]);
-    }
-    sum_upwards(tree, rises, classes_);
-    std::vector<BestLeaf> choices(tree.nodes.size());
-    for (std::size_t at = 0; at < choices.size(); ++at) {
-      const float* first = &rises[at * classes_];
-      const float* best = std::min_element(first, first + classes_);
-      choices[at] = {static_cast<std::uint32_t>(best - first), static_cast<double>((1 - factor) * *best)};
-    }
-    return choices;
-  }
-
- private:
-  [[nodiscard]] float factor_of(const EditableTree& tree) const {
-    return static_cast<float>(detail::exp(log_odds_ * tree.weight));
-  }
-
-  void scale(std::size_t row, std::uint32_t label, float factor) {
-    float& odds = odds_[row * classes_ + label];
-    totals_[row] -= odds;
-    totals_[row] += odds *= factor;
-  }
-
-  /// `inverse` is 1/c, and `voted` is the tree's own vote, which is taken out.
-  void add_row(std::size_t row, std::uint32_t voted, float inverse, float* rises) {
-    float* odds = &odds_[row * classes_];
-    const auto label = static_cast<std::size_t>(targets_.values[row]);
-    const float with_vote = odds[voted];
-    odds[voted] *= inverse;
-    const double total = totals_[row] - with_vote + odds[voted];
-    const float right = odds[label];
-    odds[label] = static_cast<float>(right - total) * inverse;
-    const auto weight = static_cast<float>(targets_.weights[row] / total);
-    for (std::size_t k = 0; k < classes_; ++k) rises[k] += weight * odds[k];
-    odds[label] = right;
-    odds[voted] = with_vote;
-  }
-
-  const Targets& targets_;
-  std::size_t classes_;
-  double log_odds_;
-  std::vector<float> odds_;
-  std::vector<double> totals_;
-};
-
 }  // namespace
 
-std::unique_ptr<Objective> vote_objective(const Ensemble& ensemble, const Targets& targets, double regularisation) {
-  return std::make_unique<VoteObjective>(ensemble, targets, regularisation);
+VoteObjective::VoteObjective(const Ensemble& ensemble, const Targets& targets, double regularisation)
+    : targets_(targets),
+      classes_(ensemble.header().n_outputs),
+      log_odds_(log_odds_of_vote(ensemble, regularisation)),
+      odds_(targets.values.size() * classes_, 1),
+      totals_(targets.values.size(), static_cast<double>(classes_)) {}
+
+void VoteObjective::count(const EditableTree& tree, RowLeaves leaves, bool in) {
+  const float factor = in ? factor_of(tree) : 1 / factor_of(tree);
+  for (std::size_t row = 0; row < leaves.size(); ++row) scale(row, tree.nodes[leaves[row]].leaf, factor);
+}
+
+void VoteObjective::change(const EditableTree& tree, RowLeaves leaves, std::span<const BestLeaf> choices) {
+  const float factor = factor_of(tree);
+  for (std::size_t row = 0; row < leaves.size(); ++row) {
+    const std::uint32_t from = tree.nodes[leaves[row]].leaf;
+    const std::uint32_t to = choices[leaves[row]].word;
+    if (from == to) continue;
+    scale(row, from, 1 / factor);
+    scale(row, to, factor);
+  }
+}
+
+std::vector<BestLeaf> VoteObjective::assess(const EditableTree& tree, RowLeaves leaves) {
+  const float factor = factor_of(tree);
+  // The rise in loss for each node and class, over c - 1.
+  std::vector<float> rises(tree.nodes.size() * classes_);
+  for (std::size_t row = 0; row < leaves.size(); ++row) {
+    add_row(row, tree.nodes[leaves[row]].leaf, 1 / factor, &rises[leaves[row] * classes_]);
+  }
+  sum_upwards(tree, rises, classes_);
+  std::vector<BestLeaf> choices(tree.nodes.size());
+  for (std::size_t at = 0; at < choices.size(); ++at) {
+    const float* first = &rises[at * classes_];
+    const float* best = std::min_element(first, first + classes_);
+    // A leaf that no row reaches keeps its class.
+    if (tree.nodes[at].is_leaf() && first[tree.nodes[at].leaf] == *best) best = first + tree.nodes[at].leaf;
+    choices[at] = {static_cast<std::uint32_t>(best - first), static_cast<double>((1 - factor) * *best)};
+  }
+  return choices;
+}
+
+float VoteObjective::factor_of(const EditableTree& tree) const {
+  return static_cast<float>(detail::exp(log_odds_ * tree.weight));
+}
+
+void VoteObjective::scale(std::size_t row, std::uint32_t label, float factor) {
+  float& odds = odds_[row * classes_ + label];
+  totals_[row] -= odds;
+  totals_[row] += odds *= factor;
+}
+
+/// `inverse` is 1/c, and `voted` is the tree's own vote, which is taken out.
+void VoteObjective::add_row(std::size_t row, std::uint32_t voted, float inverse, float* rises) {
+  float* odds = &odds_[row * classes_];
+  const auto label = static_cast<std::size_t>(targets_.values[row]);
+  const float with_vote = odds[voted];
+  odds[voted] *= inverse;
+  const double total = totals_[row] - with_vote + odds[voted];
+  const float right = odds[label];
+  odds[label] = static_cast<float>(right - total) * inverse;
+  const auto weight = static_cast<float>(targets_.weights[row] / total);
+  for (std::size_t k = 0; k < classes_; ++k) rises[k] += weight * odds[k];
+  odds[label] = right;
+  odds[voted] = with_vote;
 }
 
 }  // namespace sapwood::budget

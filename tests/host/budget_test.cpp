@@ -207,8 +207,8 @@ TEST_CASE("a step of pruning leaves most of a forest whose trees are all alike")
   parameters.n_estimators = 40;
   parameters.voting = Voting::hard;
   budget::Ensemble ensemble(fit(data, parameters).model);
-  const auto objective = budget::vote_objective(ensemble, targets, 1);
-  budget::Pruner pruner(ensemble, data.features, *objective, true);
+  budget::VoteObjective objective(ensemble, targets, 1);
+  budget::Pruner pruner(ensemble, data.features, objective, true);
   pruner.refit();
   REQUIRE(pruner.prune(0.25));
   CHECK(ensemble.trees.size() >= 20);
