@@ -5,7 +5,10 @@
 #include "cli/options/training_options.hpp"
 #include "host/core/output_file.hpp"
 #include "host/recordings/reading.hpp"
+#include "host/report/score_summaries.hpp"
+#include "host/report/text/phrases.hpp"
 #include "host/table/model_table.hpp"
+#include "host/train/cross_validation.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -23,6 +26,16 @@ TrainingResult train_in_view(TrainingRequest request, const auto&... data) try {
   throw Error(
       "there is not enough memory for the model; --n-estimators, --max-depth and --max-leaf-nodes make it smaller, "
       "and --memory leaves it more room");
+}
+
+void run_folds_in_view(CrossValidator& validator, TrainingRequest request) {
+  Progress line;
+  for (std::size_t fold = 0; fold < validator.n_folds(); ++fold) {
+    request.progress = [&](std::uint32_t done, std::uint32_t total) {
+      line.show(fmt::format("fold {} of {}: {}%", fold + 1, validator.n_folds(), 100 * std::uint64_t{done} / total));
+    };
+    validator.run(fold, request);
+  }
 }
 
 class Train final : public Command {
@@ -49,7 +62,11 @@ class Train final : public Command {
     const tables::Rows held_out = options_.validation.empty() ? tables::Rows() : read_validation(table.description);
     const Dataset validation = held_out.dataset();
     if (!options_.validation.empty()) request.validation = &validation;
-    save(train_in_view(request, data, table.description), table.rows.notes, nullptr);
+    std::optional<CrossValidator> validator;
+    if (options_.folds != 0) validator.emplace(data, table.description, table.rows.groups, options_.folds, request);
+    const TrainingResult trained = train_in_view(request, data, table.description);
+    if (validator) run_folds_in_view(*validator, request);
+    save(trained, table.rows.notes, nullptr, validator);
   }
 
   void run_on_windows(std::optional<Task> task) const {
@@ -67,8 +84,15 @@ class Train final : public Command {
       }
       const Recordings validation = held_out.recordings();
       if (!options_.validation.empty()) request.validation_recordings = &validation;
-      save(train_in_view(request, training.timeline.recordings(), training.description, window), notes,
-           &training.timeline);
+      const Recordings recordings = training.timeline.recordings();
+      std::optional<CrossValidator> validator;
+      if (options_.folds != 0) {
+        validator.emplace(recordings, training.description, window, training.timeline.group_names, options_.folds,
+                          request);
+      }
+      const TrainingResult trained = train_in_view(request, recordings, training.description, window);
+      if (validator) run_folds_in_view(*validator, request);
+      save(trained, notes, &training.timeline, validator);
     } catch (const Error&) {
       notice(notes);  // such as the gaps that left no recording long enough
       throw;
@@ -106,9 +130,12 @@ class Train final : public Command {
   }
 
   /// `notes` are those from reading the data.
-  void save(const TrainingResult& trained, std::vector<std::string> notes, const timeline::Timeline* timeline) const {
+  void save(const TrainingResult& trained, std::vector<std::string> notes, const timeline::Timeline* timeline,
+            const std::optional<CrossValidator>& validator) const {
     notes.insert(notes.end(), trained.notes.begin(), trained.notes.end());
-    const report::Summary summary = report::training_summary(trained.file, trained.fit, trained.rows, notes, timeline);
+    report::Summary summary = report::training_summary(trained.file, trained.fit, trained.rows, notes, timeline);
+    if (validator)
+      summary = report::with_cross_validation(summary, validator->result(), report::row_noun(trained.file));
     write_file(options_.output, trained.file.bytes());
     const std::string& text = options_.json ? summary.json : summary.text;
     if (options_.output != "-") return print(text);

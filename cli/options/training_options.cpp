@@ -5,6 +5,7 @@
 #include "cli/console/console.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
+#include "host/train/cross_validation.hpp"
 
 namespace sapwood::cli {
 
@@ -31,6 +32,10 @@ void TrainingOptions::declare(Syntax& syntax) {
   budget_.declare(syntax);
   syntax.option("--group", "COL", "Hold out rows or recordings with the same value together, such as one person's",
                 roles.group);
+  syntax.option("--cv", "K", "Also cross-validate the whole training, in K folds; the model is the same without it",
+                count_into(folds, 2, most_cv_folds));
+  syntax.option("--metric", "NAME", "What --flash and --cv score: " + names_in(metric_traits) + " (accuracy, or r2)",
+                [this](const std::string& text) { request_.metric = metric_named(text); });
   model.declare(syntax);
   declare_table_options(syntax, table);
 }
@@ -43,14 +48,16 @@ std::optional<Task> TrainingOptions::settle() {
   }
   if (!continued_.empty()) take_over(earlier.emplace(ModelFile::load(continued_)));
   check_window_options();
-  if (!has_budget() && (budget_.is_detailed || (!roles.group.empty() && !takes_windows()))) {
-    throw UsageError("--cpu, --input, --layout, --ram, --max-instructions and --group go with --flash");
+  if (!has_budget() && budget_.is_detailed) {
+    throw UsageError("--cpu, --input, --layout, --ram and --max-instructions go with --flash");
   }
+  check_scoring_options();
   std::optional<Task> task = has_budget() ? checked_search() : checked_task();
   if (roles.targets.size() > 1) {
     if (task == Task::classify) throw UsageError("a classifier takes one --target");
     task = Task::regress;
   }
+  if (task && request_.metric) as_usage([&] { return metric_for(*task, request_.metric); });
   check_output_beside(output, data, {validation});
   return task;
 }
@@ -113,6 +120,16 @@ void TrainingOptions::check_window_options() const {
   }
   if (!roles.categorical.empty()) throw UsageError("--categorical does not go with --window: channels are numbers");
   as_usage([&] { check_window_settings(model.settings, request_.oob_score); });
+}
+
+void TrainingOptions::check_scoring_options() const {
+  if (folds != 0 && earlier)
+    throw UsageError("--cv does not go with --continue: the earlier trees may have seen any row");
+  if (folds != 0 && model.kind == Kind::embedding) throw UsageError("an embedding has no answers for --cv to score");
+  if (has_budget() || folds != 0) return;
+  if (request_.metric) throw UsageError("--metric goes with --flash or --cv");
+  if (!roles.group.empty() && !takes_windows())
+    notice("--group only leaves its column out; add --cv to score each group");
 }
 
 void TrainingOptions::check_target() const {

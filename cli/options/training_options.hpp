@@ -27,6 +27,8 @@ class TrainingOptions {
   std::string output;
   std::string validation;
   bool json = false;
+  /// Of --cv, or 0.
+  std::uint32_t folds = 0;
   recordings::Roles roles;
   timeline::WindowRequest window;
   tables::TableOptions table;
@@ -38,6 +40,7 @@ class TrainingOptions {
   [[nodiscard]] bool has_budget() const { return budget_.flash_bytes != 0; }
   void take_over(const ModelFile& file);
   void check_window_options() const;
+  void check_scoring_options() const;
   void check_target() const;
   [[nodiscard]] std::optional<Task> checked_search() const;
   std::optional<Task> checked_task();

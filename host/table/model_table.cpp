@@ -102,6 +102,25 @@ void read_feature(Column& column, const FeatureDescription& feature, Rows& rows)
   rows.add_feature(column.floats(), column.is_text());
 }
 
+/// A table of normal rows often keeps its column of labels, which an isolation forest then takes for a feature with one
+/// value. To be scored against that column, the model gets the value that it knows.
+Rows read_with_constant(TableReader& reader, Description description, const ColumnRoles& roles, std::size_t feature) {
+  const std::optional<FeatureRange> range = description.features[feature].range;
+  if (!range || range->least != range->greatest) {
+    throw Error(fmt::format("the model was trained with the labels in {} as a feature; train it again without them",
+                            quote(description.targets[0])));
+  }
+  const auto at = static_cast<std::ptrdiff_t>(feature);
+  const bool is_categorical = !description.features[feature].categories.empty();
+  description.features.erase(description.features.begin() + at);
+  Rows rows = read_model_table(reader, description, true, roles, Targets::open);
+  std::fill_n(rows.features.extend(rows.count), rows.count, range->least);
+  const std::span<float> values = rows.features.span();
+  std::rotate(values.begin() + at * rows.count, values.end() - rows.count, values.end());
+  rows.categorical.insert(rows.categorical.begin() + at, is_categorical ? 1 : 0);
+  return rows;
+}
+
 /// Rows may be grouped by one of the model's features, such as a site or a gear.
 Groups groups_by_feature(const Rows& rows, std::uint32_t column, const FeatureDescription& feature) {
   const Matrix features = rows.dataset().features;
@@ -134,6 +153,10 @@ void note_blank_lines(const Table& table, const std::string& file, Rows& rows) {
 
 Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
                       const ColumnRoles& roles, Targets targets, std::uint64_t fingerprint) {
+  for (std::size_t f = 0; f < description.features.size(); ++f) {
+    const bool holds_labels = targets == Targets::open && description.features[f].name == description.targets.at(0);
+    if (holds_labels) return read_with_constant(reader, description, roles, f);
+  }
   std::vector<Reading> readings(reader.layout().names.size(), Reading::skip);
   const auto claim = [&](std::size_t column, Reading reading) {
     if (readings[column] != Reading::skip) {

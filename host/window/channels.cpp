@@ -122,7 +122,7 @@ Channels fit_channels(const Matrix& samples, const std::vector<std::string>& nam
   Channels channels;
   FrontEnd& front_end = channels.front_end;
   front_end.length = window.length;
-  front_end.hop = window.hop != 0 ? window.hop : window.length / 2;
+  front_end.hop = window.with_hop().hop;
   front_end.sample_type = type_for(extents);
   for (const Extent& extent : extents) front_end.scales.push_back(scale_for(extent, front_end.sample_type, true));
   channels.axes = find_axes(names, extents, front_end.sample_type);

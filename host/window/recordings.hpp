@@ -40,6 +40,8 @@ struct WindowOptions {
   std::uint32_t length = 0;
   /// 0 means half the length. It may be greater than the length.
   std::uint32_t hop = 0;
+
+  [[nodiscard]] WindowOptions with_hop() const { return {length, hop != 0 ? hop : length / 2}; }
 };
 
 /// Throws Error for a length or a hop that no model can have.

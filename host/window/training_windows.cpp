@@ -11,6 +11,21 @@
 namespace sapwood {
 namespace {
 
+/// The samples that lie in the windows to train on, row after row.
+std::vector<double> trained_samples(const Recordings& recordings, const WindowOptions& window) {
+  const std::vector<WindowPlace> places = cut_windows(recordings, window).places;
+  std::vector<double> samples;
+  std::uint32_t row = 0;
+  for (const std::uint32_t number : recordings.trained_windows) {
+    const std::uint32_t first = recordings.start(places.at(number).recording) + places[number].first_sample;
+    for (row = std::max(row, first); row < first + window.length; ++row) {
+      for (std::uint32_t c = 0; c < recordings.samples.columns; ++c)
+        samples.push_back(recordings.samples.at<double>(row, c));
+    }
+  }
+  return samples;
+}
+
 Channels channels_of(const Recordings& recordings, const Description& description, const WindowOptions& window,
                      const std::optional<FrontEnd>& front_end) {
   check_recordings(recordings);
@@ -20,7 +35,13 @@ Channels channels_of(const Recordings& recordings, const Description& descriptio
   }
   if (front_end) return {*front_end, {}};
   check_window(window);
-  return fit_channels(recordings.samples, description.recordings->channels, window);
+  const std::vector<std::string>& names = description.recordings->channels;
+  if (recordings.trained_windows.empty()) return fit_channels(recordings.samples, names, window);
+  // Held-out samples choose no scale, so they saturate as new ones would.
+  const std::vector<double> samples = trained_samples(recordings, window.with_hop());
+  const std::uint32_t columns = recordings.samples.columns;
+  return fit_channels(row_major(samples.data(), static_cast<std::uint32_t>(samples.size() / columns), columns), names,
+                      window);
 }
 
 void check_targets(const Windows& windows, const std::vector<std::string>& classes, std::uint32_t length) {

@@ -8,10 +8,29 @@ function read(view) {
     const box = element.getBoundingClientRect();
     return { x: box.left + box.width / 2, y: box.top + box.height / 2, text: element.textContent };
   };
-  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const collisions = (elements) => {
-    const boxes = elements.map((element) => element.getBoundingClientRect());
-    return elements.filter((_, i) => boxes.slice(0, i).some((box) => overlap(box, boxes[i])));
+  // Each of `things` has a box. Boxes that only touch do not collide.
+  const collisions = (things) => {
+    const sorted = things.filter(({ box }) => box.width > 0).sort((a, b) => a.box.top - b.box.top);
+    const found = [];
+    sorted.forEach(({ box, text }, i) => {
+      for (let j = i + 1; j < sorted.length && sorted[j].box.top < box.bottom - 1; ++j) {
+        const other = sorted[j].box;
+        if (other.left < box.right - 1 && box.left < other.right - 1) found.push(`${text} | ${sorted[j].text}`);
+      }
+    });
+    return found;
+  };
+  const boxed = (element) => ({ box: element.getBoundingClientRect(), text: element.textContent });
+  // Every line of every text on the page, in the charts and around them.
+  const lines = () => {
+    const found = [];
+    const range = page.createRange();
+    for (const walk = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT); walk.nextNode(); ) {
+      const text = walk.currentNode.data.trim();
+      range.selectNode(walk.currentNode);
+      if (text) found.push(...[...range.getClientRects()].map((box) => ({ box, text })));
+    }
+    return found;
   };
   const sticksOut = (element) => {
     const [inner, outer] = [element, element.closest("section")].map((one) => one.getBoundingClientRect());
@@ -34,13 +53,18 @@ function read(view) {
     })),
     nodes: texts(".nodes b"),
     stage_ends: texts("#stages .label"),
-    dots: all("circle:not(.chosen)").map(centre),
+    dots: all("#tradeoff circle:not(.chosen)").map(centre),
+    operating: texts("circle.operating"),
+    calibration: texts("#decisions circle:not(.operating)"),
+    captions: texts("figcaption"),
     chosen: all("circle.chosen").map(centre),
     limit: all("line.limit").map(centre),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-    unreadable: [...collisions(all(".axes text, .nodes div")), ...all("text, .nodes div").filter(sticksOut)].map(
-      (element) => element.textContent,
-    ),
+    unreadable: [
+      ...collisions(lines()),
+      ...collisions(all(".nodes div").map(boxed)),
+      ...all("text, .nodes div").filter(sticksOut).map((element) => element.textContent),
+    ],
   };
 }
 

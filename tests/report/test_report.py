@@ -15,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-DESKTOP, PHONE = "1200", "360"
+# At the second, two charts still stand side by side.
+DESKTOP, TABLET, PHONE = "1200", "830", "360"
 HOSTILE = [
     "<script>alert(1)</script>",
     '"><img src=x onerror=alert(1)>',
@@ -47,6 +48,10 @@ CASES = {
     "windows": ("samples", f"--target state --ignore level --window 16 {FEW}", "recording confusion decisions stages"),
     "levels": ("samples", "--target level --task regress --window 16 --model tree", "recording residuals"),
     "odd-windows": ("samples", f"--model isolation --window 16 {FEW}", "recording anomalies"),
+    "rare": ("rare", "--target state --ignore side --model tree --flash 512", "tradeoff confusion decisions"),
+    "loss": ("rare", "--target side --model tree --flash 300 --metric log_loss", "tradeoff confusion decisions"),
+    "hard": ("mixed", f"--target state --voting hard {FEW} --max-depth 2", "confusion decisions stages"),
+    "outliers": ("rare", f"--model isolation --ignore state --ignore side {FEW} --contamination 0.5", "anomalies"),
     "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion decisions"),
 }
 
@@ -81,6 +86,11 @@ def tables():
             480,
             lambda i: [10 * i, draw.gauss(0, 1 + i // 160), draw.random(), HOSTILE[i // 160 + 5], i // 160],
         ),
+        "rare": table(
+            ["x", "side", "state"],
+            3000,
+            lambda i: [i % 500, "left" if i % 7 + i % 500 < 250 else "right", "ok" if i % 500 and i != 7 else "fault"],
+        ),
         "long": table(["x", "y"], 50_000, lambda i: [i % 1000, i % 1000 + i % 7]),
     }
 
@@ -111,6 +121,8 @@ def folder(tmp_path_factory):
         folder, "train extremes.csv --target x --loss huber --model boost --flash 500 --cpu cortex-m4 -o d2.sapwood"
     )
     sapwood(folder, "report d2.sapwood -o d2.html")
+    sapwood(folder, "report outliers.sapwood rare.csv --target state --normal ok -o labelled.html")
+    sapwood(folder, "report rare.sapwood -o untried.html")
     (folder / "new.csv").write_text((folder / "mixed.csv").read_text().replace("hot", "<u>new"))
     sapwood(folder, f"report forest.sapwood {folder}/new.csv --weight count -o weighted.html")
     return folder
@@ -123,7 +135,7 @@ def layouts(folder):
     if browser is None or browser.startswith("/snap/"):
         pytest.skip("Chromium is missing, or is a snap, which cannot read the test's files")
     pages = {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*.html")}
-    (folder / "pages.js").write_text(f"const pages = {json.dumps(pages)}, widths = [{DESKTOP}, {PHONE}];")
+    (folder / "pages.js").write_text(f"const pages = {json.dumps(pages)}, widths = [{DESKTOP}, {TABLET}, {PHONE}];")
     shutil.copy(Path(__file__).with_name("read_pages.js"), folder)
     (folder / "frames.htm").write_text('<body><script src="pages.js"></script><script src="read_pages.js"></script>')
     # Chromium's sandbox does not start for root, as in a container.
@@ -275,9 +287,50 @@ def test_the_chosen_candidate_is_marked_within_the_budget(layouts):
         assert from_the_top[0] > from_the_top[-1]
 
 
+def test_the_headline_has_its_baseline_and_estimates_are_called_so(pages):
+    assert pages["rare"]["tiles"]["Accuracy"] == "99.97%"
+    assert pages["rare"]["tiles"]["Baseline"] == pages["untried"]["tiles"]["Baseline"] == "99.8%"
+    assert {"RAM, estimated", "Cycles, estimated"} <= pages["rare"]["tiles"].keys()
+    assert {"RAM, at most", "Cycles, estimated"} <= pages["windows"]["tiles"].keys()
+    assert "Baseline RMSE" in pages["outputs"]["tiles"]
+
+
+def test_the_estimates_are_near_what_verify_finds(folder, pages):
+    tiles, found = pages["budget"]["tiles"], json.loads(sapwood(folder, "verify budget.sapwood mixed.csv --json"))
+    assert abs(value(tiles["RAM, estimated"].split()[0]) - found["ram_bytes"]) <= 40
+    assert found["cycles_max"] <= value(tiles["Cycles, estimated"]) <= 3 * found["cycles_max"]
+
+
+def test_the_curve_suits_the_balance_and_marks_the_model(folder, pages):
+    assert "Precision: the share of alarms that are right" in pages["rare"]["captions"]
+    assert pages["rare"]["operating"] == ["the model: 85.7%, 100%"]
+    assert "Found (ROC curve)" in pages["loss"]["captions"]
+    assert "Precision: the share of answers that are right" in pages["wide"]["captions"]
+    scores = json.loads(sapwood(folder, "eval outliers.sapwood rare.csv --target state --normal ok --json"))
+    assert value(pages["labelled"]["tiles"]["AUC"]) == pytest.approx(scores["auc"], abs=1e-4)
+    assert value(pages["labelled"]["tiles"]["False alarms"]) == pytest.approx(100 * scores["false_alarms"], abs=0.051)
+    assert len(pages["labelled"]["operating"]) == 1
+
+
+def test_calibration_accounts_for_every_answer(pages):
+    bins = [[value(word) for word in re.findall(r"[\d.,]+(?=%| case)", dot)] for dot in pages["boost"]["calibration"]]
+    assert sum(rows for _, _, rows in bins) == 200
+    accuracy = sum(right * rows for _, right, rows in bins) / 200
+    assert accuracy == pytest.approx(value(pages["boost"]["tiles"]["Accuracy"]), abs=0.1)
+    assert pages["rare"]["calibration"][-1].endswith("100% found, in 6 cases")
+
+
+def test_a_hard_vote_claims_no_share(folder, pages):
+    assert not [node for node in pages["hard"]["nodes"] if "%" in node]
+    assert "%" not in sapwood(folder, "inspect hard.sapwood --dot 0")
+    assert "%" in sapwood(folder, "inspect forest.sapwood --dot 0")
+
+
 def test_the_search_score_goes_by_its_own_name(pages):
     assert "D² against flash" in pages["d2"]["text"]
     assert "R²" not in pages["d2"]["text"]
+    assert "Log loss against flash" in pages["loss"]["text"]
+    assert value(pages["loss"]["chosen"][0]["text"].split()[0]) < 0.2
 
 
 @pytest.mark.parametrize(

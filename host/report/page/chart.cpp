@@ -93,12 +93,13 @@ void Chart::dot(Point at, const std::string& style, const std::string& tooltip, 
                           {"tooltip", tooltip}});
 }
 
-void Chart::label(Point at, const std::string& text) {
+void Chart::label(Point at, const std::string& text, Side side) {
   // It stays within the axes, as the ticks and the limit have their labels outside them.
+  const bool is_below = down(at.y) < (side == Side::below ? 88 : 11);
   label_ = View{{"x", coordinate(across(at.x))},
                 {"y", coordinate(down(at.y))},
                 {"before", across(at.x) > 50},
-                {"rise", down(at.y) < 11 ? "21" : "-10"},
+                {"rise", is_below ? "21" : "-10"},
                 {"text", text}};
 }
 

@@ -38,12 +38,14 @@ struct Point {
 /// `style` is a class of the style sheet. A chart has at most one label and one limit.
 class Chart {
  public:
+  enum class Side { above, below };
+
   Chart(Axis x, Axis y) : x_(std::move(x)), y_(std::move(y)) {}
 
   void line(const std::vector<Point>& points, const std::string& style);
   void dot(Point at, const std::string& style, const std::string& tooltip, double radius = 3.5);
-  /// Beside `at`, on the side that has more room.
-  void label(Point at, const std::string& text);
+  /// Beside `at`, towards the middle, and on that `side` if there is room.
+  void label(Point at, const std::string& text, Side side = Side::above);
   /// A vertical line, with a label above it. What lies to its right is shaded.
   void limit(double x, const std::string& text);
   /// Bars of equal width, across the whole x axis.

@@ -14,8 +14,8 @@ namespace {
 constexpr double least_share_for_roc = 0.2;
 /// Points closer together than this part of the axes are not told apart.
 constexpr double least_step = 0.002;
-constexpr std::size_t confidence_bins = 10;
-/// The share of right answers among fewer rows is mostly chance.
+constexpr std::size_t forecast_bins = 10;
+/// A share of fewer rows is mostly chance.
 constexpr std::uint32_t few_rows = 20;
 
 Axis share_axis(std::string title, double low = 0) { return linear_axis(std::move(title), low, 1, Unit::share); }
@@ -39,7 +39,7 @@ Chart curve_chart(const Axis& x, const Axis& y, const std::vector<Point>& points
 
 void mark_model(Chart& chart, Point at) {
   chart.dot(at, "operating", fmt::format("the model: {}, {}", percent(at.x), percent(at.y)), 6);
-  chart.label(at, "the model");
+  chart.label(at, "the model", Chart::Side::below);
 }
 
 /// Recall is a share of `whole`. Precision keeps its value until the threshold that changes it.
@@ -113,40 +113,58 @@ View answer_curve(const Outcomes& outcomes, const Truth& truth) {
   return {{"chart", chart.view("The precision-recall curve of answering only when sure")}};
 }
 
-struct ConfidenceBin {
+/// A probability that the model gave, and whether it came true.
+struct Forecast {
+  double probability = 0;
+  bool came_true = false;
+};
+
+/// With a `normal` class, it is that a row is of another. Otherwise it is that the model's answer is right.
+Forecast forecast_of(const Outcomes& outcomes, const Truth& truth, std::uint32_t row,
+                     std::optional<std::uint32_t> normal) {
+  if (!normal) return {outcomes.confidences[row], outcomes.labels[row] == truth.label(row)};
+  const double score = outcomes.alarm_scores[row];
+  const double of_others = outcomes.classes.size() == 2 ? score : 1 + score;
+  return {normal == outcomes.normal.value_or(0) ? of_others : 1 - of_others, truth.label(row) != normal};
+}
+
+struct ForecastBin {
   std::uint32_t rows = 0;
   /// Sums of weights.
   double weight = 0;
-  double confidence = 0;
-  double right = 0;
+  double expected = 0;
+  double came_true = 0;
 };
 
-View calibration(const Outcomes& outcomes, const Truth& truth) {
-  const Axis x = share_axis("Confidence: the probability of the model's answer");
-  std::array<ConfidenceBin, confidence_bins> bins{};
+View calibration(const Outcomes& outcomes, const Truth& truth, std::optional<std::uint32_t> normal) {
+  const Axis x =
+      share_axis(normal ? "The probability given to their not being normal" : "The probability given to the answer");
+  std::array<ForecastBin, forecast_bins> bins{};
   for (std::uint32_t row = 0; row < truth.rows(); ++row) {
     const double weight = truth.weight(row);
     if (weight == 0) continue;
-    ConfidenceBin& bin = bins[x.bin(outcomes.confidences[row], bins.size())];
+    const Forecast forecast = forecast_of(outcomes, truth, row, normal);
+    ForecastBin& bin = bins[x.bin(forecast.probability, bins.size())];
     ++bin.rows;
     bin.weight += weight;
-    bin.confidence += weight * outcomes.confidences[row];
-    if (outcomes.labels[row] == truth.label(row)) bin.right += weight;
+    bin.expected += weight * forecast.probability;
+    if (forecast.came_true) bin.came_true += weight;
   }
-  Chart chart(x, share_axis("Calibration: the share of answers that are right"));
+  Chart chart(x, share_axis(normal ? "Calibration: the share that are not normal"
+                                   : "Calibration: the share of answers that are right"));
   chart.line({{0, 0}, {1, 1}}, "guide dashed");
   double gap = 0;
-  for (const ConfidenceBin& bin : bins) {
+  for (const ForecastBin& bin : bins) {
     if (bin.rows == 0) continue;
-    const Point at{bin.confidence / bin.weight, bin.right / bin.weight};
+    const Point at{bin.expected / bin.weight, bin.came_true / bin.weight};
     const std::string tooltip =
-        fmt::format("{} sure, {} right, of {}", percent(at.x), percent(at.y), counted(bin.rows, "answer"));
+        fmt::format("{} expected, {} found, in {}", percent(at.x), percent(at.y), counted(bin.rows, "case"));
     chart.dot(at, bin.rows < few_rows ? "few" : "hit", tooltip, 3.5 + 7 * std::sqrt(bin.weight / truth.total_weight()));
-    gap += std::abs(bin.confidence - bin.right) / truth.total_weight();
+    gap += std::abs(bin.expected - bin.came_true) / truth.total_weight();
   }
-  return {{"gap", fmt::format("{:.1f}", 100 * gap)},
+  return {{"gap", gap < 0.001 ? "under 0.1" : fmt::format("{:.1f}", 100 * gap)},
           {"few_rows", number(few_rows)},
-          {"chart", chart.view("How often the model is right, against how sure it says it is")}};
+          {"chart", chart.view("What came true, against the probability that the model gave it")}};
 }
 
 }  // namespace
@@ -159,7 +177,7 @@ Value decisions_section(const Outcomes& outcomes, const Scorecard& card) {
   if (outcomes.task == Task::none) return only_if(!alarms.is_false(), View{{"alarms", alarms}});
   return View{{"alarms", alarms},
               {"answers", alarms.is_false() ? Value(answer_curve(outcomes, truth)) : false},
-              {"calibration", calibration(outcomes, truth)}};
+              {"calibration", calibration(outcomes, truth, alarms.is_false() ? std::nullopt : normal)}};
 }
 
 }  // namespace sapwood::report
