@@ -17,8 +17,8 @@ void TrainingOptions::declare(Syntax& syntax) {
   syntax.option("--ignore", "COL", "A column to leave out; may be repeated", roles.ignored);
   syntax.option("--categorical", "COL", "A column whose values are categories; may be repeated", roles.categorical);
   syntax.option("--validation", "FILE",
-                "Rows by which --flash chooses; otherwise those by which boosting stops early (after 10 stages with "
-                "no gain, unless --n-iter-no-change says otherwise)",
+                "Rows by which --flash and --false-alarms choose, and without --flash boosting stops early (after 10 "
+                "stages with no gain, unless --n-iter-no-change says otherwise)",
                 validation);
   syntax.option("--continue", "MODEL", "Add --n-estimators trees or stages to this model, with its parameters",
                 continued_);
@@ -36,8 +36,34 @@ void TrainingOptions::declare(Syntax& syntax) {
                 count_into(folds, 2, most_cv_folds));
   syntax.option("--metric", "NAME", "What --flash and --cv score: " + names_in(metric_traits) + " (accuracy, or r2)",
                 [this](const std::string& text) { request_.metric = metric_named(text); });
+  declare_alarms(syntax);
   model.declare(syntax);
   declare_table_options(syntax, table);
+}
+
+void TrainingOptions::declare_alarms(Syntax& syntax) {
+  syntax.heading("Alarms (the threshold is chosen on held-out rows, and kept in the model)");
+  syntax.option("--false-alarms", "RATE",
+                "The part of new normal rows that may be called something else, like 0.01 or 1%",
+                [this](const std::string& text) { request_.alarms = Alarms{.rate = parse_part(text)}; });
+  syntax.option("--normal", "LABEL", "The class that is no alarm. --model isolation takes all of its rows as normal",
+                [this](const std::string& text) { normal_ = text; });
+}
+
+void TrainingOptions::settle_alarms() {
+  if (!request_.alarms) {
+    if (normal_) throw UsageError("--normal goes with --false-alarms");
+    return;
+  }
+  if (earlier) throw UsageError("--false-alarms does not go with --continue: the old trees have seen the rows");
+  if (!normal_ && traits_of(model.chosen_kind()).takes_target) {
+    throw UsageError("--false-alarms needs --normal LABEL, or --model isolation");
+  }
+  request_.alarms->normal = normal_;
+  as_usage([&] { check_alarms(*request_.alarms, model.kind, model.settings); });
+  if (!normal_) return;
+  if (model.task == Task::regress) throw UsageError("--normal is for a classifier");
+  model.task = Task::classify;
 }
 
 std::optional<Task> TrainingOptions::settle() {
@@ -48,6 +74,7 @@ std::optional<Task> TrainingOptions::settle() {
   }
   if (!continued_.empty()) take_over(earlier.emplace(ModelFile::load(continued_)));
   check_window_options();
+  settle_alarms();
   if (!has_budget() && budget_.is_detailed) {
     throw UsageError("--cpu, --input, --layout, --ram and --max-instructions go with --flash");
   }
@@ -128,8 +155,9 @@ void TrainingOptions::check_scoring_options() const {
   if (folds != 0 && model.kind == Kind::embedding) throw UsageError("an embedding has no answers for --cv to score");
   if (has_budget() || folds != 0) return;
   if (request_.metric) throw UsageError("--metric goes with --flash or --cv");
-  if (!roles.group.empty() && !takes_windows())
+  if (!roles.group.empty() && !takes_windows() && !request_.alarms) {
     notice("--group only leaves its column out; add --cv to score each group");
+  }
 }
 
 void TrainingOptions::check_target() const {
@@ -153,10 +181,10 @@ std::optional<Task> TrainingOptions::checked_search() const {
 
 std::optional<Task> TrainingOptions::checked_task() {
   check_target();
-  if (!validation.empty()) {
-    if (model.kind != Kind::boost) {
-      throw UsageError("--validation is for --flash, or the early stopping of --model boost");
-    }
+  if (!validation.empty() && model.kind != Kind::boost && !request_.alarms) {
+    throw UsageError("--validation is for --flash, --false-alarms, or the early stopping of --model boost");
+  }
+  if (!validation.empty() && model.kind == Kind::boost) {
     std::string& patience = model.settings["n_iter_no_change"];
     if (patience.empty() || patience == "none") patience = "10";
   }

@@ -42,10 +42,13 @@ class TrainingOptions {
   void check_window_options() const;
   void check_scoring_options() const;
   void check_target() const;
+  void declare_alarms(Syntax& syntax);
+  void settle_alarms();
   [[nodiscard]] std::optional<Task> checked_search() const;
   std::optional<Task> checked_task();
 
   std::string continued_;
+  std::optional<std::string> normal_;
   BudgetOptions budget_;
   /// What the options set directly.
   TrainingRequest request_;

@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "codegen/generate.hpp"
+#include "host/budget/anomalies.hpp"
 #include "host/budget/moves.hpp"
 #include "host/budget/search.hpp"
 #include "host/core/error.hpp"
@@ -49,7 +50,7 @@ Configuration find_least(Problem& problem, const Sample& all, std::vector<Config
   problem.run(configurations.size(), 0.01, [&](std::size_t number, unsigned threads) {
     try {
       const Built built = Builder(problem, configurations[number], all, threads).smallest();
-      found[number] = {configurations[number], problem.cost_model.confirm(built.model)};
+      found[number] = {configurations[number], problem.cost_model.confirm(problem.shipped(built.model))};
     } catch (const Error& error) {
       if (configurations.size() == 1 || error.code() != ErrorCode::cannot_learn) throw;
     }
@@ -73,7 +74,7 @@ void measure_compiler(Problem& problem, const Configuration& configuration, cons
     const std::optional<Built> built = Variant{Variant::Sizing::plain, halvings}.build(builder);
     if (!built) return;
     if (built->size.splits > 600) continue;
-    problem.cost_model.correct(built->size, problem.cost_model.confirm(built->model), 1);
+    problem.cost_model.correct(built->size, problem.cost_model.confirm(problem.shipped(built->model)), 1);
     return;
   }
 }
@@ -81,6 +82,7 @@ void measure_compiler(Problem& problem, const Configuration& configuration, cons
 struct Final {
   Built built;
   Fit fit;
+  std::optional<AlarmRecord> alarms{};
 };
 
 /// The entry's model from all rows, with a size that is sure. Where sizes are guessed, it learns from each miss.
@@ -91,7 +93,7 @@ std::optional<Final> finish(Problem& problem, const Entry& entry, const Sample& 
     std::optional<Built> built = entry.variant.build(builder);
     if (!built) break;
     const Size guessed = built->size;
-    built->size = problem.cost_model.confirm(built->model);
+    built->size = problem.cost_model.confirm(problem.shipped(built->model));
     const bool fits = problem.cost_model.load(built->size) <= 1;
     const bool near = problem.cost_model.load(built->size) >= 0.96 * problem.cost_model.load(guessed);
     problem.cost_model.correct(guessed, built->size, 1.01 + 0.02 * attempt);
@@ -127,23 +129,62 @@ ModelBytes calibrate(const Validation& validation, FoldModels models, const Mode
   return with_calibration(final_model, held_out_rows(validation, models, stages < few_stages ? stages : all_stages));
 }
 
-/// Makes the best entry again from all rows, or the next best if that fails. Sets `chosen` to its number.
-Final finish_best(Problem& problem, const Scorer& scorer, const std::vector<Entry>& entries, const Sample& all,
-                  std::size_t& chosen) {
+/// Gives the final model its threshold, and the size that it then has. False if no threshold keeps to the rate.
+bool set_threshold(const Problem& problem, const Validation& validation, FoldModels models, Final& result) {
+  ThresholdFinder finder(problem.normal(), problem.options.alarms.value().rate, problem.options.threads);
+  for (std::size_t number = 0; number < models.size(); ++number) {
+    const Validation::Fold& fold = validation.folds()[number];
+    if (&fold.training == &validation.all()) {
+      finder.add_held_out(open_model(models[number]), fold.held_out.data());
+    } else {
+      finder.add_fold(open_model(models[number]), fold.training.data(), fold.held_out.data());
+    }
+  }
+  auto found = std::move(finder).find(open_model(result.built.model), validation.all().data());
+  if (!found) return false;
+  result.built.model = std::move(found->model);
+  result.built.size = problem.cost_model.confirm(problem.shipped(result.built.model));
+  result.alarms = found->record;
+  return true;
+}
+
+/// The entry's model from all rows, with any calibration and threshold. Absent if that fails.
+std::optional<Final> complete(Problem& problem, const Validation& validation, const Entry& entry) {
+  const CostModel asked = problem.cost_model;
+  for (;;) {
+    std::optional<Final> result;
+    problem.run(1, problem.data.n_classes > 1 ? 0.95 : 1,
+                [&](std::size_t, unsigned threads) { result = finish(problem, entry, validation.all(), threads); });
+    if (!result || problem.data.n_classes < 2) return result;
+    const std::vector<ModelBytes> models = fold_models(problem, validation, entry, result->built.model);
+    result->built.model = calibrate(validation, models, result->built.model);
+    if (!problem.options.alarms) return result;
+    const Size searched = result->built.size;
+    if (!set_threshold(problem, validation, models, *result)) return std::nullopt;
+    if (asked.load(result->built.size) <= 1) return result;
+    problem.cost_model.set_aside(searched, result->built.size);
+  }
+}
+
+/// Completes the best entry, or the next best if that fails. Sets `chosen` to its number.
+Final complete_best(Problem& problem, const Validation& validation, const Scorer& scorer,
+                    const std::vector<Entry>& entries, std::size_t& chosen) {
   std::vector<const Entry*> left;
   left.reserve(entries.size());
   for (const Entry& entry : entries) left.push_back(&entry);
-  std::optional<Final> result;
-  problem.run(1, problem.data.n_classes > 1 ? 0.95 : 1, [&](std::size_t, unsigned threads) {
-    while (!result && !left.empty()) {
-      const Entry* best = best_of(left, scorer);
-      chosen = static_cast<std::size_t>(best - entries.data());
-      result = finish(problem, *best, all, threads);
-      std::erase(left, best);
-    }
-  });
-  if (!result) throw Error("no candidate could be scored on the validation rows");
-  return *std::move(result);
+  const Budget asked = problem.budget();
+  while (!left.empty()) {
+    const Entry* best = best_of(left, scorer);
+    chosen = static_cast<std::size_t>(best - entries.data());
+    std::optional<Final> result = complete(problem, validation, *best);
+    problem.cost_model.restore(asked);
+    if (result) return *std::move(result);
+    std::erase(left, best);
+  }
+  throw Error(
+      problem.options.alarms
+          ? "no model that fits can raise an alarm at so low a rate of false ones; allow more flash, or a higher rate"
+          : "no candidate could be scored on the validation rows");
 }
 
 BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) {
@@ -155,7 +196,7 @@ BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) 
   record.flash_bytes = result.built.size.flash_bytes;
   record.instructions = result.built.size.instructions;
   if (problem.budget().cpu.bare_metal) record.ram_bytes = result.built.size.window.ram_bytes;
-  Provenance provenance{settings_of(parameters, description), {}, std::move(record)};
+  Provenance provenance{settings_of(parameters, description), {}, std::move(record), result.alarms};
   provenance.add_trees(parameters.seed, model.n_trees());
   const ModelFile file(model, description, provenance);
   result.fit.model = std::move(result.built.model);
@@ -186,12 +227,7 @@ BudgetedFit solve(Problem& problem) {
   BudgetRecord record{problem.budget(), 0, 0, scorer.name(), validation.summary(), {}, 0};
   scorer.set_baseline(record);
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
-  Final result = finish_best(problem, scorer, entries, validation.all(), record.chosen);
-  if (problem.data.n_classes > 1) {
-    ModelBytes& model = result.built.model;
-    const std::vector<ModelBytes> models = fold_models(problem, validation, entries[record.chosen], model);
-    model = calibrate(validation, models, model);
-  }
+  Final result = complete_best(problem, validation, scorer, entries, record.chosen);
   return assemble(problem, std::move(result), std::move(record));
 }
 
@@ -206,7 +242,8 @@ BudgetedFit fit_to_budget(const Dataset& data, const Description& description, c
   Budget settled = budget;
   if (settled.layout == Layout::automatic) settled.layout = Layout::table;
   budget::Problem problem{data, description, options, budget::CostModel(settled, description)};
-  BudgetedFit result = budget::solve(problem);
+  BudgetedFit result = options.kind == Kind::isolation ? budget::solve_anomalies(data, description, settled, options)
+                                                       : budget::solve(problem);
   result.fit.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }

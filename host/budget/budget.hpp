@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "host/budget/threshold.hpp"
 #include "host/fit/fit.hpp"
 #include "host/fit/trained_model.hpp"
 #include "host/model/metric.hpp"
@@ -31,6 +32,8 @@ struct SearchOptions {
   std::optional<Metric> metric{};
   /// Called on the calling thread with the number of candidates so far, whenever more have been scored.
   std::function<void(std::uint32_t candidates)> scored{};
+  /// The model then gets a threshold, and unless there is a `metric`, the score is the recall at that rate.
+  std::optional<Alarms> alarms{};
 };
 
 struct BudgetedFit {
@@ -43,7 +46,8 @@ struct BudgetedFit {
 /// What can be checked before the data is known. Throws Error. Returns the task that the options imply, if any.
 std::optional<Task> check_search(const Budget& budget, const SearchOptions& options);
 
-/// Classifies if `data` has classes, and otherwise regresses. `description` has the features' ranges.
+/// Classifies if `data` has classes, and otherwise regresses, unless the kind is isolation.
+/// `description` has the features' ranges.
 /// Throws Error for bad data or options, and for a budget that no model meets, with the least that would do.
 BudgetedFit fit_to_budget(const Dataset& data, const Description& description, const Budget& budget,
                           const SearchOptions& options = {});

@@ -77,7 +77,7 @@ void Builder::grow(std::uint32_t size) {
 Size Builder::measure(const ModelBytes& model) {
   problem_.check_running();
   work_ += 10.0 * static_cast<double>(model.size());
-  return problem_.cost_model.estimate(model);
+  return problem_.cost_model.estimate(problem_.shipped(model));
 }
 
 Built Builder::at(std::uint32_t size) {

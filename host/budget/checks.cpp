@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/budget/anomalies.hpp"
 #include "host/budget/sample.hpp"
 #include "host/core/error.hpp"
 
@@ -28,6 +29,16 @@ void check_rows(const Problem& problem) {
   }
   if (!options.groups.empty() && options.groups.size() != data.features.rows) {
     throw Error(fmt::format("there are {} group numbers for {} rows", options.groups.size(), data.features.rows));
+  }
+  if (options.alarms) {
+    const bool is_separate =
+        problem.windows != nullptr ? problem.windows->folds.empty() : options.validation != nullptr;
+    const Dataset rows = !is_separate                 ? data
+                         : problem.windows != nullptr ? problem.windows->all.held_out.dataset()
+                                                      : *options.validation;
+    check_normal_rows(
+        count_normal_rows(rows, problem.normal()), options.alarms->rate,
+        fmt::format("normal {}{}", is_separate ? "validation " : "", problem.windows != nullptr ? "windows" : "rows"));
   }
   if (options.validation == nullptr) return;
   Dataset held_out = *options.validation;
@@ -82,11 +93,16 @@ std::optional<Task> check_search(const Budget& budget, const SearchOptions& opti
   if (budget.max_instructions != 0 && budget.layout == Layout::if_else) {
     throw Error("the most instructions of a prediction are known for the table layout only");
   }
-  if (options.kind && !traits_of(*options.kind).takes_target) {
+  if (options.kind == Kind::embedding) {
     throw Error(fmt::format("{} has no target by which to choose a model for a budget", name_of(*options.kind)));
   }
   if (options.validation != nullptr && !options.groups.empty()) {
     throw Error("groups say which rows to hold out, and with separate validation rows none are; give one or the other");
+  }
+  if (options.alarms) check_alarms(*options.alarms, options.kind, options.settings);
+  if (options.kind == Kind::isolation) {
+    budget::check_anomaly_search(options);
+    return Task::none;
   }
   for (const Kind kind : budget::allowed_kinds(options, std::nullopt)) {
     if (const std::optional<Task> task = implied_task(kind, options.settings)) {

@@ -24,7 +24,7 @@ std::vector<double> class_weights_of(const Dataset& data, const Parameters& para
 
 std::vector<double> importance_of(const Dataset& data, const std::vector<double>& class_weights) {
   const ScaledWeights row_weights(data.weights);
-  std::vector<double> importance(data.targets.rows);
+  std::vector<double> importance(data.targets.data != nullptr ? data.targets.rows : data.features.rows);
   for (std::uint32_t row = 0; row < importance.size(); ++row) {
     importance[row] = row_weights[row];
     if (!class_weights.empty()) importance[row] *= class_weights[data.targets.at<std::uint32_t>(row)];

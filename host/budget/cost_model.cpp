@@ -40,6 +40,16 @@ void CostModel::correct(const Size& guessed, const Size& confirmed, double margi
                  static_cast<double>(guessed.flash_bytes - guessed.window.flash_bytes);
 }
 
+void CostModel::set_aside(const Size& searched, const Size& final_size) {
+  const auto lower = [](auto& limit, auto before, auto after) {
+    // 0 would be no limit.
+    if (limit != 0 && after > before) limit -= std::min(after - before, limit - 1);
+  };
+  lower(budget_.flash_bytes, searched.flash_bytes, final_size.flash_bytes);
+  lower(budget_.max_instructions, searched.instructions, final_size.instructions);
+  lower(budget_.ram_bytes, searched.window.ram_bytes, final_size.window.ram_bytes);
+}
+
 double CostModel::load(const Size& size, double flash_scale) const {
   const auto part = [](std::uint64_t taken, std::uint64_t limit, std::uint64_t window) {
     return static_cast<double>(taken - window) / (limit > window ? static_cast<double>(limit - window) : 1e-3);

@@ -27,6 +27,9 @@ class CostModel {
   [[nodiscard]] Size confirm(const ModelBytes& model) const;
   /// Learns from a guess and the truth. Later guesses are `margin` times what that suggests.
   void correct(const Size& guessed, const Size& confirmed, double margin);
+  /// Lowers the limits by as much as `final_size` is above `searched`.
+  void set_aside(const Size& searched, const Size& final_size);
+  void restore(const Budget& budget) { budget_ = budget; }
 
   /// The greatest part of a limit that `size` takes, with `flash_scale` times the flash. Up to 1 fits.
   /// What a window takes comes off both the size and the limit, so that this rises in proportion to the trees.

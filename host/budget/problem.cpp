@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "host/model/operating_point.hpp"
+#include "host/model/outlier_limit.hpp"
+
 namespace sapwood::budget {
 namespace {
 
@@ -9,6 +12,15 @@ namespace {
 struct Stopped {};
 
 }  // namespace
+
+ModelBytes Problem::shipped(ModelBytes model) const {
+  if (!options.alarms) return model;
+  // The threshold is found last, and changes the size little.
+  if (const Model open = open_model(model); open.operating_point() == nullptr) {
+    model = with_operating_point(open, format::OperatingPoint{1, normal()});
+  }
+  return makes_isolation ? as_isolation(open_model(model)) : model;
+}
 
 void Problem::check_running() const {
   if (executor && executor->has_failed()) throw Stopped();

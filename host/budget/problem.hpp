@@ -18,10 +18,16 @@ struct Problem {
   std::optional<Executor> executor{};
   /// How much of the search is done, from 0 to 1.
   double done = 0;
+  /// Whether class 1 is made-up anomalies, and the result will be turned into an isolation model.
+  bool makes_isolation = false;
 
   [[nodiscard]] const Budget& budget() const { return cost_model.budget(); }
   [[nodiscard]] Task task() const { return data.n_classes != 0 ? Task::classify : Task::regress; }
   [[nodiscard]] bool is_fixed(const char* setting) const { return options.settings.contains(setting); }
+  /// The class that raises no alarm, where `options` ask for a rate of them.
+  [[nodiscard]] std::uint32_t normal() const { return normal_class(options.alarms.value(), description); }
+  /// The form in which a model of the search would reach the device, and so is measured.
+  [[nodiscard]] ModelBytes shipped(ModelBytes model) const;
 
   /// Takes its number, and the threads that it may use.
   using Job = std::function<void(std::size_t number, unsigned threads)>;

@@ -38,6 +38,7 @@ Sample::Sample(const Sample& whole, const std::vector<std::uint32_t>& rows) : da
 
 void Sample::set_targets(std::vector<double> importance) {
   targets_.weights = with_mean_one(std::move(importance));
+  if (data_.targets.data == nullptr) return;
   for (std::uint32_t row = 0; row < rows(); ++row) targets_.values.push_back(data_.targets.at<double>(row));
 }
 

@@ -89,17 +89,20 @@ Scorer::Scorer(const Problem& problem, const Validation& validation, const Param
       validation_(validation),
       predict_options_{{all_stages, problem.options.kernel}, 1},
       metric_(metric_for(problem.task(), problem.options.metric)),
+      scores_alarms_(problem.options.alarms && !problem.options.metric),
       is_class_weighted_(!problem.options.metric && parameters.class_weight != ClassWeight::none),
       quantile_(problem.options.metric ? std::nullopt : quantile_of(parameters)),
-      positive_(positive_class(problem.description.classes, problem.data)) {
+      positive_(positive_class(problem.description.classes, problem.data,
+                               problem.options.alarms ? std::optional(problem.normal()) : std::nullopt)) {
   if (problem.task() != Task::classify) return;
   for (const Validation::Fold& fold : validation.folds()) {
     std::ranges::copy(fold.held_out.targets().values, std::back_inserter(pooled_.values));
     std::ranges::copy(fold.held_out.targets().weights, std::back_inserter(pooled_.weights));
   }
   // The other metrics of labels rest mostly on the rows of the rare classes.
-  effective_rows_ = effective_rows(
-      metric_ == Metric::accuracy ? pooled_.weights : importance_of(pooled_rows(), balanced_weights(pooled_rows())));
+  effective_rows_ = effective_rows(metric_ == Metric::accuracy && !scores_alarms_
+                                       ? pooled_.weights
+                                       : importance_of(pooled_rows(), balanced_weights(pooled_rows())));
 }
 
 Dataset Scorer::pooled_rows() const {
@@ -112,11 +115,13 @@ Dataset Scorer::pooled_rows() const {
 }
 
 std::string Scorer::name() const {
+  if (scores_alarms_) return "recall";
   if (quantile_) return "d2";
   return is_class_weighted_ ? "class-weighted accuracy" : name_of(metric_);
 }
 
 double Scorer::score(FoldModels models) const {
+  if (scores_alarms_) return score_alarms(models);
   if (counts_labels()) return score_labels(models);
   if (metric_ == Metric::log_loss) return calibrated_log_loss(held_out_rows(validation_, models));
   double total = 0;
@@ -138,6 +143,14 @@ double Scorer::score_labels(FoldModels models) const {
     for (const std::int32_t label : labels) tally.add_label(row++, static_cast<std::uint32_t>(label));
   }
   return value_of(tally.metrics(positive_), metric_);
+}
+
+double Scorer::score_alarms(FoldModels models) const {
+  ThresholdFinder finder(problem_.normal(), problem_.options.alarms.value().rate, 1);
+  for (std::size_t fold = 0; fold < models.size(); ++fold) {
+    finder.add_held_out(open_model(models[fold]), validation_.folds()[fold].held_out.data());
+  }
+  return std::move(finder).recall();
 }
 
 double Scorer::score_values(const Model& model, const Sample& held_out) const {
@@ -190,6 +203,7 @@ double Scorer::log_loss_work() const {
 }
 
 void Scorer::set_baseline(BudgetRecord& record) const {
+  if (scores_alarms_) return;
   const Validation::Fold& fold = validation_.folds()[0];
   const Sample& rows = &fold.training == &validation_.all() ? fold.held_out : validation_.all();
   Dataset data = rows.data();

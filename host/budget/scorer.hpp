@@ -41,6 +41,7 @@ class Scorer {
   /// The targets and importances of the held-out rows, one fold after another.
   [[nodiscard]] Dataset pooled_rows() const;
   [[nodiscard]] double score_labels(FoldModels models) const;
+  [[nodiscard]] double score_alarms(FoldModels models) const;
   [[nodiscard]] double score_values(const Model& model, const Sample& held_out) const;
   [[nodiscard]] double own_log_loss(const Model& model, const Sample& held_out) const;
 
@@ -48,6 +49,8 @@ class Scorer {
   const Validation& validation_;
   PredictOptions predict_options_;
   Metric metric_;
+  /// Whether the score is the part of the other rows that is found at the rate of false alarms.
+  bool scores_alarms_;
   bool is_class_weighted_;
   /// The quantile that the user's loss aims at, if that is not the mean and no metric is named.
   std::optional<double> quantile_;

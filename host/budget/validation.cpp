@@ -20,7 +20,7 @@ Validation::Validation(const Problem& problem, const Parameters& parameters) {
   samples_.emplace_back(problem.data, importance_of(problem.data, class_weights));
   const Dataset* given = problem.options.validation;
   if (given == nullptr) {
-    make_folds(problem.options.groups, parameters.seed);
+    make_folds(problem, parameters.seed);
     return;
   }
   folds_.push_back({all(), samples_.emplace_back(*given, importance_of(*given, class_weights))});
@@ -38,7 +38,8 @@ void Validation::take_folds(const WindowProblem& windows, const std::vector<doub
   summary_ = windows.summary;
 }
 
-void Validation::make_folds(std::span<const std::uint32_t> groups, std::uint64_t seed) {
+void Validation::make_folds(const Problem& problem, std::uint64_t seed) {
+  const std::span<const std::uint32_t> groups = problem.options.groups;
   const std::vector<std::uint32_t> fold_of = deal_rows(all(), groups, most_folds, seed);
   std::vector<std::vector<std::uint32_t>> held_out(std::ranges::max(fold_of) + 1);
   if (held_out.size() < 2) {
@@ -46,7 +47,10 @@ void Validation::make_folds(std::span<const std::uint32_t> groups, std::uint64_t
                                : "all rows are in one group, so none can be held out; give separate validation rows");
   }
   for (std::uint32_t row = 0; row < all().rows(); ++row) held_out[fold_of[row]].push_back(row);
-  const std::size_t used = folds_to_use(all().data(), held_out, !groups.empty());
+  std::size_t used = folds_to_use(all().data(), held_out, !groups.empty() && !problem.makes_isolation);
+  if (const std::optional<Alarms>& alarms = problem.options.alarms) {
+    used = std::max(used, folds_for_rate(all().data(), groups, held_out, problem.normal(), alarms->rate));
+  }
   std::size_t held_rows = 0;
   for (std::size_t fold = 0; fold < used; ++fold) {
     std::vector<std::uint32_t> training;

@@ -24,7 +24,7 @@ class Validation {
   [[nodiscard]] const std::string& summary() const { return summary_; }
 
  private:
-  void make_folds(std::span<const std::uint32_t> groups, std::uint64_t seed);
+  void make_folds(const Problem& problem, std::uint64_t seed);
   void take_folds(const WindowProblem& windows, const std::vector<double>& class_weights);
 
   std::deque<Sample> samples_;

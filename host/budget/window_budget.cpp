@@ -6,13 +6,16 @@
 #include <algorithm>
 #include <chrono>
 #include <numeric>
+#include <variant>
 
+#include "host/budget/anomalies.hpp"
 #include "host/budget/feature_allowance.hpp"
 #include "host/budget/folds.hpp"
 #include "host/core/error.hpp"
 #include "host/window/bank.hpp"
 #include "host/window/folds.hpp"
 #include "host/window/ranking.hpp"
+#include "host/window/sensitivity.hpp"
 #include "host/window/training_windows.hpp"
 
 namespace sapwood {
@@ -23,21 +26,29 @@ using format::Feature;
 
 /// For each fold, and last for all windows.
 std::vector<RankedWindows> rank_features(Problem& problem, const TrainingWindows& training,
-                                         const std::vector<WindowFolds::Fold>& folds) {
+                                         const std::vector<WindowFolds::Fold>& folds, std::uint64_t seed) {
   const FrontEnd& front_end = training.channels.front_end;
   const Windows& windows = training.windows;
   const std::vector<Feature> bank = feature_bank(training.channels);
   const FeatureAllowance allowance(problem.budget(), front_end, bank,
-                                   std::max(windows.n_classes, 2 * windows.n_targets));
-  const FeatureRanker ranker(training, bank, problem.options.threads);
+                                   std::max({windows.n_classes, 2 * windows.n_targets, 1U}));
+  using Ranker = std::variant<FeatureRanker, SensitivityRanker>;
+  const unsigned threads = problem.options.threads;
+  const Ranker ranker = windows.n_targets != 0 ? Ranker(FeatureRanker(training, bank, threads))
+                                               : Ranker(SensitivityRanker(training, bank, seed, threads));
   std::vector<std::uint32_t> all(windows.count());
   std::iota(all.begin(), all.end(), 0U);
 
   std::vector<RankedWindows> results(folds.size() + 1, {front_end});
   problem.run(results.size(), 0.1, [&](std::size_t number, unsigned) {
-    const std::vector<Feature> ranked = ranker.rank(
-        number < folds.size() ? folds[number].training : all,
-        [&](std::span<const Feature> features) { return allowance.load(features); }, [&] { problem.check_running(); });
+    const std::vector<Feature> ranked = std::visit(
+        [&](const auto& own) {
+          return own.rank(
+              number < folds.size() ? folds[number].training : all,
+              [&](std::span<const Feature> features) { return allowance.load(features); },
+              [&] { problem.check_running(); });
+        },
+        ranker);
     RankedWindows& result = results[number];
     std::vector<Feature>& columns = result.front_end.features = ranked;
     columns.push_back(allowance.cheapest());
@@ -53,11 +64,13 @@ std::vector<RankedWindows> rank_features(Problem& problem, const TrainingWindows
 }
 
 /// Keeps as many folds as the search has time for, and says which windows they hold out.
-std::string choose_folds(WindowFolds& dealt, const Windows& windows) {
+std::string choose_folds(WindowFolds& dealt, const Windows& windows, const SearchOptions& options) {
   const std::size_t filled = dealt.folds.size();
   std::vector<std::vector<std::uint32_t>> parts;
   for (const WindowFolds::Fold& fold : dealt.folds) parts.push_back(fold.held_out);
-  dealt.folds.resize(folds_to_use(windows.dataset(), parts, true));
+  // A rate of false alarms varies too much between recordings to leave any out.
+  if (!options.alarms && options.kind != Kind::isolation)
+    dealt.folds.resize(folds_to_use(windows.dataset(), parts, true));
   std::size_t held_out = 0;
   for (const WindowFolds::Fold& fold : dealt.folds) held_out += fold.held_out.size();
   return fmt::format("{} held-out windows, in {} of {} folds of {}", held_out, dealt.folds.size(), filled, dealt.units);
@@ -67,16 +80,16 @@ WindowProblem prepare(Problem& problem, TrainingWindows& training, const Recordi
                       const Recordings* validation) {
   WindowProblem result;
   WindowFolds dealt;
+  const Task task = recordings.n_classes != 0 ? Task::classify : Task::regress;
+  const Kind kind = allowed_kinds(problem.options, task).at(0);
+  const std::uint64_t seed = make_parameters(kind, task, problem.options.settings, training.description).seed;
   if (validation == nullptr) {
-    const Task task = recordings.n_classes != 0 ? Task::classify : Task::regress;
-    const Kind kind = allowed_kinds(problem.options, task).at(0);
-    const std::uint64_t seed = make_parameters(kind, task, problem.options.settings, training.description).seed;
     dealt = deal_windows(recordings, training.windows, training.channels.front_end.length, training.description.classes,
                          most_folds, seed);
-    result.summary = choose_folds(dealt, training.windows);
+    result.summary = choose_folds(dealt, training.windows, problem.options);
     training.windows.notes.insert(training.windows.notes.end(), dealt.notes.begin(), dealt.notes.end());
   }
-  result.folds = rank_features(problem, training, dealt.folds);
+  result.folds = rank_features(problem, training, dealt.folds, seed);
   result.all = std::move(result.folds.back());
   result.folds.pop_back();
   for (std::size_t number = 0; number < result.folds.size(); ++number) {
@@ -113,7 +126,10 @@ TrainingResult fit_windows_to_budget(const Recordings& recordings, const Descrip
     throw Error(fmt::format("{} has at most {} bytes of RAM to give", name_of(budget.cpu), budget.cpu.most_ram_bytes));
   }
   if (budget.ram_bytes == 0 && budget.cpu.most_ram_bytes != SIZE_MAX) settled.ram_bytes = budget.cpu.most_ram_bytes;
-  if (recordings.targets.data == nullptr) throw Error("a search for a budget needs targets");
+  const bool isolates = options.kind == Kind::isolation;
+  if (isolates && recordings.targets.data != nullptr) throw Error("isolation takes no targets");
+  if (!isolates && recordings.targets.data == nullptr) throw Error("a search for a budget needs targets");
+  if (options.alarms) budget::normal_class(*options.alarms, description);
   metric_for(recordings.n_classes != 0 ? Task::classify : Task::regress, options.metric);  // before the slow part
 
   TrainingWindows training(recordings, description, window, options.threads);
@@ -122,7 +138,8 @@ TrainingResult fit_windows_to_budget(const Recordings& recordings, const Descrip
   const budget::WindowProblem windows = budget::prepare(problem, training, recordings, validation);
   data = windows.all.training.dataset();
   problem.windows = &windows;
-  BudgetedFit result = budget::solve(problem);
+  BudgetedFit result =
+      isolates ? budget::solve_anomalies(windows, training.description, settled, options) : budget::solve(problem);
   result.fit.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return {std::move(result.file), std::move(result.fit), windows.all.training.count(), windows.all.training.notes};
 }

@@ -98,6 +98,20 @@ BudgetRecord read_budget(const Json& json) {
   return record;
 }
 
+Json write_alarms(const AlarmRecord& record) {
+  Json json = {{"rate", record.rate}, {"normal_rows", record.normal_rows}, {"false_alarms", record.false_alarms}};
+  if (record.recall) json["recall"] = *record.recall;
+  return json;
+}
+
+AlarmRecord read_alarms(const Json& json) {
+  AlarmRecord record{json.at("rate").get<double>(),
+                     static_cast<std::uint32_t>(read_count(json.at("normal_rows"), UINT32_MAX)),
+                     json.at("false_alarms").get<double>()};
+  if (json.contains("recall")) record.recall = json.at("recall").get<double>();
+  return record;
+}
+
 }  // namespace
 
 std::string write_description(const Description& description, const Provenance& provenance) {
@@ -110,6 +124,7 @@ std::string write_description(const Description& description, const Provenance& 
   json["parameters"] = provenance.parameters;
   for (const SeedRun& run : provenance.seeds) json["seeds"].push_back(Json{{"seed", run.seed}, {"trees", run.trees}});
   if (provenance.budget) json["budget"] = write_budget(*provenance.budget);
+  if (provenance.alarms) json["alarms"] = write_alarms(*provenance.alarms);
   try {
     return json.dump();
   } catch (const Json::type_error&) {
@@ -127,6 +142,7 @@ void read_description(std::string_view text, Description& description, Provenanc
     if (json.contains("recordings")) description.recordings = json.at("recordings").get<RecordingColumns>();
     if (json.contains("parameters")) provenance.parameters = json.at("parameters").get<Settings>();
     if (json.contains("budget")) provenance.budget = read_budget(json.at("budget"));
+    if (json.contains("alarms")) provenance.alarms = read_alarms(json.at("alarms"));
     if (!json.contains("seeds")) return;
     for (const Json& run : json.at("seeds")) {
       provenance.seeds.push_back({read_count(run.at("seed"), UINT64_MAX),

@@ -151,7 +151,7 @@ std::string difference(const Description& a, const Description& b) {
 
 /// A stripped file has no record of its budget, but still has its calibration.
 void refuse_budgeted(const ModelFile& file, const char* action) {
-  if (file.model().operating_point() != nullptr) {
+  if (file.model().operating_point() != nullptr || file.provenance().alarms) {
     throw Error(fmt::format("{} cannot be {}: its threshold for alarms holds for its own trees alone; train it again",
                             file.name(), action));
   }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/model/alarm_record.hpp"
 #include "host/model/budget_record.hpp"
 #include "host/model/description.hpp"
 #include "host/model/kinds.hpp"
@@ -30,6 +31,7 @@ struct Provenance {
   /// Covers all trees, in order.
   std::vector<SeedRun> seeds;
   std::optional<BudgetRecord> budget{};
+  std::optional<AlarmRecord> alarms{};
 
   void add_trees(std::uint64_t seed, std::uint32_t trees);
 };

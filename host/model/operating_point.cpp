@@ -96,6 +96,11 @@ std::vector<std::int64_t> alarm_scores(const Model& model, const Matrix& rows, s
   return scores;
 }
 
+double alarm_score_unit(const Model& model) {
+  if (model.header().leaf_type != LeafType::votes) return std::ldexp(1.0, model.header().leaf_bits);
+  return static_cast<double>(std::max<std::int64_t>(most_votes(model), 1));
+}
+
 ModelBytes with_operating_point(const Model& model, std::optional<format::OperatingPoint> point) {
   ModelBytes bytes(model.bytes().size + 4 + sizeof(format::SectionHeader) + sizeof(format::OperatingPoint));
   ModelWriter writer;

@@ -14,6 +14,9 @@ namespace sapwood {
 /// For each row, what an operating point for `normal` would compare with its threshold. Higher is more alarming.
 std::vector<std::int64_t> alarm_scores(const Model& model, const Matrix& rows, std::uint32_t normal);
 
+/// The alarm score that means the same in models of other sizes: all votes, or a boosted score of 1.
+double alarm_score_unit(const Model& model);
+
 /// `model` with this operating point, or with none, in place of any that it has. Its other sections stay.
 /// A threshold beyond all alarm scores is brought nearer, which changes no label.
 ModelBytes with_operating_point(const Model& model, std::optional<format::OperatingPoint> point);

@@ -5,6 +5,7 @@
 #include "host/model/fingerprint.hpp"
 #include "host/model/node_values.hpp"
 #include "host/report/report.hpp"
+#include "host/report/text/alarms.hpp"
 #include "host/report/text/json.hpp"
 #include "sapwood/predict.hpp"
 
@@ -86,6 +87,7 @@ Json overview_json(const ModelFile& file) {
   json["model_bytes"] = file.bytes().size();
   if (model.header().kind == Kind::boost) json["base"] = base_values(model);
   if (outputs_of(model.header()).anomaly_scores != 0) json["anomaly_threshold"] = anomaly_threshold(model);
+  json.update(alarms_json(file));
   const auto importances = feature_importances(model);
   json["feature_importances"] = importances ? Json(importances->normalised) : Json();
   json["raw_feature_importances"] = importances ? Json(importances->raw) : Json();

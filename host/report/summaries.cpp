@@ -7,6 +7,7 @@
 #include "host/core/text.hpp"
 #include "host/model/fingerprint.hpp"
 #include "host/model/tree_arrays.hpp"
+#include "host/report/text/alarms.hpp"
 #include "host/report/text/columns.hpp"
 #include "host/report/text/json.hpp"
 #include "host/report/text/phrases.hpp"
@@ -63,6 +64,11 @@ void add_budget(const BudgetRecord& record, bool takes_windows, std::string& tex
   text += line("instructions", fmt::format("at most {} {}a prediction", record.instructions,
                                            takes_windows ? "for a hop of samples and " : ""));
   json["instructions_max"] = record.instructions;
+}
+
+std::string threshold_line(const ModelFile& file) {
+  const std::string text = alarms_text(file);
+  return text.empty() ? "" : line("threshold", text);
 }
 
 std::string early_stop_line(const ModelFile& file) {
@@ -147,6 +153,8 @@ Summary training_summary(const ModelFile& file, const Fit& fit, std::uint32_t ro
     json["samples"] = timeline->rows;
   }
   if (const auto& record = file.provenance().budget) add_budget(*record, timeline != nullptr, text, json);
+  text += threshold_line(file);
+  json.update(alarms_json(file));
   return {text, dump(json) + "\n"};
 }
 
@@ -216,7 +224,7 @@ std::string model_overview(const ModelFile& file) {
   std::string text = line("model", model_text(file.model()));
   if (!description.targets.empty()) text += line("task", task_text(file.model().header().task, description));
   if (description.recordings) text += window_lines(file);
-  text += line("parameters", changed_parameters(file));
+  text += line("parameters", changed_parameters(file)) + threshold_line(file);
   if (const auto& record = file.provenance().budget)
     text += line("flash", flash_text(*record, description.recordings.has_value()));
   text += line("file", size_text(file.bytes().size()));

@@ -27,6 +27,15 @@ std::size_t parse_size(std::string_view text) {
   throw Error(fmt::format("'{}' is not a size like 4096, 32K or 2M", text));
 }
 
+double parse_part(std::string_view text) {
+  const bool is_percent = text.ends_with('%');
+  const std::string_view number = text.substr(0, text.size() - (is_percent ? 1 : 0));
+  double value = 0;
+  const auto [end, error] = read_number(number, value);
+  if (error == std::errc() && end == number.data() + number.size()) return is_percent ? value / 100 : value;
+  throw Error(fmt::format("'{}' is not a part like 0.01 or 1%", text));
+}
+
 Kernel kernel_from_environment() {
   const char* asked = std::getenv("SAPWOOD_KERNEL");
   if (asked == nullptr || *asked == '\0') return Kernel::automatic;

@@ -10,6 +10,8 @@ namespace sapwood {
 
 /// Bytes, as in 4096, 32K, 2M or 1G, with K = 1024.
 std::size_t parse_size(std::string_view text);
+/// A part, as in 0.01 or 1%.
+double parse_part(std::string_view text);
 /// The inverses of name_of().
 inline Element input_named(std::string_view name) { return choose_exactly(name, input_types).value; }
 inline Layout layout_named(std::string_view name) { return choose_exactly(name, layouts).value; }

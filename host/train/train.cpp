@@ -1,6 +1,9 @@
 #include "host/train/train.hpp"
 
+#include <set>
+
 #include "host/budget/window_budget.hpp"
+#include "host/train/alarms.hpp"
 
 namespace sapwood {
 namespace {
@@ -31,22 +34,47 @@ TrainingResult train_by_parameters(const Dataset& data, const Description& descr
   return {std::move(file), std::move(result), data.features.rows, {}};
 }
 
-}  // namespace
-
-TrainingResult train(const Dataset& data, const Description& description, const TrainingRequest& request) {
-  if (!request.budget) return train_by_parameters(data, description, request);
+TrainingResult train_on(const Dataset& data, const Description& description, const TrainingRequest& request) {
+  if (!request.budget) {
+    return request.alarms ? train_for_alarms(data, description, request)
+                          : train_by_parameters(data, description, request);
+  }
   BudgetedFit result = fit_to_budget(data, description, *request.budget, request);
   return {std::move(result.file), std::move(result.fit), data.features.rows, {}};
 }
 
-TrainingResult train(const Recordings& recordings, const Description& description, const WindowOptions& window,
-                     const TrainingRequest& request) {
+TrainingResult train_on(const Recordings& recordings, const Description& description, const WindowOptions& window,
+                        const TrainingRequest& request) {
   if (request.budget) {
     return fit_windows_to_budget(recordings, description, window, *request.budget, request,
                                  request.validation_recordings);
   }
+  if (request.alarms) return train_for_alarms(recordings, description, window, request);
   return fit_windows(recordings, description, window, request.kind.value_or(Kind::forest), request.settings,
                      {fit_options_of(request), request.validation_recordings, request.continued});
+}
+
+std::size_t count_groups(std::span<const std::uint32_t> groups) {
+  return std::set(groups.begin(), groups.end()).size();
+}
+
+TrainingResult train_with_notes(const TrainingRequest& request, std::size_t groups, const auto&... data) {
+  if (request.alarms) check_alarms(*request.alarms, request.kind, request.settings);
+  TrainingResult result = train_on(data..., request);
+  for (std::string& note : notes_on_alarms(result.file, request, groups)) result.notes.push_back(std::move(note));
+  return result;
+}
+
+}  // namespace
+
+TrainingResult train(const Dataset& data, const Description& description, const TrainingRequest& request) {
+  return train_with_notes(request, count_groups(request.groups), data, description);
+}
+
+TrainingResult train(const Recordings& recordings, const Description& description, const WindowOptions& window,
+                     const TrainingRequest& request) {
+  const std::size_t groups = recordings.groups.empty() ? recordings.count() : count_groups(recordings.groups);
+  return train_with_notes(request, groups, recordings, description, window);
 }
 
 }  // namespace sapwood

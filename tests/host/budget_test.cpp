@@ -223,7 +223,7 @@ TEST_CASE("the search refuses what it cannot honour, and can be cancelled") {
         return job.run({900, cpu_named("aarch64"), Element::float32, Layout::table, 500});
       },
       "microcontrollers only");
-  check_refused([&] { return job.run({900}, {.kind = Kind::isolation}); }, "no target");
+  check_refused([&] { return job.run({900}, {.kind = Kind::embedding}); }, "no target");
   const auto cancel = [](std::uint32_t done, std::uint32_t /*total*/) {
     if (done > 5) throw Error("enough");
   };
