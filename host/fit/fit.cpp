@@ -7,6 +7,7 @@
 #include "host/core/memory.hpp"
 #include "host/core/require.hpp"
 #include "host/fit/arrangement.hpp"
+#include "host/fit/counts.hpp"
 #include "host/fit/out_of_bag.hpp"
 #include "host/fit/outliers.hpp"
 #include "host/fit/sharing_trial.hpp"
@@ -36,9 +37,16 @@ struct Worker {
 };
 
 /// An isolation forest's threshold comes from all of its trees, so trainers that see only some leave it out.
-Plan for_trainers(Plan plan) {
-  if (has_independent_trees(plan.parameters)) plan.parameters.contamination = 0;
+Plan for_trainers(Plan plan, const Model* resumed) {
+  Parameters& p = plan.parameters;
+  if (has_independent_trees(p) || resumed != nullptr) p.contamination = 0;
+  if (resumed != nullptr && traits_of(p.kind).is_forest)
+    p.first_tree = std::max(p.first_tree, next_tree_number(*resumed));
   return plan;
+}
+
+bool is_of_same_form(const format::Header& a, const format::Header& b) {
+  return a.kind == b.kind && a.n_features == b.n_features && a.leaf_bits == b.leaf_bits;
 }
 
 class Training {
@@ -47,11 +55,13 @@ class Training {
       : data_(data),
         options_(options),
         arranged_(arrange(data, parameters, options)),
-        plan_(for_trainers(arranged_.plan)),
+        plan_(for_trainers(arranged_.plan, options.resume)),
         forecast_(plan(), options.statistics),
         ranks_memory_(plan().ranks_bytes, Memory::Use::throughout),
         executor_(arranged_.threads) {
-    const TrainOptions with{options.kernel, options.validation, options.resume, &ranks_, &executor_};
+    // Trees with no target need nothing of the earlier ones, so they only join them at the end.
+    const Model* resumed = traits_of(parameters.kind).takes_target ? options.resume : nullptr;
+    const TrainOptions with{options.kernel, options.validation, resumed, &ranks_, &executor_};
     for (unsigned i = 0; i < arranged_.trainers; ++i) workers_.emplace_back(plan(), options.statistics);
     if (plan().ranks_bytes != 0) rank();
     executor_.for_each(workers_.size(), [&](std::size_t index, unsigned) {
@@ -72,9 +82,7 @@ class Training {
     Fit result;
     result.kernel = first.kernel();
     result.workspace_bytes = arranged_.workspace_bytes();
-    const ModelBytes window = options_.front_end != nullptr ? section_of(*options_.front_end) : ModelBytes();
-    result.model = trees_.assemble(first.model(), {window.data(), window.size()}, options_.resume, count,
-                                   options_.statistics, [this](ModelWriter& writer) { find_outliers(writer); });
+    result.model = model_of(first, count);
     return result;
   }
 
@@ -88,6 +96,16 @@ class Training {
   /// Other threads may have taken all the trees before a trainer's own began.
   [[nodiscard]] const Trainer& busy_trainer() const {
     return std::ranges::find_if(workers_, [](const Worker& each) { return each.trainer.model().is_open(); })->trainer;
+  }
+
+  /// The resumed trees, and the first `count` of the new ones.
+  ModelBytes model_of(const Trainer& trainer, std::uint32_t count) {
+    if (options_.resume != nullptr && !is_of_same_form(options_.resume->header(), trainer.model().header())) {
+      require(Code::cannot_continue);
+    }
+    const ModelBytes window = options_.front_end != nullptr ? section_of(*options_.front_end) : ModelBytes();
+    return trees_.assemble(trainer.model(), {window.data(), window.size()}, options_.resume, count, options_.statistics,
+                           [this](ModelWriter& writer) { find_outliers(writer); });
   }
 
   void rank() {
@@ -120,12 +138,10 @@ class Training {
 
   void train_apart() {
     const Parameters& p = plan().parameters;
-    const std::uint32_t first =
-        std::max(p.first_tree, options_.resume != nullptr ? next_tree_number(*options_.resume) : 0);
     if (plan().ranks_bytes == 0) check_features();
     executor_.for_each(p.n_estimators, [&](std::size_t item, unsigned thread) {
       const auto index = static_cast<std::uint32_t>(item);
-      require(workers_[thread].trainer.schedule(first + index, 1));
+      require(workers_[thread].trainer.schedule(p.first_tree + index, 1));
       train_through(workers_[thread].trainer, index, thread == 0);
     });
   }
@@ -138,10 +154,10 @@ class Training {
     set_outlier_threshold(writer, data_, contamination, executor_, [this] { report(); });
   }
 
-  void end_stage() {
-    const Clock::time_point now = Clock::now();
-    sharing_.add_stage(now - stage_start_);
-    stage_start_ = now;
+  void end_stage(Trainer& trainer) {
+    sharing_.add_stage(Clock::now() - stage_start_);
+    if (options_.after_stage && options_.after_stage(model_of(trainer, trainer.trees_done()))) require(trainer.stop());
+    stage_start_ = Clock::now();
     executor_.resting = !sharing_.shares();
   }
 
@@ -156,7 +172,8 @@ class Training {
         trees_.take(trainer, index++);
         ++seen;
         ++done_;
-        if (traits_of(plan().parameters.kind).has_stages && seen % plan().extent.trees_per_stage == 0) end_stage();
+        if (traits_of(plan().parameters.kind).has_stages && seen % plan().extent.trees_per_stage == 0)
+          end_stage(trainer);
       }
       if (reports && (has_tree || steps % 64 == 0)) report();
     }
@@ -195,6 +212,7 @@ Fit fit(const Dataset& data, const Parameters& parameters, const FitOptions& opt
   if (options.oob_score && options.resume != nullptr) {
     throw Error("a continued forest has no out-of-bag score, since the rows that its old trees drew are not known");
   }
+  refuse_negative_counts(data, options.validation, parameters);
   const Clock::time_point start = Clock::now();
   Training training(data, parameters, options);
   Fit result = training.run();

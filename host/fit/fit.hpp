@@ -29,12 +29,14 @@ struct FitOptions {
   bool oob_score = false;
   /// Rows for boosting's early stopping to judge by, in place of a part of the training rows.
   const Dataset* validation = nullptr;
-  /// A forest or boosted model to add n_estimators more trees or stages to.
+  /// A forest of any kind, or a boosted model, to add n_estimators more trees or stages to.
   const Model* resume = nullptr;
   /// If the rows are windows, what computed their features. The model then takes windows.
   const FrontEnd* front_end = nullptr;
   /// Called now and then, on the calling thread, with the trees finished and their total. It may throw, to cancel.
   std::function<void(std::uint32_t done, std::uint32_t total)> progress;
+  /// For boosting: called on the calling thread after each stage, with the model so far. True ends the training.
+  std::function<bool(const std::vector<unsigned char>& model)> after_stage;
 };
 
 struct OutOfBag {

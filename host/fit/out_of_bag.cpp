@@ -12,6 +12,7 @@
 #include "host/model/predict.hpp"
 #include "host/model/tally.hpp"
 #include "sapwood/predict.hpp"
+#include "train/ensembles/leaf_of_row.hpp"
 
 namespace sapwood {
 namespace {
@@ -133,6 +134,38 @@ OutOfBag score_out_of_bag(const Model& model, const Dataset& data, const Trainer
     }
   }
   return {truth.classifies() ? tally.metrics().accuracy : tally.metrics().r2, n_scored / taking_part};
+}
+
+std::vector<std::uint8_t> predict_out_of_bag(const Model& model, const Matrix& features, const DrawsOfTree& draws,
+                                             const BatchOutput& output, Executor& executor) {
+  constexpr std::size_t rows_at_once = 4096;
+  const std::size_t rows = features.rows;
+  const std::size_t words = predictor_bytes(model.header()) / sizeof(std::int64_t);
+  std::vector<std::int64_t> sums(rows * words);
+  for (std::size_t row = 0; row < rows; ++row) Prediction(model, &sums[row * words], 0).clear();
+
+  std::vector<std::uint32_t> trees_of_row(rows);
+  std::uint32_t position = 0;
+  for (const Tree tree : model.trees()) {
+    const std::vector<std::uint32_t> counts = draws(position++);
+    if (counts.size() != rows) throw Error(describe(Code::shape_mismatch));
+    executor.for_each((rows + rows_at_once - 1) / rows_at_once, [&](std::size_t part, unsigned /*thread*/) {
+      for (std::size_t row = part * rows_at_once; row < std::min((part + 1) * rows_at_once, rows); ++row) {
+        if (counts[row] != 0) continue;
+        const Leaf leaf = detail::walk(tree, features, static_cast<std::uint32_t>(row));
+        Prediction(model, &sums[row * words], trees_of_row[row]++).add(tree, leaf.word);
+      }
+    });
+  }
+
+  const Outputs outputs = outputs_of(model.header());
+  std::vector<std::uint8_t> is_covered(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (trees_of_row[row] == 0) continue;
+    is_covered[row] = 1;
+    write_outputs(outputs, Prediction(model, &sums[row * words], trees_of_row[row]), output, row);
+  }
+  return is_covered;
 }
 
 }  // namespace sapwood

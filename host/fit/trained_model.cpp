@@ -13,9 +13,10 @@ namespace {
 
 void require_continuable(const ModelFile& model) {
   const Kind kind = model.model().header().kind;
-  if (!traits_of(kind).can_continue) {
-    throw Error(fmt::format("{} is of the kind {}; only forest, extra-trees and boost models can be continued",
-                            model.name(), name_of(kind)));
+  if (!traits_of(kind).can_continue && !traits_of(kind).is_forest) {
+    throw Error(fmt::format(
+        "{} is of the kind {}; only forest, extra-trees, boost, embedding and isolation models can be continued",
+        model.name(), name_of(kind)));
   }
   refuse_budgeted(model, "continued");
 }

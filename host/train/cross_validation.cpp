@@ -6,6 +6,7 @@
 
 #include "host/budget/folds.hpp"
 #include "host/core/text.hpp"
+#include "host/fit/counts.hpp"
 #include "host/model/describe.hpp"
 #include "host/model/scaled_weights.hpp"
 #include "host/window/training_windows.hpp"
@@ -99,6 +100,7 @@ CrossValidator::CrossValidator(const Dataset& data, const Description& descripti
     : CrossValidator(description, request) {
   if (!groups.numbers.empty() && groups.numbers.size() != data.features.rows)
     throw Error(describe(Code::shape_mismatch));
+  refuse_negative_counts(data, nullptr, request.settings);
   data_ = data;
   groups_ = groups.numbers;
   result_.outcomes.groups.names = groups.names;

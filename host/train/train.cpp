@@ -3,6 +3,7 @@
 #include <set>
 
 #include "host/budget/window_budget.hpp"
+#include "host/fit/counts.hpp"
 #include "host/train/alarms.hpp"
 
 namespace sapwood {
@@ -29,6 +30,11 @@ TrainingResult train_by_parameters(const Dataset& data, const Description& descr
     check_continuation(*request.continued, description, parameters);
     options.resume = &request.continued->model();
   }
+  if (request.after_stage) {
+    options.after_stage = [&](const ModelBytes& model) {
+      return request.after_stage(trained_model(model, description, parameters, request.continued));
+    };
+  }
   Fit result = fit(data, parameters, options);
   ModelFile file = trained_model(result.model, description, parameters, request.continued);
   return {std::move(file), std::move(result), data.features.rows, {}};
@@ -39,6 +45,7 @@ TrainingResult train_on(const Dataset& data, const Description& description, con
     return request.alarms ? train_for_alarms(data, description, request)
                           : train_by_parameters(data, description, request);
   }
+  refuse_negative_counts(data, request.validation, request.settings);
   BudgetedFit result = fit_to_budget(data, description, *request.budget, request);
   return {std::move(result.file), std::move(result.fit), data.features.rows, {}};
 }

@@ -14,6 +14,8 @@ struct TrainingRequest : SearchOptions {
   /// A model to add trees to. continued_settings() gives the `settings` that keep its parameters.
   const ModelFile* continued = nullptr;
   bool oob_score = false;
+  /// For boosting on rows, with no budget: called after each stage, with the model so far. True ends the training.
+  std::function<bool(const ModelFile& model)> after_stage{};
 };
 
 /// Classifies if `data` has classes. `description` has the features' ranges. Throws Error.

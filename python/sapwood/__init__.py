@@ -5,10 +5,9 @@ from ._budget import BudgetClassifier, BudgetRegressor, Candidate
 from ._convert import convert
 from ._core import Error
 from ._core import version as __version__
+from ._decision_trees import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier, ExtraTreeRegressor
 from ._files import Dataset
 from ._forests import (
-    DecisionTreeClassifier,
-    DecisionTreeRegressor,
     ExtraTreesClassifier,
     ExtraTreesRegressor,
     RandomForestClassifier,
@@ -32,6 +31,8 @@ __all__ = [
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "Error",
+    "ExtraTreeClassifier",
+    "ExtraTreeRegressor",
     "ExtraTreesClassifier",
     "ExtraTreesRegressor",
     "GradientBoostingClassifier",

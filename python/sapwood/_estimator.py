@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
-from numbers import Integral
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -21,12 +20,13 @@ from . import _core
 from ._core import Answer
 from ._files import paths_in
 from ._model import Model
-from ._notices import note_labels, warn
+from ._notices import note_labels
 from ._progress import progress
-from ._settings import RandomState, declared_columns, settings_of
+from ._settings import RandomState, SettingValue, declared_columns, settings_of
 from ._summary import Summarised
 from ._table import Table, describe, readable
 from ._threads import threads_for
+from ._to_sklearn import counterpart_of
 from ._tree import Array
 
 _P = ParamSpec("_P")
@@ -43,6 +43,10 @@ class Examples:
     description: _core.Description
     rows: _core.Rows
     classes: Array
+    #: What `rows` holds.
+    features: Array
+    targets: Array | None
+    weights: Array | None
 
 
 def _target_names(y: Any, outputs: int) -> list[str] | None:
@@ -69,6 +73,8 @@ def of_model(method: Callable[Concatenate[Model, _P], _R]) -> Callable[Concatena
 @dataclass(kw_only=True, repr=False, eq=False)
 class Estimator(Summarised):
     _kind: ClassVar[str]
+    #: What `fit` sets beside the attributes of every estimator, for the docstring.
+    _attributes: ClassVar[tuple[str, ...]] = ()
 
     random_state: RandomState = None
     n_jobs: int | None = None
@@ -100,6 +106,10 @@ class Estimator(Summarised):
     def apply(self, X: Any) -> Array:
         """For each row and tree, the node number of the leaf that the row reaches."""
         return self._answer(X, Answer.leaves)
+
+    def to_sklearn(self) -> Any:
+        """The same trees as scikit-learn's estimator, for `plot_tree`, `export_text`, `export_graphviz` and SHAP."""
+        return counterpart_of(self._fitted(), getattr(self, "feature_names_in_", None), self.model_.parameters)
 
     save = of_model(Model.save)
     generate = of_model(Model.generate)
@@ -151,8 +161,11 @@ class Estimator(Summarised):
         description.measure_ranges(features)
         if outputs:
             self.n_outputs_ = outputs
-        rows = _core.Rows(description, features, targets, _weights(sample_weight, features))
-        return Examples(description=description, rows=rows, classes=classes)
+        weights = _weights(sample_weight, features)
+        rows = _core.Rows(description, features, targets, weights)
+        return Examples(
+            description=description, rows=rows, classes=classes, features=features, targets=targets, weights=weights
+        )
 
     def _validation(self, like: Examples, X: Any, y: Any, sample_weight: Any) -> _core.Rows | None:
         if (X is None) != (y is None) or (X is None and sample_weight is not None):
@@ -173,34 +186,21 @@ class Estimator(Summarised):
         if type(value) is not type(default) or value != default:
             raise _core.Error(f"{type(self).__name__} supports only {name}={default!r}")
 
-    def _train(self, examples: Examples, validation: _core.Rows | None = None) -> None:
-        parameters = self._parameters()
-        earlier = self.model_._file if getattr(self, "warm_start", False) and hasattr(self, "model_") else None
-        if earlier is not None:
-            total = parameters["n_estimators"]
-            if not isinstance(total, Integral) or int(total) < earlier.n_stages:
-                raise _core.Error(f"with warm_start, n_estimators must be at least the {earlier.n_stages} so far")
-            if total == earlier.n_stages:
-                warn("warm_start adds no trees unless n_estimators rises")
-                return
-            parameters["n_estimators"] = int(total) - earlier.n_stages
-        if callable(oob_score := getattr(self, "oob_score", False)):
-            raise _core.Error("oob_score must be True or False: the score is accuracy or R2")
+    def _train(self, examples: Examples) -> None:
+        settings = settings_of(self._parameters(), self.random_state, examples.description, examples.classes)
+        self.model_: Model = Model(self._trained(examples, settings), examples.classes)
+
+    def _trained(
+        self,
+        examples: Examples,
+        settings: dict[str, SettingValue],
+        validation: _core.Rows | None = None,
+        earlier: _core.ModelFile | None = None,
+        after_stage: Callable[[_core.ModelFile], bool] | None = None,
+    ) -> _core.ModelFile:
+        threads = threads_for(self.n_jobs)
         with progress(self.verbose, self._kind, len(examples.classes)) as report:
-            file, score = _core.fit(
-                examples.rows,
-                self._kind,
-                settings_of(parameters, self.random_state, examples.description, examples.classes),
-                threads_for(self.n_jobs),
-                bool(oob_score),
-                validation,
-                earlier,
-                report,
-            )
-        self.model_: Model = Model(file, examples.classes)
-        self.__dict__.pop("oob_score_", None)
-        if score is not None:
-            self.oob_score_ = score
+            return _core.fit(examples.rows, self._kind, settings, threads, validation, earlier, after_stage, report)
 
 
 class Classifier(ClassifierMixin, Estimator):

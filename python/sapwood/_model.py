@@ -26,6 +26,7 @@ from ._settings import settings_of
 from ._summary import html_table, one_line
 from ._table import Table
 from ._threads import threads_for
+from ._to_sklearn import counterpart_of
 from ._tree import Array, Tree
 
 Layout: TypeAlias = Literal["auto", "if-else", "table", "vector"]
@@ -238,6 +239,11 @@ class Model:
     def strip(self) -> "Model":
         """The model with only what a device needs. It has no names, and its classes are numbered from 0."""
         return Model(self._file.stripped())
+
+    def to_sklearn(self) -> Any:
+        """The same trees as scikit-learn's estimator, for `plot_tree`, `export_text`, `export_graphviz` and SHAP."""
+        is_named = self.features != _core.default_description(len(self.features), 0).features
+        return counterpart_of(self, np.array(self.features) if is_named else None, self.parameters)
 
     def to_bytes(self) -> bytes:
         """The contents of its file."""

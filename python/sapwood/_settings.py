@@ -73,6 +73,10 @@ def settings_of(
     return settings | {"seed": _value(seed)}
 
 
+def features_drawn(max_features: Any, width: int) -> int:
+    return _core.features_drawn(_value(max_features), width)
+
+
 def declared_columns(declared: Any, names: list[str] | None, width: int) -> list[int]:
     """The positions that `categorical_features` gives: by name, by position, or as a mask."""
     if declared is None or (isinstance(declared, str) and declared == "from_dtype"):

@@ -17,6 +17,7 @@ namespace nb = nanobind;
 
 void bind_files(nb::module_& module);
 void bind_jobs(nb::module_& module);
+void bind_history(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_prediction(nb::module_& module);
 void bind_training(nb::module_& module);

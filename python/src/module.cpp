@@ -39,6 +39,7 @@ NB_MODULE(_core, module) {
   bind_model(module);
   bind_prediction(module);
   bind_training(module);
+  bind_history(module);
   bind_trees(module);
   bind_windows(module);
   bind_files(module);

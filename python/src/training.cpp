@@ -17,14 +17,17 @@ TrainingResult train_rows(const Rows& rows, const Rows* validation, TrainingRequ
   return train(rows.dataset(), rows.description, request);
 }
 
-nb::tuple fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
-                   bool oob_score, const Rows* validation, const ModelFile* continued, nb::handle report) {
+ModelFile fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
+                   const Rows* validation, const ModelFile* continued, nb::handle after_stage, nb::handle report) {
   TrainingRequest request = request_for(kind, settings, threads, report);
-  request.oob_score = oob_score;
   request.continued = continued;
-  const TrainingResult trained = train_rows(rows, validation, request);
-  const std::optional<OutOfBag>& bag = trained.fit.out_of_bag;
-  return nb::make_tuple(trained.file, bag ? std::optional(bag->score) : std::nullopt);
+  if (!after_stage.is_none()) {
+    request.after_stage = [after_stage](const ModelFile& so_far) {
+      const nb::gil_scoped_acquire locked;
+      return nb::cast<bool>(after_stage(ModelFile(so_far)));
+    };
+  }
+  return train_rows(rows, validation, request).file;
 }
 
 Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
@@ -48,8 +51,8 @@ void bind_training(nb::module_& module) {
   nb::class_<Rows>(module, "Rows")
       .def(nb::init<const Description&, const Table&, const std::optional<Table>&, const std::optional<Table>&>(),
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
-  module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "oob_score"_a, "validation"_a.none(),
-             "continued"_a.none(), "report"_a.none());
+  module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "validation"_a.none(),
+             "continued"_a.none(), "after_stage"_a.none(), "report"_a.none());
   const nb::class_<Budget> budget(module, "Budget");
   module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,

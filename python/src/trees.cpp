@@ -1,5 +1,7 @@
 // Trees as arrays, in both directions: out of a model, and from another library into one.
 
+#include <cmath>
+
 #include "bindings.hpp"
 #include "host/model/assemble.hpp"
 
@@ -19,9 +21,12 @@ void for_each_array(TreeArrays& tree, const Visit& visit) {
   visit("weighted_n_node_samples", tree.weighted_n_node_samples);
 }
 
-nb::list trees_of(const ModelFile& file) {
+/// Those at the positions from `first` up to `end`.
+nb::list trees_of(const ModelFile& file, std::size_t first, std::size_t end) {
   nb::list trees;
-  for (const AnnotatedTree& annotated : annotated_trees(file.model())) {
+  const std::vector<AnnotatedTree> all = annotated_trees(file.model());
+  for (std::size_t position = first; position < std::min(end, all.size()); ++position) {
+    const AnnotatedTree& annotated = all[position];
     TreeArrays arrays = tree_arrays(file.model(), annotated);
     nb::dict fields;
     fields["value"] = array_of(std::move(arrays.value), {annotated.tree.n_nodes(), arrays.value_width});
@@ -88,6 +93,33 @@ nb::object weights_of(const ModelFile& file) {
   return array_of(std::move(weights));
 }
 
+/// For each tree of votes, what each of its leaves adds to all classes together, in the order of their nodes.
+nb::list vote_totals_of(const ModelFile& file) {
+  nb::list trees;
+  for (const AnnotatedTree& annotated : annotated_trees(file.model())) {
+    const EditableTree tree(annotated);
+    std::vector<double> totals;
+    for (const EditableTree::Node& node : tree.nodes) {
+      if (!node.is_leaf()) continue;
+      totals.push_back(tree.mixed_votes(node).empty() ? tree.weight : 0);
+      for (const format::Vote& vote : tree.mixed_votes(node)) totals.back() += vote.amount;
+    }
+    trees.append(array_of(std::move(totals)));
+  }
+  return trees;
+}
+
+/// What each of a boosted model's sums starts from, with its offset.
+std::vector<double> base_of_boosting(const ModelFile& file) {
+  const Model& model = file.model();
+  if (model.header().task == Task::regress) return {bit_cast<float>(model.base()[0]) + model.offset(0)};
+  std::vector<double> base;
+  for (std::uint32_t sum = 0; sum < model.header().n_sums(); ++sum) {
+    base.push_back(std::ldexp(bit_cast<std::int32_t>(model.base()[sum]), -model.header().leaf_bits));
+  }
+  return base;
+}
+
 }  // namespace
 
 void bind_trees(nb::module_& module) {
@@ -104,7 +136,12 @@ void bind_trees(nb::module_& module) {
       .value("one_hot", Link::one_hot)
       .value("exp", Link::exp)
       .value("logistic", Link::logistic);
-  module.def("trees", trees_of);
+  module.def("trees", trees_of, nb::arg("file"), nb::arg("first") = 0, nb::arg("end") = SIZE_MAX);
+  module.def("link_of", [](const ModelFile& file) { return file.model().header().link; });
+  module.def("vote_totals", vote_totals_of);
+  module.def("base_of", base_of_boosting);
+  module.def("is_calibrated", [](const ModelFile& file) { return file.model().calibration() != nullptr; });
+  module.def("has_operating_point", [](const ModelFile& file) { return file.model().operating_point() != nullptr; });
   module.def("first_tree_depth",
              [](const ModelFile& file) { return file.model().n_trees() == 0 ? 0 : depth_of(*file.model().trees()); });
   module.def("tree_weights", weights_of);

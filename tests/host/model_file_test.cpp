@@ -122,5 +122,5 @@ TEST_CASE("unlike models are neither merged nor continued") {
   check_refused([&] { merged({adaboost}); }, "of the kind adaboost");
   check_refused([&] { continued_settings(adaboost, {}); }, "of the kind adaboost");
   check_refused([&] { check_continuation(adaboost, adaboost.description(), defaults(Kind::adaboost)); },
-                "only forest, extra-trees and boost models can be continued");
+                "only forest, extra-trees, boost, embedding and isolation models can be continued");
 }

@@ -11,7 +11,7 @@ NAMES = [name for name in sapwood.__all__ if hasattr(sklearn.ensemble, name) or 
 
 
 def small(name):
-    return getattr(sapwood, name)(**({} if name.startswith("DecisionTree") else {"n_estimators": 20}))
+    return getattr(sapwood, name)(**({} if hasattr(sklearn.tree, name) else {"n_estimators": 20}))
 
 
 def expected_failures(estimator):
@@ -31,7 +31,7 @@ def test_check(estimator, check):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_parameters_and_defaults_are_scikit_learns(name):
-    theirs = getattr(sklearn.tree if name.startswith("DecisionTree") else sklearn.ensemble, name)().get_params()
+    theirs = getattr(sklearn.tree if hasattr(sklearn.tree, name) else sklearn.ensemble, name)().get_params()
     ours = getattr(sapwood, name)().get_params()
     theirs = {key: value for key, value in theirs.items() if value not in ("deprecated", "friedman_mse")}
     # Here a column of a categorical type is categories by default.
