@@ -146,6 +146,7 @@ Recordings Timeline::recordings() const {
                   groups};
   if (n_targets != 0) view.targets = column_major(targets.data(), rows, n_targets);
   view.n_classes = n_classes;
+  view.trained_windows = trained_windows;
   if (!weights.empty()) view.weights = column(weights.data(), rows);
   return view;
 }

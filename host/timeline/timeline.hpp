@@ -22,6 +22,7 @@ struct Timeline {
   std::vector<double> weights;
   std::vector<std::uint32_t> starts;
   std::vector<std::uint32_t> groups;
+  std::vector<std::uint32_t> trained_windows;
   std::uint32_t rows = 0;
   std::uint32_t n_targets = 0;
   std::uint32_t n_classes = 0;

@@ -5,7 +5,9 @@ from ._budget import BudgetClassifier, BudgetRegressor, Candidate
 from ._convert import convert
 from ._core import Error
 from ._core import version as __version__
+from ._cross_validation import CrossValidation, cross_validate
 from ._decision_trees import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier, ExtraTreeRegressor
+from ._evaluation import Evaluation
 from ._files import Dataset
 from ._forests import (
     ExtraTreesClassifier,
@@ -27,10 +29,12 @@ __all__ = [
     "BudgetClassifier",
     "BudgetRegressor",
     "Candidate",
+    "CrossValidation",
     "Dataset",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "Error",
+    "Evaluation",
     "ExtraTreeClassifier",
     "ExtraTreeRegressor",
     "ExtraTreesClassifier",
@@ -53,6 +57,7 @@ __all__ = [
     "Windows",
     "__version__",
     "convert",
+    "cross_validate",
     "load",
     "merge",
     "plan",

@@ -139,8 +139,45 @@ class Timeline:
     notes: list[str]
     # The length and the hop, which is 0 for half the length.
     window: tuple[int, int]
+    trained_windows: list[int]
     def samples(self) -> _Array: ...
 
+class CrossValidator:
+    n_folds: int
+    # The numbers of the rows to train on, and of those held out.
+    def fold(self, number: int, /) -> tuple[_Array, _Array]: ...
+    def score(self, number: int, file: ModelFile, features: _Array | None) -> None: ...
+    # The text, the JSON, and the text for the held-out rows together.
+    def summary(self, noun: str, /) -> tuple[str, str, str]: ...
+
+def folds_of_rows(
+    rows: Rows,
+    groups: Sequence[int],
+    group_names: Sequence[str],
+    count: int,
+    metric: str | None,
+    settings: dict[str, SettingValue],
+    threads: int,
+) -> CrossValidator: ...
+def folds_of_windows(
+    timeline: Timeline,
+    description: Description,
+    count: int,
+    metric: str | None,
+    settings: dict[str, SettingValue],
+    threads: int,
+) -> CrossValidator: ...
+
+# The text, the JSON, and the notes on any windows.
+def evaluate(
+    file: ModelFile,
+    data: Rows | Timeline,
+    groups: Sequence[int],
+    group_names: Sequence[str],
+    by_group: bool,
+    normal: str | None,
+    threads: int,
+) -> tuple[str, str, list[str]]: ...
 def description(
     features: Sequence[str], categories: Sequence[Sequence[str]], targets: Sequence[str], classes: Sequence[str], /
 ) -> Description: ...

@@ -115,6 +115,7 @@ class Estimator(Summarised):
     generate = of_model(Model.generate)
     verify = of_model(Model.verify)
     report = of_model(Model.report)
+    evaluate = of_model(Model.evaluate)
     to_dot = of_model(Model.to_dot)
 
     @contextmanager

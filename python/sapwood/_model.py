@@ -13,6 +13,7 @@ from scipy.sparse import csr_matrix, issparse
 
 from . import _core
 from ._core import Answer
+from ._evaluation import Evaluation, evaluate
 from ._examples import examples_for
 from ._files import FilePath as FilePath
 from ._files import encoded, paths_in, read, refuse_overwriting
@@ -235,6 +236,16 @@ class Model:
         or name columns; y defaults to the columns that training used.
         """
         write_report(self, path, X, y, sample_weight, tree)
+
+    def evaluate(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, groups: Any = None, normal: Any = None
+    ) -> Evaluation:
+        """All that `sapwood eval` gives: scores, the baseline, each class's figures and the confusion matrix.
+
+        `y`, `sample_weight` and `groups` have values or name columns; y defaults to the columns that training used.
+        Each of the `groups` is also scored apart. Any label but `normal` is an alarm; an isolation forest needs it.
+        """
+        return evaluate(self, X, y, sample_weight, groups, normal)
 
     def strip(self) -> "Model":
         """The model with only what a device needs. It has no names, and its classes are numbered from 0."""

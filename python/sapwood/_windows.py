@@ -57,9 +57,14 @@ class _Windowed(Summarised):
         A search chooses by `validation` if it is given, and boosting stops early by it.
         """
         given = Recordings(X, y, sample_weight, recording=recording, groups=groups, time=time)
-        if isinstance(X, Recordings):
-            given = replace(X, **{name: v for name, v in vars(given).items() if v is not None and name != "X"})
-        kind, budget = self._job()
+        self.model_ = self._train(*self._cut(given), validation)
+        return self
+
+    def _cut(self, given: Recordings) -> tuple[_core.Timeline, _core.Description, Array]:
+        """The recordings in the library's form, their names, and the classes."""
+        if isinstance(given.X, Recordings):
+            given = replace(given.X, **{name: v for name, v in vars(given).items() if v is not None and name != "X"})
+        self._job()  # so that wrong parameters do not wait for the data
         samples = Samples(for_training(given, self._task, self.channels))
         classes = self._add_targets(samples)
         samples.add_training_channels(self.channels)
@@ -71,7 +76,12 @@ class _Windowed(Summarised):
         timeline.columns.recording, timeline.columns.group = samples.recording_name, samples.group_name
         timeline.columns.ignored = samples.ignored
         description.recordings = timeline.columns
+        return timeline, description, classes
 
+    def _train(
+        self, timeline: _core.Timeline, description: _core.Description, classes: Array, validation: Recordings | None
+    ) -> Model:
+        kind, budget = self._job()
         fixed = dict(self.fixed or {})
         held_out = None
         if validation is not None:
@@ -90,14 +100,14 @@ class _Windowed(Summarised):
             file, notes = _core.fit_windows(timeline, description, budget, kind, settings, threads, held_out, report)
         for note in notes:
             warn(note)
-        self.model_ = Model(file, classes)
-        return self
+        return Model(file, classes)
 
     windows = of_model(Model.windows)
     save = of_model(Model.save)
     generate = of_model(Model.generate)
     verify = of_model(Model.verify)
     report = of_model(Model.report)
+    evaluate = of_model(Model.evaluate)
     to_dot = of_model(Model.to_dot)
 
     def _fitted(self) -> Model:

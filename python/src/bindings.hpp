@@ -21,6 +21,7 @@ void bind_history(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_prediction(nb::module_& module);
 void bind_training(nb::module_& module);
+void bind_evaluation(nb::module_& module);
 void bind_trees(nb::module_& module);
 void bind_windows(nb::module_& module);
 

@@ -43,5 +43,6 @@ NB_MODULE(_core, module) {
   bind_trees(module);
   bind_windows(module);
   bind_files(module);
+  bind_evaluation(module);
   bind_jobs(module);
 }

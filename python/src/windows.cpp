@@ -118,6 +118,7 @@ void bind_windows(nb::module_& module) {
   nb::class_<Timeline>(module, "Timeline")
       .def_ro("columns", &Timeline::columns)
       .def_ro("notes", &Timeline::notes)
+      .def_rw("trained_windows", &Timeline::trained_windows)
       .def("samples",
            [](const Timeline& self) -> nb::object {
              return array_of(self.samples, {self.columns.channels.size(), self.rows}).attr("T");

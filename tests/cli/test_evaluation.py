@@ -4,6 +4,7 @@ import io
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -137,7 +138,7 @@ def test_an_isolation_forest_is_scored_against_labels():
         [outlier[is_fault].mean(), outlier[~is_fault].mean()]
     )
     assert answer("eval m ok.csv --target state --normal ok")["auc"] is None
-    assert "nothing has the label 'OK'" in run("eval m new.csv --target state --normal OK").stderr
+    assert "nothing has the label 'fine'" in run("eval m new.csv --target state --normal fine").stderr
     assert "--normal" in run("eval m new.csv").stderr
 
 
@@ -183,7 +184,7 @@ def test_each_fold_is_scored_by_a_model_that_never_saw_it(table, group, options,
     assert [found["cv_mean"], found["cv_std"]] == pytest.approx([f(found["cv_scores"]) for f in (np.mean, np.std)])
     assert any("3 folds, not 5" in note for note in found["notes"])
     sapwood(f"train all.csv {options}{searched} -o without")
-    assert subprocess.run(["cmp", "with_cv", "without"], check=False).returncode == 0
+    assert Path("with_cv").read_bytes() == Path("without").read_bytes()
 
 
 def test_a_recording_is_never_parted():
@@ -227,4 +228,4 @@ def test_bad_requests_are_named_and_write_nothing(options, cause):
     result = run(f"train {options} -o m")
     assert result.returncode in (1, 2)
     assert cause in result.stderr
-    assert not os.path.exists("m")
+    assert not Path("m").exists()
