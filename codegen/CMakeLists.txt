@@ -5,7 +5,7 @@ target_link_libraries(sapwood_codegen PUBLIC sapwood::window)
 # A line "//: walk" starts the constant walk_text, and a blank line parts it from the next. Other lines that start
 # with // are remarks, and are left out. codegen/text/c_text.hpp explains the placeholders.
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded)
-target_include_directories(sapwood_codegen PRIVATE ${embedded})
+target_include_directories(sapwood_codegen PRIVATE ${embedded} ${PROJECT_SOURCE_DIR}/runtime/src)
 function(sapwood_embed_text header constants source)
   file(CONFIGURE OUTPUT ${embedded}/${header} @ONLY CONTENT
        "#pragma once\n#include <string_view>\nnamespace sapwood::codegen {\n@constants@\n}\n")

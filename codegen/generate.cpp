@@ -13,6 +13,7 @@
 #include "codegen/window/window.hpp"
 #include "host/core/error.hpp"
 #include "host/model/fingerprint.hpp"
+#include "host/window/smoothing.hpp"
 
 namespace sapwood {
 namespace codegen {
@@ -31,6 +32,7 @@ void check_options(const Model& model, const Description& description, const Gen
   if (header.find_first_of("\"\\\n\r") != std::string::npos || header.find("??") != std::string::npos) {
     throw Error("C cannot include a file named " + comment_text(header) + "; choose another name");
   }
+  check_smoothing(model, options.smoothing);
   const format::Window* window = format::window_in(model);
   if (window == nullptr) return check_input(model, description, options.input);
   if (!description.recordings || description.recordings->channels.size() != window->n_channels) {
@@ -69,8 +71,8 @@ Functions print_functions(const Job& job, const LayoutDescriptor& layout, const 
   const std::string answer = print_answer(job, values);
   std::string callers = answer;
   for (const PublicFunction& function : functions) callers += function.support + function.body;
-  Functions printed{"",
-                    print_prelude(job) + print_links(job, callers) + answer + code.definitions + print_full_sums(job)};
+  Functions printed{"", print_prelude(job) + print_wide_type(job) + print_links(job, callers) + answer +
+                            code.definitions + print_classify(job, code) + print_full_sums(job)};
   if (options.test_rows.rows != 0) functions.push_back(print_self_test(job, model, values, options.test_rows));
   const std::string storage = options.header_name.empty() ? "static inline " : "";
   for (const PublicFunction& function : functions) {
@@ -88,6 +90,7 @@ Origin origin_of(const Model& model, const Description& description, const Gener
   return {static_cast<const format::Preamble*>(model.bytes().data)->core_checksum,
           "--name " + options.name + " --layout " + name_of(layout) +
               (description.recordings ? "" : std::string(" --input ") + name_of(options.input)) +
+              (options.smoothing != 0 ? " --smooth " + std::to_string(options.smoothing) : "") +
               (options.test_rows.rows != 0 ? " --test-vectors" : ""),
           fingerprint_of(model, description), description.recordings ? description.recordings->rate : 0};
 }
@@ -120,7 +123,7 @@ GeneratedCode generate(const Model& model, const Description& description, const
   const Identifiers identifiers = identifiers_of(lowered, description, options.name);
   const Layout layout = choose_layout(model, description, lowered, options);
   const LayoutDescriptor& descriptor = descriptor_of(layout);
-  const Job job{lowered, identifiers, Printer(options.name), descriptor.saves_flash};
+  const Job job{lowered, identifiers, Printer(options.name), descriptor.saves_flash, options.smoothing};
   const std::vector<std::int32_t> values = predicted_values(model, description);
 
   const Origin origin = origin_of(model, description, options, layout);
@@ -129,7 +132,7 @@ GeneratedCode generate(const Model& model, const Description& description, const
   Functions printed = print_functions(job, descriptor, model, values, options);
   const Slot checksum("checksum", checksum_text(checksum_of(banner + declarations + printed.prototypes)));
 
-  GeneratedCode result{"", "", layout};
+  GeneratedCode result{"", "", layout, printed.names};
   if (!options.header_name.empty()) {
     const Slot interface("interface", checksum_text(checksum_of(declarations)));
     const Slot renamings("renamings", print_for_each_function(job, printed, renaming_text, interface));

@@ -25,6 +25,12 @@ struct GenerateOptions {
   Matrix test_rows{};
   /// If there is one, Layout::automatic is the fastest layout for it.
   std::optional<Cpu> cpu{};
+  /// If not 0, a window model gets NAME_smooth, which gives the commonest of so many labels.
+  std::uint32_t smoothing = 0;
+  /// Whether verify() measures NAME_predict_confidence together with NAME_predict. It changes no code.
+  bool measures_confidence = false;
+  /// Whether verify() finds the flash of every function, which takes a link each.
+  bool measures_each_function = false;
 };
 
 struct GeneratedCode {
@@ -33,6 +39,8 @@ struct GeneratedCode {
   std::string source;
   /// What Layout::automatic chose.
   Layout layout = Layout::if_else;
+  /// The names of the public functions.
+  std::vector<std::string> functions{};
 };
 
 /// Throws Error for options that cannot give the model's answers.

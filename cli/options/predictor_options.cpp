@@ -1,6 +1,7 @@
 #include "cli/options/predictor_options.hpp"
 
 #include "cli/options/values.hpp"
+#include "sapwood/window/smoother.hpp"
 
 namespace sapwood::cli {
 
@@ -12,6 +13,13 @@ void PredictorOptions::declare(Syntax& syntax) {
                 "Plain branches; the least flash; or SIMD, with merged stumps (auto, which goes by --cpu)",
                 [this](const std::string& text) { layout = layout_named(text); });
   syntax.option("--input", "TYPE", input_help, [this](const std::string& text) { input = input_named(text); });
+  declare_smoothing(syntax, smoothing);
+}
+
+void declare_smoothing(Syntax& syntax, std::uint32_t& length) {
+  syntax.option("--smooth", "N",
+                "For recordings: the commonest label of the last N windows, in firmware by NAME_smooth()",
+                count_into(length, 1, Smoother::max_length));
 }
 
 void BudgetOptions::declare(Syntax& syntax) {
@@ -36,6 +44,7 @@ void BudgetOptions::declare(Syntax& syntax) {
          [this](const std::string& text) { layout = layout_named(text); });
   detail("--max-instructions", "N", "The most that any prediction may take, on a microcontroller",
          [this](const std::string& text) { max_instructions = parse_count(text, 1); });
+  syntax.flag("--confidence", "Make the budget cover NAME_predict_confidence() too", confidence);
 }
 
 }  // namespace sapwood::cli

@@ -11,6 +11,9 @@ struct PredictorOptions : PredictorChoice {
   void declare(Syntax& syntax);
 };
 
+/// --smooth, which `predict` and `eval` take too.
+void declare_smoothing(Syntax& syntax, std::uint32_t& length);
+
 /// `flash_bytes` is 0 unless the user gave --flash.
 struct BudgetOptions : Budget {
   /// Whether the user gave any of the others.

@@ -75,7 +75,7 @@ std::optional<Task> TrainingOptions::settle() {
   if (!continued_.empty()) take_over(earlier.emplace(ModelFile::load(continued_)));
   check_window_options();
   settle_alarms();
-  if (!has_budget() && budget_.is_detailed) {
+  if (!has_budget() && (budget_.is_detailed || budget_.confidence)) {
     throw UsageError("--cpu, --input, --layout, --ram and --max-instructions go with --flash");
   }
   check_scoring_options();

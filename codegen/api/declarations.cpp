@@ -62,13 +62,18 @@ std::string overloads(const Job& job) {
   for (const OutputFunction& function : functions) {
     const Slot name("function", function.name);
     const Slot type("type", print(function.type));
-    if (!function.count.empty()) {
+    if (function.writes_percent) {
+      text += print(confidence_overload_text, {parameter, argument});
+    } else if (!function.count.empty()) {
       text += print(writing_overload_text, {name, type, parameter, argument, {"count", print(function.count)}});
     } else if (job.model.header.task == Task::classify) {
       text += print(label_overloads_text, {parameter, argument});
     } else {
       text += print(returning_overload_text, {name, type, parameter, argument});
     }
+  }
+  if (job.smoothing != 0) {
+    text += print(smooth_overload_text, {{"type", job.model.header.task == Task::classify ? "Label" : "int32_t"}});
   }
   if (windowed) return text;
   const std::string count = functions[0].count.empty() ? "" : "[" + functions[0].count + "]";

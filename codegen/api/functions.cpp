@@ -7,6 +7,12 @@
 namespace sapwood::codegen {
 namespace {
 
+std::string alarm_remark(const Job& job) {
+  if (!job.model.alarm) return "";
+  const std::string& normal = job.identifiers.classes.items[job.model.alarm->normal].in_c;
+  return " A threshold in the model decides between " + normal + " and the most probable of the others.";
+}
+
 PublicFunction predict_function(const Job& job, const LayoutCode& layout) {
   const Printer& print = job.print;
   const Slot n("n", job.model.n_sums());
@@ -24,8 +30,11 @@ PublicFunction predict_function(const Job& job, const LayoutCode& layout) {
   const std::string_view comment = job.model.header.link == Link::anomaly ? "-1 for an outlier, otherwise 1."
                                    : job.model.has_classes()              ? "The class: one of the @@_CLASS constants."
                                                                           : "The predicted value.";
-  return {print(comment), print("${type} @_predict(const @_input_t *x)", {type}),
-          print(layout.finds_class ? "return @_label(@_find_class(x));" : returning_text, {n, type})};
+  const std::string_view body = layout.finds_class  ? "return @_label(@_find_class(x));"
+                                : job.shares_walk() ? "@_sum_t sums[${n}];\nreturn @_label(@_classify(x, sums));"
+                                                    : returning_text;
+  return {print(comment) + alarm_remark(job), print("${type} @_predict(const @_input_t *x)", {type}),
+          print(body, {n, type})};
 }
 
 PublicFunction batch_function(const Job& job, const LayoutCode& layout) {
@@ -87,6 +96,11 @@ std::vector<PublicFunction> on_state(const Job& job, std::vector<PublicFunction>
         print("void @_reset(@_state_t *state)"), reset_body(job)},
        {print("Writes the @@_N_FEATURES features that the trees read."),
         print("void @_features(const @_state_t *state, @_input_t *x)"), print("@_window_features(state, x);")}});
+  if (job.smoothing == 0) return functions;
+  functions.push_back(
+      {print(
+           "Takes each window's label once. Returns the commonest of the last @@_SMOOTHING, and in a tie the newest."),
+       print("int32_t @_smooth(@_state_t *state, int32_t label)"), smooth_body(job), print_smoothing(job)});
   return functions;
 }
 
@@ -103,6 +117,7 @@ std::vector<PublicFunction> public_functions(const Job& job, const LayoutCode& l
                          print("void @_predict_proba(const @_input_t *x, float *p)"),
                          probabilities_body(job, model.calibration()),
                          print_calibration_scales(job, model.calibration())});
+    functions.push_back(confidence_function(job, model));
   }
   if (outputs.scores != 0) {
     functions.push_back(

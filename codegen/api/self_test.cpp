@@ -18,7 +18,11 @@ constexpr std::uint32_t most_readings = 2048;
 
 std::string checks(const Job& job) {
   std::string text;
-  for (const auto& [name, type, count, number, n_numbers] : output_functions(job.model.header)) {
+  for (const auto& [name, type, count, number, n_numbers, writes_percent] : output_functions(job.model.header)) {
+    if (writes_percent) {
+      text += job.print(confidence_check_text);
+      continue;
+    }
     const std::string word = number == Number::float64   ? "@_word_of_double"
                              : number == Number::float32 ? "@_word_of"
                                                          : "(uint32_t)";

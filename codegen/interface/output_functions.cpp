@@ -24,7 +24,8 @@ std::vector<OutputFunction> output_functions(const format::Header& header, unsig
       {"apply", "uint32_t", "@@_N_TREES", Number::uint32, outputs.columns},
       {"predict_proba", "float", "@@_N_CLASSES", Number::float32, outputs.probabilities},
       {"decision_function", "float", "@@_N_SCORES", Number::float32, outputs.scores},
-      {"anomaly_score", "float", "", Number::float32, outputs.anomaly_scores}};
+      {"anomaly_score", "float", "", Number::float32, outputs.anomaly_scores},
+      {"predict_confidence", "int32_t", "", Number::int32, outputs.probabilities != 0 ? 2U : 0U, true}};
   std::erase_if(functions, [](const OutputFunction& function) { return function.n_numbers == 0; });
   return functions;
 }
@@ -63,6 +64,7 @@ std::vector<std::string> expected_results(const Model& model, const std::vector<
     append(columns);
     append(probabilities);
     append(scores);
+    if (outputs.probabilities != 0) append(std::vector<std::int32_t>{labels[0], prediction.confidence()});
   }
   return results;
 }

@@ -21,6 +21,8 @@ struct OutputFunction {
   /// What those two stand for.
   Number number;
   std::uint32_t n_numbers;
+  /// Whether it returns a label and writes a uint8_t. As results, those count as two int32s.
+  bool writes_percent = false;
 
   [[nodiscard]] std::size_t number_bytes() const { return number == Number::float64 ? 8 : 4; }
 };

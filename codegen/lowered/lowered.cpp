@@ -2,6 +2,7 @@
 #include "codegen/lowered/lowered.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "codegen/text/c_text.hpp"
@@ -22,8 +23,17 @@ std::vector<std::uint64_t> Lowered::features_tested(bool categorical) const {
   return {features.begin(), features.end()};
 }
 
+bool Lowered::has_wide_confidence() const {
+  return has_plain_shares() ? std::max(greatest_sum, pair_total) > INT32_MAX : header.n_outputs >= least_wide_classes;
+}
+
+std::uint64_t Lowered::safe_lead() const {
+  return alarm && limit == 0 ? static_cast<std::uint64_t>(std::abs(alarm->threshold)) : 0;
+}
+
 unsigned Lowered::sum_bytes() const {
   if (has_float_sums()) return 4;
+  if (greatest_term > UINT32_MAX) return 8;
   const bool may_be_narrow = form != LeafForm::amount && header.link != Link::one_hot;
   return std::max(unsigned_bytes(greatest_sum), may_be_narrow ? 1U : 4U);
 }

@@ -38,10 +38,20 @@ struct Vote {
   auto operator<=>(const Vote&) const = default;  // NOLINT(modernize-use-nullptr): the implicit comparison with 0
 };
 
+/// The model's operating point. After narrow_sums(), the threshold is on the scale of the lowered sums.
+struct Alarm {
+  std::uint32_t normal;
+  std::int64_t threshold;
+};
+
+/// In a softmax's confidence each class counts for up to 2^24, so twice the total of so many does not fit 32 bits.
+inline constexpr std::uint32_t least_wide_classes = 128;
+
 struct Lowered {
   /// The model's own header, but that with a window it counts only the features that are left.
   format::Header header{};
   std::vector<double> offsets;
+  bool calibrated = false;
   /// The width of an embedding's one-hot output.
   std::uint32_t n_columns = 0;
   Element input = Element::float32;
@@ -73,6 +83,10 @@ struct Lowered {
   std::uint64_t pair_total = 0;
   /// Where one integer sum decides, class 1 (or an inlier) is a sum of at least this, which is not 0.
   std::uint64_t limit = 0;
+  /// Where one sum decides, `limit` has taken in its threshold.
+  std::optional<Alarm> alarm;
+  /// The most that is worked out from the sums: one plus the threshold, or the sum of a class that has none of its own.
+  std::uint64_t greatest_term = 0;
 
   [[nodiscard]] std::size_t n_sums() const { return start.size(); }
   [[nodiscard]] std::size_t n_splits() const;
@@ -81,7 +95,15 @@ struct Lowered {
   /// Whether NAME_predict gives a class, or an isolation forest's verdict.
   [[nodiscard]] bool has_classes() const { return outputs_of(header).labels != 0; }
   /// Whether the only tree's leaf is the class, so that a label needs no sums.
-  [[nodiscard]] bool is_one_label_tree() const { return form == LeafForm::label && trees.size() == 1; }
+  [[nodiscard]] bool is_one_label_tree() const { return form == LeafForm::label && trees.size() == 1 && !alarm; }
+  /// Whether a classifier's label needs the sums, as its confidence does.
+  [[nodiscard]] bool can_share_walk() const { return header.task == Task::classify && !is_one_label_tree(); }
+  /// Whether a classifier's probabilities are its shares of the votes, and not a softmax.
+  [[nodiscard]] bool has_plain_shares() const { return header.link == Link::share && !calibrated; }
+  /// Whether NAME_wide_t, in which a confidence is worked out, needs 64 bits.
+  [[nodiscard]] bool has_wide_confidence() const;
+  /// A class that leads all others by more than this is the label, whatever the operating point.
+  [[nodiscard]] std::uint64_t safe_lead() const;
   /// The features that categorical splits test, or numeric ones, in rising order.
   [[nodiscard]] std::vector<std::uint64_t> features_tested(bool categorical) const;
   /// The size of NAME_sum_t.

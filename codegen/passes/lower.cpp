@@ -112,6 +112,7 @@ void add_neutral_tree(Lowered& lowered) {
 Lowered read(const Model& model, Element input) {
   Lowered lowered;
   lowered.header = model.header();
+  lowered.calibrated = model.calibration() != nullptr;
   lowered.window = front_end_of(model);
   lowered.input = lowered.window ? Element::int16 : input;
   lowered.form = form_of(model.header());
@@ -120,6 +121,11 @@ Lowered read(const Model& model, Element input) {
     for (std::uint32_t k = 0; k < model.n_outputs(); ++k) {
       lowered.offsets.push_back(model.offset(k));
     }
+  }
+  if (const format::OperatingPoint* point = model.operating_point()) {
+    constexpr std::int64_t beyond_all_scores = std::int64_t{1} << 61;
+    lowered.alarm =
+        Alarm{point->normal, std::clamp(std::int64_t{point->threshold}, -beyond_all_scores, beyond_all_scores)};
   }
   TreeReader reader(lowered);
   for (const AnnotatedTree& tree : annotated_trees(model)) reader.read(EditableTree(tree));

@@ -27,7 +27,10 @@ std::string Accumulator::add(const TreeTerms& tree) const {
 
 std::string Accumulator::add_for_class(const TreeTerms& tree, bool decisive) const {
   const auto print = [&](std::string_view text) {
-    return job_.print(text, {{"leaf", tree.leaf}, {"weight", tree.weight}, {"all", unsigned_literal(exit_.majority)}});
+    return job_.print(text, {{"leaf", tree.leaf},
+                             {"weight", tree.weight},
+                             {"all", unsigned_literal(exit_.majority)},
+                             {"may_stop", job_.shares_walk() ? " && may_stop" : ""}});
   };
   if (job_.model.is_one_label_tree()) return print("return ${leaf};\n");
   if (exit_.leader_bits != 0) {
@@ -38,8 +41,10 @@ std::string Accumulator::add_for_class(const TreeTerms& tree, bool decisive) con
 }
 
 std::string Accumulator::check(const std::string& checkpoint, const std::string& condition) const {
-  return job_.print("if (${condition}@_is_decided(sums, ${checkpoint})) {\n  return @_best(sums);\n}\n",
-                    {{"condition", condition.empty() ? "" : condition + " && "}, {"checkpoint", checkpoint}});
+  return job_.print("if (${condition}${may_stop}@_is_decided(sums, ${checkpoint})) {\n  return @_best(sums);\n}\n",
+                    {{"condition", condition.empty() ? "" : condition + " && "},
+                     {"may_stop", job_.shares_walk() ? "may_stop && " : ""},
+                     {"checkpoint", checkpoint}});
 }
 
 std::string Accumulator::support() const {
@@ -67,15 +72,21 @@ std::string Accumulator::find_class(const std::string& prologue, const std::stri
     locals += "uint32_t leader = 0;\n";
     best = "(0 - leader) & " + hex_literal((1U << exit_.leader_bits) - 1);
   }
-  return job_.print(
-      find_class_text,
-      {{"n", job_.model.n_sums()}, {"locals", locals}, {"prologue", prologue}, {"adds", adds}, {"best", best}});
+  const Slot n("n", job_.model.n_sums());
+  const auto print = [&](std::string_view text) {
+    return job_.print(text, {n, {"locals", locals}, {"prologue", prologue}, {"adds", adds}, {"best", best}});
+  };
+  if (!job_.shares_walk()) return print(find_class_text);
+  return print(has_one_sum() ? shared_one_sum_walk_text : shared_walk_text) +
+         job_.print(shared_walk_callers_text, {n, {"start", has_one_sum() ? "" : job_.print("@_start_sums(sums);")}});
 }
 
 LayoutCode Accumulator::functions(const std::string& prologue, const std::string& adds,
                                   const std::string& adds_for_class) const {
   std::string text = support();
-  text += job_.print(has_one_sum() ? one_sum_trees_text : sum_trees_text, {{"prologue", prologue}, {"adds", adds}});
+  if (!finds_class() || !job_.shares_walk()) {
+    text += job_.print(has_one_sum() ? one_sum_trees_text : sum_trees_text, {{"prologue", prologue}, {"adds", adds}});
+  }
   if (finds_class()) text += find_class(prologue, adds_for_class);
   return {text, finds_class()};
 }

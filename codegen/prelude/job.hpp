@@ -14,6 +14,11 @@ struct Job {
   Printer print;
   /// As the layout's descriptor says.
   bool saves_flash;
+  /// As in GenerateOptions.
+  std::uint32_t smoothing;
+
+  /// Whether NAME_predict and NAME_predict_confidence call one copy of the code that walks the trees.
+  [[nodiscard]] bool shares_walk() const { return saves_flash && model.can_share_walk(); }
 };
 
 /// Before a layout's code come these, where @ is the predictor's name (prelude.c.in):
@@ -34,6 +39,7 @@ struct LayoutCode {
   /// Defines `void @_sum_trees(const @_input_t *x, @_sum_t *sums)`, which starts the sums and adds all the trees.
   std::string definitions;
   /// Whether they also define `uint32_t @_find_class(const @_input_t *x)`, a quicker way to @_best of those sums.
+  /// If the job shares_walk(), they then define `uint32_t @_classify(x, sums)` too: @_sum_trees and @_best in one.
   bool finds_class = false;
   /// Whether they define `size_t @_predict_blocks(rows, n_rows, out)`, which does the first rows of @_predict_batch,
   /// and returns how many.

@@ -51,7 +51,30 @@ std::string print_sets(const Job& job) {
                    {{"table", job.print.byte_array("@_sets", table)}, {"bytes", bytes}, {"bits", 8 * bytes}});
 }
 
+std::string print_alarm(const Job& job, const Alarm& alarm) {
+  const Slot first("first", alarm.normal == 0 ? 1 : 0);
+  const Slot is_other("is_other", alarm.normal == 0 ? "" : "k != " + std::to_string(alarm.normal) + " && ");
+  const std::string lead = " + " + unsigned_literal(job.model.safe_lead());
+  return job.print(alarm_text,
+                   {{"normal", alarm.normal},
+                    first,
+                    {"search", job.model.n_sums() > 2 ? job.print(other_search_text, {first, is_other}) : ""},
+                    {"wide", unsigned_type(std::max(job.model.sum_bytes(), 4U))},
+                    {"ahead", alarm.threshold < 0 ? lead : ""},
+                    {"behind", alarm.threshold > 0 ? lead : ""}});
+}
+
+std::string print_best(const Job& job) {
+  const Lowered& model = job.model;
+  if (model.limit != 0) return job.print(limit_text, {{"limit", unsigned_literal(model.limit)}});
+  return model.alarm ? print_alarm(job, *model.alarm) : print_largest(job, "best");
+}
+
 }  // namespace
+
+std::string print_largest(const Job& job, const std::string& function) {
+  return job.print(largest_text, {{"function", function}});
+}
 
 std::size_t set_bytes(const Lowered& model) {
   CategorySet all;
@@ -74,10 +97,7 @@ std::string print_prelude(const Job& job) {
       job.print(macros_text, {{"tables", job.print(table_macros_text)},
                               {"sum", model.has_float_sums() ? "float" : unsigned_type(model.sum_bytes())}});
   text += print_start(job) + print_float_arithmetic(job) + print_leaf_table(job) + print_sets(job);
-  if (model.has_classes()) {
-    text += job.print(model.limit != 0 ? limit_text : largest_text, {{"limit", unsigned_literal(model.limit)}});
-  }
-  return text;
+  return model.has_classes() ? text + print_best(job) : text;
 }
 
 std::string print_epilogue(const Job& job) {

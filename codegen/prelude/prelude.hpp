@@ -23,4 +23,7 @@ enum class Start {
 };
 Start start_of(const Lowered& model, bool saves_flash);
 
+/// Defines `uint32_t @_FUNCTION(sums)`, which gives the first class with the largest sum.
+std::string print_largest(const Job& job, const std::string& function);
+
 }  // namespace sapwood::codegen

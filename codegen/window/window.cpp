@@ -8,6 +8,7 @@
 #include "codegen/window/features.h.hpp"
 #include "codegen/window/samples.h.hpp"
 #include "codegen/window/signals.h.hpp"
+#include "codegen/window/smoothing.h.hpp"
 #include "codegen/window/window.c.hpp"
 #include "codegen/window/window_plan.hpp"
 
@@ -49,12 +50,16 @@ std::string scaled_reading(const Job& job, std::uint32_t channel) {
 std::string print_window_declarations(const Job& job) {
   const FrontEnd& front_end = *job.model.window;
   const WindowPlan plan(front_end);
-  return job.print(window_declarations_text, {{"channels", front_end.scales.size()},
-                                              {"length", front_end.length},
-                                              {"hop", front_end.hop},
-                                              {"spare", plan.capacity - front_end.length},
-                                              {"type", input_type(front_end.sample_type)},
-                                              {"rings", plan.channels.size()}});
+  return job.print(
+      window_declarations_text,
+      {{"channels", front_end.scales.size()},
+       {"length", front_end.length},
+       {"hop", front_end.hop},
+       {"spare", plan.capacity - front_end.length},
+       {"type", input_type(front_end.sample_type)},
+       {"rings", plan.channels.size()},
+       {"smoothing", job.smoothing == 0 ? "" : job.print(smoothing_macro_text, {{"length", job.smoothing}})},
+       {"labels", job.smoothing == 0 ? "" : job.print(label_members_text)}});
 }
 
 std::string push_body(const Job& job) {
@@ -69,7 +74,15 @@ std::string push_body(const Job& job) {
   return job.print(push_text, {{"stores", stores}, {"refilled", (front_end.length - front_end.hop) & UINT16_MAX}});
 }
 
-std::string reset_body(const Job& job) { return job.print(reset_text); }
+std::string reset_body(const Job& job) {
+  return job.print(reset_text) + (job.smoothing == 0 ? "" : "state->n_labels = 0;\n");
+}
+
+std::string smooth_body(const Job& job) {
+  return job.print("return @_window_commonest(state->labels, &state->n_labels, @@_SMOOTHING, label);");
+}
+
+std::string print_smoothing(const Job& job) { return called_definitions(job.print(smoothing_text), smooth_body(job)); }
 
 std::string print_on_row(const Job& job, const std::string& signature, const std::string& body) {
   return job.print(on_row_text, {{"signature", signature}, {"body", body}});

@@ -12,6 +12,9 @@ std::string print_window_declarations(const Job& job);
 /// The bodies of NAME_push and NAME_reset.
 std::string push_body(const Job& job);
 std::string reset_body(const Job& job);
+/// The body of NAME_smooth, and the function that it calls.
+std::string smooth_body(const Job& job);
+std::string print_smoothing(const Job& job);
 /// A private function that takes the row `x`, and the body of one that takes the state and ends with such a `call`.
 std::string print_on_row(const Job& job, const std::string& signature, const std::string& body);
 std::string body_on_state(const Job& job, const std::string& call);

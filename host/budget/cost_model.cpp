@@ -5,17 +5,20 @@
 #include "codegen/generate.hpp"
 #include "codegen/layouts/choice/choice.hpp"
 #include "codegen/layouts/table/table_cost.hpp"
+#include "host/core/error.hpp"
 #include "host/target/verify.hpp"
 
 namespace sapwood::budget {
 
 CostModel::CostModel(const Budget& budget, const Description& description)
-    : budget_(budget), description_(description) {}
+    : budget_(budget), description_(description) {
+  if (budget.confidence && description.classes.empty()) throw Error("only a classifier has a confidence to budget for");
+}
 
 double CostModel::if_else_split_bytes() const { return codegen::if_else_split_bytes(budget_.cpu, budget_.input); }
 
 Size CostModel::estimate(const ModelBytes& model) const {
-  const TableCost cost = table_cost(open_model(model), description_, budget_.input, budget_.cpu);
+  const TableCost cost = table_cost(open_model(model), description_, budget_.input, budget_.cpu, budget_.confidence);
   if (budget_.layout == Layout::table)
     return {cost.flash_bytes, cost.instructions.value_or(0), cost.n_splits, cost.window};
   const double bytes = static_cast<double>(cost.flash_bytes - cost.window.flash_bytes - cost.data_bytes) / 2 +
@@ -26,10 +29,16 @@ Size CostModel::estimate(const ModelBytes& model) const {
 Size CostModel::confirm(const ModelBytes& model) const {
   Size size = estimate(model);
   if (budget_.layout == Layout::table) return size;
-  const GenerateOptions options{"model", budget_.layout, budget_.input, CompiledCode::header_name};
+  GenerateOptions options{"model", budget_.layout, budget_.input, CompiledCode::header_name};
+  options.measures_confidence = budget_.confidence;
   const GeneratedCode code = generate(open_model(model), description_, options);
   const CompiledCode compiled(budget_.cpu, code.header, code.source);
-  size.flash_bytes = compiled.footprint_of(budgeted_functions(open_model(model), options.name)).flash_bytes;
+  size.flash_bytes = compiled.footprint_of(budgeted_functions(open_model(model), options)).flash_bytes;
+  if (budget_.confidence && open_model(model).calibration() == nullptr) {
+    // The calibration that the model is yet to get.
+    const auto& prices = budget_.cpu.table_prices;
+    size.flash_bytes += prices.at("class_percent").bytes + prices.at("array").bytes + 2 * description_.classes.size();
+  }
   // A window's own figure is a bound, and may be more than the whole.
   size.flash_bytes = std::max(size.flash_bytes, size.window.flash_bytes + 1);
   return size;

@@ -23,6 +23,8 @@ struct Budget {
   std::uint64_t max_instructions = 0;
   /// For a window model, the most that its state and its stack may take: verify's `ram_bytes`. 0 is no limit.
   std::size_t ram_bytes = 0;
+  /// Whether these limits cover a classifier's NAME_predict_confidence too.
+  bool confidence = false;
 };
 
 /// A model that the search scored. With folds, its figures are means.

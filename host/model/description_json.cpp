@@ -46,6 +46,7 @@ Json write_budget(const BudgetRecord& record) {
                {"validation", record.validation},
                {"chosen", record.chosen}};
   if (record.budget.ram_bytes != 0) json["max_ram_bytes"] = record.budget.ram_bytes;
+  if (record.budget.confidence) json["confidence"] = true;
   if (record.ram_bytes != 0) json["ram_bytes"] = record.ram_bytes;
   if (record.baseline) json["baseline"] = *record.baseline;
   if (!record.baseline_class.empty()) json["baseline_class"] = record.baseline_class;
@@ -86,6 +87,7 @@ BudgetRecord read_budget(const Json& json) {
                    read_count(json.at("max_instructions"), UINT64_MAX)};
   record.flash_bytes = read_count(json.at("flash_bytes"), SIZE_MAX);
   record.instructions = read_count(json.at("instructions"), UINT64_MAX);
+  record.budget.confidence = json.value("confidence", false);
   if (json.contains("max_ram_bytes")) record.budget.ram_bytes = read_count(json.at("max_ram_bytes"), SIZE_MAX);
   if (json.contains("ram_bytes")) record.ram_bytes = read_count(json.at("ram_bytes"), SIZE_MAX);
   record.metric = json.at("metric").get<std::string>();

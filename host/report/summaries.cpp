@@ -182,14 +182,23 @@ Summary verification_summary(const ModelFile& file, const Verification& result, 
   text += line("compared", list_text(result.functions));
   text += line(row + "s", std::to_string(result.rows));
   text += line("mismatches", std::to_string(result.mismatches));
-  text += line("flash", size_text(result.flash_bytes));
+  text += line("flash", size_text(result.flash_bytes) + ", for " + list_text(result.measured));
+  Json function_flash = Json::object();
+  for (const auto& [function, bytes] : result.function_flash) {
+    const bool is_first = function_flash.empty();
+    text += line(is_first ? "by function" : "",
+                 fmt::format("{} {} {}", function, is_first ? "takes" : "adds", size_text(bytes)));
+    function_flash[function] = bytes;
+  }
   Json json = {{"cpu", name_of(cpu)},
                {"machine", result.machine},
                {"layout", name_of(result.layout)},
                {"functions", result.functions},
                {"rows", result.rows},
                {"mismatches", result.mismatches},
-               {"flash_bytes", result.flash_bytes}};
+               {"flash_bytes", result.flash_bytes},
+               {"measured", result.measured},
+               {"function_flash_bytes", function_flash}};
   if (const auto& cost = result.cost) {
     text += line("ram", size_text(result.ram_bytes));
     text += line("stack", size_text(cost->stack_bytes));

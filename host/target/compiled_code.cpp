@@ -71,6 +71,16 @@ std::string statement_of(const Call& call) {
   require_identifier(call.function);
   if (call.form == Call::Form::fills) return call.function + "(row, result);";
   if (call.form == Call::Form::batch) return call.function + "(row, n_rows, result);";
+  if (call.form == Call::Form::percent) {
+    return fmt::format(R"(uint8_t percent = UINT8_MAX;
+    ((int32_t*)result)[0] = {}(row, &percent);
+    ((int32_t*)result)[1] = percent;)",
+                       call.function);
+  }
+  if (call.form == Call::Form::smooths) {
+    require_identifier(call.source);
+    return fmt::format("*(int32_t*)result = {}(&harness_state, {}(row));", call.function, call.source);
+  }
   return fmt::format(R"(_Static_assert(sizeof {0}(row) == {1}, "{0} must return {1} bytes");
     *(__typeof__({0}(row))*)result = {0}(row);)",
                      call.function, call.result_bytes);

@@ -50,6 +50,8 @@ struct Call {
     returns,  // result = function(row)
     fills,    // function(row, results)
     batch,    // function(rows, n_rows, results)
+    percent,  // label = function(row, &percent), whose results are two int32s
+    smooths,  // result = function(state, the result of `source` for the state)
   };
 
   /// The header declares it.
@@ -57,6 +59,7 @@ struct Call {
   Form form = Form::returns;
   /// The size of one row's results.
   std::size_t result_bytes = 4;
+  std::string source{};
 };
 
 /// Samples for a predictor that takes windows. Its functions are called on its state, for each window.

@@ -35,6 +35,9 @@ GenerateOptions PredictorChoice::resolve(const ModelFile& file, const std::strin
   options.layout = layout == Layout::automatic && record ? record->budget.layout : layout;
   options.input = input.value_or(record ? record->budget.input : Element::float32);
   options.cpu = cpu;
+  options.smoothing = smoothing;
+  options.measures_confidence = record && record->budget.confidence;
+  options.measures_each_function = true;
   return options;
 }
 

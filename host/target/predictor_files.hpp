@@ -15,6 +15,7 @@ struct PredictorChoice {
   Layout layout = Layout::automatic;
   std::optional<Element> input{};
   std::optional<Cpu> cpu{};
+  std::uint32_t smoothing = 0;
 
   /// The default name is made from `stem`.
   [[nodiscard]] GenerateOptions resolve(const ModelFile& file, const std::string& stem = "model") const;

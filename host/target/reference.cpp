@@ -38,8 +38,10 @@ std::vector<Reference> references(const Model& model, const Description& descrip
   std::vector<std::string> results = codegen::expected_results(model, class_values(description), features, double_bits);
   std::vector<Reference> all;
   for (const codegen::OutputFunction& function : codegen::output_functions(model.header(), double_bits)) {
-    const Call call{name + "_" + function.name, function.count.empty() ? Call::Form::returns : Call::Form::fills,
-                    function.n_numbers * function.number_bytes()};
+    const Call::Form form = function.writes_percent  ? Call::Form::percent
+                            : function.count.empty() ? Call::Form::returns
+                                                     : Call::Form::fills;
+    const Call call{name + "_" + function.name, form, function.n_numbers * function.number_bytes()};
     all.push_back({call, function.number, std::move(results[all.size()])});
   }
   if (description.recordings) return all;

@@ -3,11 +3,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "codegen/passes/passes.hpp"
 #include "host/core/error.hpp"
 #include "host/target/input_rows.hpp"
 #include "host/target/reference.hpp"
 #include "host/window/scaled_samples.hpp"
+#include "host/window/smoothing.hpp"
 
 namespace sapwood {
 namespace {
@@ -18,10 +22,26 @@ GeneratedCode source_of(const Model& model, const Description& description, Gene
   return generate(model, description, options);
 }
 
+std::vector<FunctionFlash> flash_of_each(const CompiledCode& code, const GeneratedCode& generated,
+                                         const Verification& verification) {
+  const std::string& predict = verification.measured[0];
+  const std::size_t alone =
+      verification.measured.size() == 1 ? verification.flash_bytes : code.footprint_of({predict}).flash_bytes;
+  std::vector<FunctionFlash> each = {{predict, alone}};
+  for (const std::string& function : generated.functions) {
+    if (function != predict) each.push_back({function, code.footprint_of({predict, function}).flash_bytes - alone});
+  }
+  return each;
+}
+
 /// `run` makes the calls that it is given.
 template <class Run>
-Verification compile_and_compare(const Model& model, const GeneratedCode& generated, const std::string& name,
-                                 const Cpu& cpu, const std::vector<Reference>& expected, const Run& run) {
+Verification compile_and_compare(const Model& model, const GeneratedCode& generated, const GenerateOptions& options,
+                                 const Cpu& cpu, std::vector<Reference> expected, const Run& run) {
+  if (options.measures_confidence) {
+    // A run measures its first call.
+    std::ranges::stable_sort(expected, {}, [](const Reference& each) { return each.call.form != Call::Form::percent; });
+  }
   std::vector<Call> calls;
   calls.reserve(expected.size());
   for (const Reference& reference : expected) calls.push_back(reference.call);
@@ -31,8 +51,12 @@ Verification compile_and_compare(const Model& model, const GeneratedCode& genera
   Verification verification =
       compare(expected, execution.results, format::window_in(model) != nullptr ? "window" : "data row");
   verification.layout = generated.layout;
-  const Footprint footprint = code.footprint_of(budgeted_functions(model, name));
+  verification.measured = budgeted_functions(model, options);
+  const Footprint footprint = code.footprint_of(verification.measured);
   verification.flash_bytes = footprint.flash_bytes;
+  if (options.measures_each_function && cpu.toolchain.makes_elf) {
+    verification.function_flash = flash_of_each(code, generated, verification);
+  }
   if (execution.cost) {
     verification.ram_bytes = footprint.ram_bytes + execution.cost->state_bytes + execution.cost->stack_bytes;
   }
@@ -80,6 +104,16 @@ Reference features_reference(const Model& model, const Recordings& recordings, c
   return reference;
 }
 
+/// `predict` has the label of each window.
+Reference smoothed_reference(const Reference& predict, const Windows& windows, const GenerateOptions& options) {
+  std::vector<std::int32_t> labels(windows.count());
+  std::memcpy(labels.data(), predict.results.data(), predict.results.size());
+  smooth_labels(labels, windows.places, options.smoothing);
+  return {{options.name + "_smooth", Call::Form::smooths, sizeof(std::int32_t), predict.call.function},
+          codegen::Number::int32,
+          {reinterpret_cast<const char*>(labels.data()), predict.results.size()}};
+}
+
 }  // namespace
 
 Verification verify(const Model& model, const Description& description, const GenerateOptions& options, const Cpu& cpu,
@@ -89,7 +123,7 @@ Verification verify(const Model& model, const Description& description, const Ge
   if (features.rows == 0) throw Error("there are no data rows to verify the predictor on");
   const GeneratedCode generated = source_of(model, description, options);
   const InputRows rows = input_rows(model, description, options.input, features);
-  return compile_and_compare(model, generated, options.name, cpu,
+  return compile_and_compare(model, generated, options, cpu,
                              references(model, description, options.name, features, cpu.double_bits),
                              [&](const CompiledCode& code, const std::vector<Call>& calls) {
                                return code.run(calls, {rows.bytes.data(), rows.bytes.size()}, rows.row_bytes);
@@ -109,16 +143,22 @@ Verification verify(const Model& model, const Description& description, const Ge
   std::vector<Reference> expected =
       references(model, description, options.name, windows.dataset().features, cpu.double_bits);
   expected.push_back(features_reference(model, unlabelled, options.name));
-  return compile_and_compare(model, generated, options.name, cpu, expected,
+  if (options.smoothing != 0) expected.push_back(smoothed_reference(expected[0], windows, options));
+  return compile_and_compare(model, generated, options, cpu, std::move(expected),
                              [&](const CompiledCode& code, const std::vector<Call>& calls) {
                                return code.run(calls, stream_of(unlabelled, front_end, options.name));
                              });
 }
 
-std::vector<std::string> budgeted_functions(const Model& model, const std::string& name) {
-  const std::string predict = name + "_" + codegen::output_functions(model.header())[0].name;
-  if (format::window_in(model) == nullptr) return {predict};
-  return {predict, name + "_push", name + "_reset"};
+std::vector<std::string> budgeted_functions(const Model& model, const GenerateOptions& options) {
+  const std::string& name = options.name;
+  std::vector<std::string> functions = {name + "_" + codegen::output_functions(model.header())[0].name};
+  if (options.measures_confidence && model.header().task == Task::classify) {
+    functions.push_back(name + "_predict_confidence");
+  }
+  if (format::window_in(model) != nullptr) functions.insert(functions.end(), {name + "_push", name + "_reset"});
+  if (options.smoothing != 0) functions.push_back(name + "_smooth");
+  return functions;
 }
 
 }  // namespace sapwood

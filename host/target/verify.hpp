@@ -7,6 +7,11 @@
 
 namespace sapwood {
 
+struct FunctionFlash {
+  std::string function;
+  std::size_t bytes = 0;
+};
+
 struct Verification {
   std::size_t rows = 0;
   /// The rows on which any function differs from the runtime.
@@ -17,9 +22,15 @@ struct Verification {
   std::vector<std::string> functions;
   Layout layout = Layout::if_else;
   /// NAME_predict linked alone (NAME_apply for an embedding), with its tables and library routines.
-  /// For a window model, with NAME_push and NAME_reset.
+  /// For a window model, with NAME_push and NAME_reset; and with what else the options ask for.
   std::size_t flash_bytes = 0;
-  /// The static data and the stack of that same function. Only on microcontrollers, like its cost.
+  /// The functions that this counts.
+  std::vector<std::string> measured;
+  /// Of every generated function. First comes NAME_predict alone, and then what each of the others adds to it.
+  /// Empty unless the options ask for it, and where functions cannot be linked alone.
+  std::vector<FunctionFlash> function_flash;
+  /// The static data and the stack of NAME_predict, or of NAME_predict_confidence if that is measured. Only on
+  /// microcontrollers, like its cost.
   /// A window model adds its state to the one, and a hop of pushes to the other.
   std::size_t ram_bytes = 0;
   std::optional<Cost> cost;
@@ -36,6 +47,6 @@ Verification verify(const Model& model, const Description& description, const Ge
                     const Recordings& recordings);
 
 /// The functions whose flash a budget covers. The first is the one that predicts.
-std::vector<std::string> budgeted_functions(const Model& model, const std::string& name);
+std::vector<std::string> budgeted_functions(const Model& model, const GenerateOptions& options);
 
 }  // namespace sapwood

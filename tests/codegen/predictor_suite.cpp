@@ -27,6 +27,8 @@ static void *take(size_t bytes) {
 #define RETURNS(function) for (size_t i = 0; i < n; ++i) put((double)function(x + i * width));
 #define WRITES(function, type, count) for (size_t i = 0; i < n; ++i) { \
   type y[count]; function(x + i * width, y); for (size_t k = 0; k < count; ++k) put((double)y[k]); }
+#define CONFIDENCE(function) for (size_t i = 0; i < n; ++i) { \
+  uint8_t percent; put(function(x + i * width, &percent)); put(percent); }
 #define BATCH(function, type, count) { type *y = (type *)malloc(n * count * sizeof(type)); \
   function(x, n, y); for (size_t k = 0; k < n * count; ++k) put((double)y[k]); free(y); }
 )";
@@ -66,6 +68,7 @@ std::string statements(const Model& model, const std::string& name) {
   if (header.task == Task::classify) text += " WRITES({0}_predict_proba, float, {3})";
   if (n_scores(header) != 0) text += " WRITES({0}_decision_function, float, {4})";
   if (header.link == Link::anomaly) text += " RETURNS({0}_anomaly_score)";
+  if (header.task == Task::classify) text += " CONFIDENCE({0}_predict_confidence)";
   return fmt::format(fmt::runtime(text), name, type, width_of(model), model.n_outputs(), n_scores(header));
 }
 
@@ -77,6 +80,7 @@ std::vector<double> runtime_answers(const Model& model, const Description& descr
   Predictor predictor;
   REQUIRE(predictor.start(model, {scratch.data(), 8 * scratch.size()}).ok());
   std::vector<double> predictions;
+  std::vector<double> confidences;
   std::vector<float> probabilities(header.task == Task::classify ? rows.rows * header.n_outputs : 0);
   std::vector<float> scores(rows.rows * (header.link == Link::anomaly ? 1 : n_scores(header)));
   std::vector<std::uint32_t> columns(header.link == Link::one_hot ? model.n_trees() : 0);
@@ -84,6 +88,7 @@ std::vector<double> runtime_answers(const Model& model, const Description& descr
     const Prediction& prediction = predictor.run(MatrixRow{&rows, row});
     if (header.task == Task::classify) {
       predictions.push_back(labels[prediction.label()]);
+      confidences.insert(confidences.end(), {predictions.back(), static_cast<double>(prediction.confidence())});
       prediction.probabilities(&probabilities[std::size_t{row} * header.n_outputs]);
       if (!scores.empty()) prediction.scores(&scores[std::size_t{row} * n_scores(header)]);
     } else if (header.task == Task::regress) {
@@ -100,6 +105,7 @@ std::vector<double> runtime_answers(const Model& model, const Description& descr
   all.insert(all.end(), predictions.begin(), predictions.end());
   all.insert(all.end(), probabilities.begin(), probabilities.end());
   all.insert(all.end(), scores.begin(), scores.end());
+  all.insert(all.end(), confidences.begin(), confidences.end());
   return all;
 }
 

@@ -36,6 +36,7 @@ inline ModelRecipe varied_recipe(std::uint32_t seed, std::uint32_t deepest) {
   recipe.extreme_thresholds = dice.percent(50);
   recipe.compensated_sums = dice.percent(50);
   recipe.calibrated = dice.percent(30);
+  recipe.alarms = dice.percent(30);
   return recipe;
 }
 

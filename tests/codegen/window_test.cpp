@@ -116,6 +116,26 @@ TEST_CASE("a window regressor with an offset runs on small chips, within its bou
   }
 }
 
+TEST_CASE("a window's confidence keeps within its bounds, and smoothed labels equal the runtime's") {
+  std::uint32_t seed = 0;
+  for (const char* name : {"avr", "cortex-m0", "cortex-m4"}) {
+    const Cpu cpu = cpu_named(name);
+    const WindowCase sample(seed++, 20, 6, Link::softmax);
+    const Model& model = sample.file.model();
+    const TableCost bound = table_cost(model, sample.file.description(), Element::int16, cpu, true);
+    GenerateOptions options{"model", Layout::table};
+    options.measures_confidence = options.measures_each_function = true;
+    options.smoothing = seed == 2 ? 0 : 3;
+    const Verification real = verify(model, sample.file.description(), options, cpu, sample.recordings);
+    CHECK(real.first_mismatch == "");
+    CHECK((real.functions.back() == "model_smooth") == (options.smoothing != 0));
+    const std::size_t smoothing_bytes = options.smoothing != 0 ? real.function_flash.back().bytes : 0;
+    CHECK(real.flash_bytes - smoothing_bytes <= bound.flash_bytes);
+    CHECK(real.cost->instructions_max <= bound.instructions.value());
+    CHECK(real.ram_bytes <= bound.window.ram_bytes + sizeof(std::int32_t) * options.smoothing);
+  }
+}
+
 TEST_CASE("the longest window overflows nowhere, in any layout") {
   const Cpu checked =
       with_compiler(cpu_named("host"), "", "-O1 -fsanitize=undefined -fsanitize-undefined-trap-on-error");

@@ -53,9 +53,11 @@ void predict_one(const Model& model, const Row& features, std::uint32_t stages, 
     out.labels[row] = static_cast<std::int32_t>(prediction.label());
     prediction.probabilities(&out.probabilities[row * outputs]);
     const auto probabilities = std::span(out.probabilities).subspan(row * outputs, outputs);
-    expect(model.calibration() == nullptr ||
+    expect(model.calibration() == nullptr || model.operating_point() != nullptr ||
                std::ranges::max_element(probabilities) - probabilities.begin() == out.labels[row],
            "a calibrated model's label is its most probable class");
+    expect(std::abs(100 * probabilities[prediction.label()] - static_cast<float>(prediction.confidence())) <= 1,
+           "the confidence is the label's probability");
     prediction.scores(out.scores.data() + row * n_scores(model.header()));
   } else if (model.header().task == Task::regress) {
     for (std::uint32_t k = 0; k < outputs; ++k) out.values[row * outputs + k] = prediction.value(k);

@@ -78,6 +78,7 @@ void start_afresh(Input& input, Dice& dice) {
   ModelRecipe recipe = varied_recipe(dice.below(UINT32_MAX), 5);
   recipe.compensated_sums = dice.percent(30);
   recipe.calibrated = dice.percent(30);
+  recipe.alarms = dice.percent(30);
   const OwnedModel model = random_model(recipe);
   if (dice.percent(25)) return start_with_window(input, *model, dice);
   Description description = default_description(model->n_features(), model->header().task, model->n_outputs());
@@ -111,13 +112,18 @@ void change_words(const Input& input, Dice& dice) {
   if (dice.percent(20)) std::replace(core, core + count, old, std::uint32_t{word});
 }
 
-/// Adds a required section: mostly a calibration of about the right size, and otherwise one from a later release.
+/// Adds a required section: mostly a calibration of about the right size; or an operating point, or a later release's.
 void add_required_section(Input& input, const Model& model, Dice& dice) {
   std::vector<std::uint16_t> payload(model.n_outputs() + (dice.percent(90) ? 2 : dice.below(4)));
   for (std::uint16_t& number : payload) number = static_cast<std::uint16_t>(dice.below(dice.percent(50) ? 50 : 65536));
   ModelWriter writer;
   if (!writer.reopen({input.data, input.room}).ok()) return;
-  const std::uint32_t tag = dice.percent(90) ? format::calibration_section : format::tag("NEXT");
+  std::uint32_t tag = dice.percent(90) ? format::calibration_section : format::tag("NEXT");
+  if (dice.percent(30)) {
+    tag = format::operating_point_section;
+    payload.resize(sizeof(format::OperatingPoint) / 2 - 2);
+    payload.insert(payload.end(), {static_cast<std::uint16_t>(dice.below(model.n_outputs() + 1)), 0});
+  }
   (void)writer.add_required_section(tag, {payload.data(), 2 * payload.size()});
   input.size = writer.model().bytes().size;
 }

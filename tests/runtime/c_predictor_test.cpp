@@ -31,6 +31,9 @@ AnswerBits answers_in_c(sapwood_predictor* predictor, const float* row) {
   double values[most_answers];
   std::uint32_t columns[most_answers];
   answers.add(sapwood_predict_class(predictor, row));
+  std::uint8_t percent = UINT8_MAX;
+  answers.add(sapwood_predict_confidence(predictor, row, &percent));
+  answers.add(percent);
   answers.add(floats, sapwood_predict_probabilities(predictor, row, floats, most_answers));
   answers.add(floats, sapwood_predict_scores(predictor, row, floats, most_answers));
   answers.add(values, sapwood_predict_values(predictor, row, values, most_answers));
@@ -47,7 +50,8 @@ AnswerBits answers_in_cpp(const Model& model, const float* row) {
   AnswerBits answers;
   float floats[most_answers];
   std::uint32_t columns[most_answers];
-  answers.add(outputs.probabilities != 0 ? prediction.label() : -1.0);
+  for (int call = 0; call < 2; ++call) answers.add(outputs.probabilities != 0 ? prediction.label() : -1.0);
+  answers.add(outputs.probabilities != 0 ? prediction.confidence() : 0);
   if (outputs.probabilities != 0) prediction.probabilities(floats);
   answers.add(floats, outputs.probabilities);
   if (outputs.scores != 0) prediction.scores(floats);
@@ -70,7 +74,7 @@ TEST_CASE("one C predictor gives the answers of every link") {
       recipe.n_categorical = 1;
       recipe.n_stages = seed;
       recipe.offsets = recipe.calibrated = seed % 2 == 0;
-      recipe.compensated_sums = seed % 3 == 0;
+      recipe.compensated_sums = recipe.alarms = seed % 3 == 0;
       recipe.leaf_bits = seed < 4 ? 16 : link == Link::median ? 0 : 8;  // small weights tie
       const OwnedModel model = random_model(recipe);
       REQUIRE(sapwood_predictor_open(&predictor, model->bytes().data, model->bytes().size).code == SAPWOOD_OK);

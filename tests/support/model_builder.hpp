@@ -3,6 +3,7 @@
 //   const OwnedModel model = ModelBuilder(Link::share, 1, 2).add(split(0, 2.5F, label(0), label(1))).build();
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -127,6 +128,7 @@ class ModelBuilder {
     std::size_t size = (sizeof(format::Preamble) + final_header.bytes()) / 4;
     for (const auto& tree : trees_) size += tree.size();
     if (!calibration.empty()) size += 1 + sizeof(format::SectionHeader) / 4 + (calibration.size() + 1) / 2;
+    if (operating_point) size += 1 + (sizeof(format::SectionHeader) + sizeof(format::OperatingPoint)) / 4;
     std::vector<std::uint32_t> words(size);
     ModelWriter writer;
     require(writer.start({words.data(), 4 * size}, final_header));
@@ -136,6 +138,10 @@ class ModelBuilder {
     if (compensated_sums) writer.set_compensated_sums(true);
     if (!calibration.empty()) {
       require(writer.add_required_section(format::calibration_section, {calibration.data(), 2 * calibration.size()}));
+    }
+    if (operating_point) {
+      require(
+          writer.add_required_section(format::operating_point_section, {&*operating_point, sizeof(*operating_point)}));
     }
     return OwnedModel(std::move(words));
   }
@@ -147,6 +153,7 @@ class ModelBuilder {
   std::vector<double> offsets;
   /// For the identity and mean links.
   bool compensated_sums = false;
+  std::optional<format::OperatingPoint> operating_point;
   /// Empty, or the ceiling, the shift and a scale for each class.
   std::vector<std::uint16_t> calibration;
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "model_builder.hpp"
+#include "sapwood/predict.hpp"
 
 namespace sapwood::testing {
 
@@ -65,6 +66,8 @@ struct ModelRecipe {
   bool compensated_sums = false;
   /// Classifiers: a calibration.
   bool calibrated = false;
+  /// Classifiers of two classes or more: an operating point.
+  bool alarms = false;
   std::uint8_t leaf_bits = 16;
   /// Thresholds lie in this range; half of them midway between whole numbers.
   std::int32_t least = -20;
@@ -170,6 +173,17 @@ class RandomSketcher {
   Dice dice_;
 };
 
+/// Mostly the score of some row, or one more, so that rows lie on both sides of it and on it.
+inline format::OperatingPoint random_operating_point(const Model& model, std::uint64_t seed) {
+  Dice dice(seed);
+  const std::uint32_t normal = dice.below(model.n_outputs());
+  if (dice.percent(10)) return {dice.percent(50) ? INT64_MIN : INT64_MAX, normal};
+  std::vector<float> row(model.n_features());
+  for (float& cell : row) cell = static_cast<float>(dice.between(-4, 24));
+  std::vector<std::int64_t> sums(model.n_outputs());
+  return {predict_row(model, sums.data(), row.data()).alarm_score(normal) + dice.below(2), normal};
+}
+
 inline OwnedModel random_model(const ModelRecipe& recipe) {
   const Link link = recipe.link;
   const bool free = link == Link::mean || link == Link::share || link == Link::samme || link == Link::softmax;
@@ -189,6 +203,9 @@ inline OwnedModel random_model(const ModelRecipe& recipe) {
     builder.add(tree, sketcher.weight());
   }
   if (recipe.calibrated && builder.header.task == Task::classify) builder.calibration = sketcher.calibration();
+  if (recipe.alarms && builder.header.task == Task::classify && builder.header.n_outputs > 1) {
+    builder.operating_point = random_operating_point(builder.build(), recipe.seed);
+  }
   return builder.build();
 }
 

@@ -77,25 +77,26 @@ class ScalarPrinter {
     return bytes_ ? print_("@_tree(${t})", {{"t", number}}) : number;
   }
 
-  [[nodiscard]] std::string loop(bool for_class, const std::string& condition, std::string_view leaf) const {
+  [[nodiscard]] std::string loop(bool for_class, const std::string& end, const std::string& also,
+                                 std::string_view leaf) const {
     const TreeTerms tree = array_terms(job_, plan_, print_(leaf));
     return print_(scalar_loop_text,
-                  {{"condition", condition},
+                  {{"end", end},
+                   {"also", also},
                    {"body", for_class ? accumulator_.add_for_class(tree, true) : accumulator_.add(tree)},
                    {"step", bytes_ ? bytes_->bytes.size() / plan_.trees.size() : 1}});
   }
 
   /// Adds the trees up to `end`: those with wide leaves, and the others.
   [[nodiscard]] std::string loops(bool for_class, const std::string& end) const {
-    const std::string more = "tree != " + end;
     const std::string_view wide = "@_wide_leaf(@_walk(keys, tree))";
     const std::string_view narrow =
         bytes_ ? "@_leaf(@_walk(keys, tree))" : "@@_READ(@_leaf_values, @_walk(keys, tree))";
     const std::size_t n_wide = plan_.n_wide_trees();
-    if (n_wide == 0) return loop(for_class, more, narrow);
-    if (n_wide == plan_.trees.size()) return loop(for_class, more, wide);
-    return loop(for_class, more + " && tree < " + tree_at(std::to_string(n_wide)), wide) +
-           loop(for_class, more, narrow);
+    if (n_wide == 0) return loop(for_class, end, "", narrow);
+    if (n_wide == plan_.trees.size()) return loop(for_class, end, "", wide);
+    return loop(for_class, end, " && tree < " + tree_at(std::to_string(n_wide)), wide) +
+           loop(for_class, end, "", narrow);
   }
 
   [[nodiscard]] std::string checked_loops() const {

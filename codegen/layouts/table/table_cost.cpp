@@ -25,15 +25,17 @@ bool is_scaled(const Coding& coding) { return coding.bias != 0 || coding.shift !
 
 class Counter {
  public:
-  Counter(const Lowered& model, const std::vector<std::int32_t>& labels, const Cpu& cpu)
+  Counter(const Lowered& model, const std::vector<std::int32_t>& labels, const Cpu& cpu, bool confidence)
       : model_(model), cpu_(cpu), plan_(plan_table(model)), exit_(table_exit(model)) {
     if (cpu.bare_metal) result.instructions = 0;
     result.n_splits = model.n_splits();
     count_walk();
     count_trees();
     count_leaf_tables();
-    count_start();
+    use("entry", 1, 1);
+    count_start(confidence && exit_.majority != 0 ? 2 : 1);
     if (model.has_classes()) count_label(labels);
+    if (model.header.task == Task::classify && confidence) count_confidence();
     if (model.header.task == Task::regress) count_value();
     if (model.window) count_window(*model.window);
   }
@@ -107,7 +109,7 @@ class Counter {
     use("leaf_dictionary", !plan_.leaves.dictionary.empty(), n);
     use("tree_loop", n > 1, n);
     use("tree_output", has_tree_outputs(model_), n);
-    use("vote", model_.form == LeafForm::label && n > 1, n);
+    use("vote", model_.form == LeafForm::label && !model_.is_one_label_tree(), n);
     use("leader", exit_.leader_bits != 0 && n > 1, n);
     use("wide_sum", model_.sum_bytes() == 8, n + model_.n_sums());
     use("tree_weight", has_tree_weights(model_), n);
@@ -158,21 +160,45 @@ class Counter {
     use("compensation", model_.compensated, leaves);
   }
 
-  void count_start() {
+  void count_start(std::size_t copies) {
     const Start start = model_.is_one_label_tree() ? Start::none : start_of(model_, true);
-    use("entry", 1, 1);
-    use("start_store", start == Start::stores ? (model_.n_sums() * model_.sum_bytes() + 3) / 4 : 0, 1);
-    use("start_loop", start == Start::clear || start == Start::copy, model_.n_sums());
+    // Without a majority to stop at, a shared walk starts the sums itself, through a pointer and so one by one.
+    const std::size_t bytes =
+        model_.n_sums() * (exit_.majority != 0 ? model_.sum_bytes() : std::max(model_.sum_bytes(), 4U));
+    use("start_store", start == Start::stores ? copies * ((bytes + 3) / 4) : 0, 1);
+    use("start_loop", start == Start::clear || start == Start::copy ? copies : 0, model_.n_sums());
     if (start == Start::copy) table(model_.n_sums() * model_.sum_bytes());
   }
 
   void count_label(const std::vector<std::int32_t>& labels) {
     table(labels.size() * label_bytes(labels));
     use("best_class", model_.limit == 0 && exit_.leader_bits == 0 && !model_.is_one_label_tree(), model_.n_sums());
+    use("operating_point", model_.alarm && model_.limit == 0, model_.n_sums());
+    use("wide_sum", model_.alarm && model_.limit == 0 && model_.sum_bytes() == 8, 1);
+    use("shared_walk", model_.can_share_walk(), 1);
     if (exit_.n_checkpoints == 0) return;
     table(exit_.remaining.size() * unsigned_bytes(std::ranges::max(exit_.remaining)));
     use("checkpoint", 1, model_.trees.size());
     use("class_checkpoint", model_.limit == 0, exit_.remaining.size());
+  }
+
+  /// Prices the dearest link, the calibrated one, since a budget's model is calibrated after it has been sized.
+  void count_confidence() {
+    const std::uint32_t n = model_.header.n_outputs;
+    if (model_.is_one_label_tree()) {
+      // It walks the tree by itself, and counts the one vote.
+      result.flash_bytes += result.flash_bytes - result.data_bytes;
+      use("vote", 1, 1);
+      use("start_loop", 1, n);
+      use("best_class", 1, n);
+    }
+    use("percent", 1, 1);
+    use("class_percent", 1, n);
+    use("wide_percent", model_.has_wide_confidence() || n >= least_wide_classes, n + 13);
+    use("wide_percent", model_.sum_bytes() == 8, n);
+    use("best_class", model_.alarm.has_value(), n);
+    use("shared_walk", model_.window ? 2 : 0, 1);
+    table(sizeof(std::uint16_t) * n);
   }
 
   void count_value() {
@@ -216,8 +242,10 @@ class Counter {
 }  // namespace
 }  // namespace codegen
 
-TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu) {
-  return codegen::Counter(codegen::lower(model, input), codegen::predicted_values(model, description), cpu).result;
+TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu,
+                     bool confidence) {
+  return codegen::Counter(codegen::lower(model, input), codegen::predicted_values(model, description), cpu, confidence)
+      .result;
 }
 
 }  // namespace sapwood

@@ -25,6 +25,8 @@ struct TableCost {
 };
 
 /// Of `description`, only the classes matter. docs/generated-code.md says how tight the bounds are.
-TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu);
+/// With `confidence`, a classifier's cover NAME_predict_confidence too, with any calibration that the model may get.
+TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu,
+                     bool confidence = false);
 
 }  // namespace sapwood

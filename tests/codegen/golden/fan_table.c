@@ -2,7 +2,7 @@
 /* Version 0.1.0, model checksum 008674d4, options --name fan --layout table --input int16. Do not edit. */
 #include "fan_table.h"
 
-#if !defined(FAN_HEADER_CHECKSUM) || FAN_HEADER_CHECKSUM != 0x292c63d3u
+#if !defined(FAN_HEADER_CHECKSUM) || FAN_HEADER_CHECKSUM != 0xb35677f7u
 #error "This file and its header are from different models or options. Generate both again, together."
 #endif
 
@@ -92,6 +92,9 @@ FAN_LOCAL uint32_t fan_best(const fan_sum_t *sums) {
   return best;
 }
 
+/* Holds twice the total that a confidence is a part of. */
+typedef uint32_t fan_wide_t;
+
 /* Answers are worked out in integers, so that no maths library or compiler flag can change them. */
 
 /* The position of the highest set bit of a number that is not 0. */
@@ -139,6 +142,30 @@ FAN_LOCAL void fan_vote_shares(const int64_t *sums, uint32_t count, float *p) {
   for (uint32_t k = 0; k < count; ++k) {
     p[k] = fan_quotient(total == 0 ? 1 : sums[k], total == 0 ? count : total, 0);
   }
+}
+
+/* part / total in percent, by a long division to 12 fraction bits, for which a small CPU needs no library routine.
+ * The type holds twice the total, which is not 0. */
+FAN_LOCAL uint8_t fan_percent(fan_wide_t part, fan_wide_t total) {
+  uint32_t digits = 0;
+  for (int bit = 0; bit <= 12; ++bit) {
+    digits *= 2;
+    if (part >= total) {
+      part -= total;
+      ++digits;
+    }
+    part *= 2;
+  }
+  return (uint8_t)((digits * 100 + 2100) >> 12);
+}
+
+/* The label's share of the votes, in percent. With no votes, all classes are equal. */
+FAN_LOCAL uint8_t fan_share_percent(const fan_sum_t *sums, uint32_t count, uint32_t label) {
+  fan_wide_t total = 0;
+  for (uint32_t k = 0; k < count; ++k) {
+    total += (fan_wide_t)sums[k];
+  }
+  return fan_percent(total == 0 ? 1 : (fan_wide_t)sums[label], total == 0 ? count : total);
 }
 
 FAN_INLINE int32_t fan_label(uint32_t number) { return (int32_t)number; }
@@ -201,26 +228,30 @@ FAN_INLINE uint32_t fan_vote(fan_sum_t *sums, uint32_t voted, uint32_t weight) {
   return count;
 }
 
-FAN_INLINE void fan_sum_trees(const fan_input_t *x, fan_sum_t *sums) {
-  fan_start_sums(sums);
-  for (uint32_t t = 0; t < 3; ++t) {
-    fan_vote(sums, fan_leaf(fan_walk(x, FAN_ADDRESS(fan_nodes) + FAN_READ(fan_roots, t))), 1u);
-  }
-}
-
-/* Stops as soon as the remaining trees cannot change the label. */
-FAN_INLINE uint32_t fan_find_class(const fan_input_t *x) {
-  fan_sum_t sums[3];
+/* Returns the class. If `may_stop`, that is as soon as the remaining trees cannot change it, with the sums unfinished. */
+FAN_LOCAL uint32_t fan_add_trees(const fan_input_t *x, fan_sum_t *sums, int may_stop) {
   uint32_t voted;
-  fan_start_sums(sums);
   for (uint32_t t = 0; t < 3; ++t) {
     voted = fan_leaf(fan_walk(x, FAN_ADDRESS(fan_nodes) + FAN_READ(fan_roots, t)));
-    if (fan_vote(sums, voted, 1u) >= 2u) {
+    if (fan_vote(sums, voted, 1u) >= 2u && may_stop) {
       return voted;
     }
   }
   return fan_best(sums);
 }
+
+FAN_INLINE uint32_t fan_find_class(const fan_input_t *x) {
+  fan_sum_t sums[3];
+  fan_start_sums(sums);
+  return fan_add_trees(x, sums, 1);
+}
+
+FAN_INLINE uint32_t fan_classify(const fan_input_t *x, fan_sum_t *sums) {
+  fan_start_sums(sums);
+  return fan_add_trees(x, sums, 0);
+}
+
+FAN_INLINE void fan_sum_trees(const fan_input_t *x, fan_sum_t *sums) { (void)fan_classify(x, sums); }
 
 /* The sums with what all leaves have in common put back. */
 FAN_LOCAL void fan_full_sums(const fan_input_t *x, int64_t *full) {
@@ -277,6 +308,13 @@ void fan_predict_proba(const fan_input_t *x, float *p) {
   fan_vote_shares(sums, FAN_N_CLASSES, p);
 }
 
+int32_t fan_predict_confidence(const fan_input_t *x, uint8_t *percent) {
+  fan_sum_t sums[FAN_N_CLASSES];
+  const uint32_t label = fan_classify(x, sums);
+  *percent = fan_share_percent(sums, FAN_N_CLASSES, label);
+  return fan_label(label);
+}
+
 #undef FAN_LOCAL
 #undef FAN_INLINE
 #undef FAN_OUTLINE
@@ -298,4 +336,6 @@ extern __typeof__(fan_class_name) fan_class_name_plain __asm__("fan_class_name")
     __attribute__((alias("fan_class_name_ab115f72")));
 extern __typeof__(fan_predict_proba) fan_predict_proba_plain __asm__("fan_predict_proba")
     __attribute__((alias("fan_predict_proba_ab115f72")));
+extern __typeof__(fan_predict_confidence) fan_predict_confidence_plain __asm__("fan_predict_confidence")
+    __attribute__((alias("fan_predict_confidence_ab115f72")));
 #endif

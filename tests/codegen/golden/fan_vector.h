@@ -21,7 +21,7 @@
 #define FAN_SAPWOOD_OPTIONS "--name fan --layout vector --input float"
 #define FAN_MODEL_CHECKSUM 0x008674d4u
 /* Tells this header from that of any other model, names or options. */
-#define FAN_HEADER_CHECKSUM 0x71282f8fu
+#define FAN_HEADER_CHECKSUM 0x343bdbf4u
 
 #define FAN_N_FEATURES 3
 #define FAN_N_CLASSES 3
@@ -55,6 +55,7 @@ enum {
 #pragma redefine_extname fan_predict_batch fan_predict_batch_d585c9ec
 #pragma redefine_extname fan_class_name fan_class_name_d585c9ec
 #pragma redefine_extname fan_predict_proba fan_predict_proba_d585c9ec
+#pragma redefine_extname fan_predict_confidence fan_predict_confidence_d585c9ec
 #endif
 
 #ifdef __cplusplus
@@ -72,6 +73,9 @@ const char *fan_class_name(int32_t predicted);
 
 /* Writes FAN_N_CLASSES probabilities, in the order of the FAN_CLASS constants. */
 void fan_predict_proba(const fan_input_t *x, float *p);
+
+/* fan_predict, which also writes that class's probability in percent, from integers alone. */
+int32_t fan_predict_confidence(const fan_input_t *x, uint8_t *percent);
 
 #ifdef __cplusplus
 }
@@ -108,6 +112,10 @@ static inline void predict_proba(const input_t (&x)[n_features], float (&out)[FA
   fan_predict_proba(x, out);
 }
 
+static inline Label predict_confidence(const input_t (&x)[n_features], uint8_t &percent) {
+  return static_cast<Label>(fan_predict_confidence(x, &percent));
+}
+
 template <size_t Rows>
 static inline void predict_batch(const input_t (&rows)[Rows][n_features], int32_t (&out)[Rows]) {
   fan_predict_batch(reinterpret_cast<const input_t *>(&rows), Rows, reinterpret_cast<int32_t *>(&out));
@@ -116,6 +124,6 @@ static inline void predict_batch(const input_t (&rows)[Rows][n_features], int32_
 }  // namespace fan
 #endif
 
-#elif !defined(FAN_HEADER_CHECKSUM) || FAN_HEADER_CHECKSUM != 0x71282f8fu
+#elif !defined(FAN_HEADER_CHECKSUM) || FAN_HEADER_CHECKSUM != 0x343bdbf4u
 #error "Another predictor named fan is already included. Generate one of them with another --name."
 #endif
