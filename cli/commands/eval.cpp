@@ -1,10 +1,12 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
+#include "cli/options/predictor_options.hpp"
 #include "cli/options/scored_input.hpp"
 #include "cli/options/values.hpp"
 #include "host/model/evaluate.hpp"
 #include "host/report/score_summaries.hpp"
 #include "host/report/text/phrases.hpp"
+#include "host/window/smoothing.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -17,6 +19,7 @@ class Eval final : public Command {
     syntax.argument("MODEL", "The model file", model_);
     input_.declare_data(syntax);
     syntax.flag("--staged", "Also score it after each tree or boosting stage", staged_);
+    declare_smoothing(syntax, smoothing_);
     input_.declare_scoring(syntax);
     syntax.option("--group", "COL", "Also score the rows or recordings of each value apart, such as each person's",
                   input_.roles.group);
@@ -39,17 +42,30 @@ class Eval final : public Command {
     }
     if (staged_ && file.model().header().task == Task::none)
       throw UsageError("--staged does not go with an isolation forest");
+    as_usage([&] { check_smoothing(file.model(), smoothing_); });
+    if (staged_ && smoothing_ != 0) throw UsageError("--staged does not go with --smooth");
     const ModelData data = input_.read_scored(file);
     Outcomes outcomes(file, input_.normal);
     const Groups groups = groups_of(data);
     outcomes.groups.names = groups.names;
     outcomes.add(file, data.dataset(), groups.numbers, options_);
+    if (smoothing_ != 0) smooth(outcomes, file.model(), data);
     const std::vector<Metrics> stages =
         staged_ ? evaluate_stages(file.model(), data.dataset()) : std::vector<Metrics>();
     print(report::evaluation_summary(outcomes, report::row_noun(file), staged_ ? &stages : nullptr), json_);
   }
 
  private:
+  /// Probabilities and scores stay each window's own.
+  void smooth(Outcomes& outcomes, const Model& model, const ModelData& data) const {
+    outcomes.labels.clear();
+    for (const std::int32_t label :
+         smoothed_labels(model, data.timeline->recordings(), data.windows, smoothing_, options_)) {
+      const std::int32_t is_outlier = label < 0 ? 1 : 0;
+      outcomes.labels.push_back(static_cast<std::uint32_t>(outcomes.task == Task::none ? is_outlier : label));
+    }
+  }
+
   [[nodiscard]] Groups groups_of(const ModelData& data) const {
     if (input_.roles.group.empty()) return {};
     if (!data.timeline) return data.rows.groups;
@@ -58,6 +74,7 @@ class Eval final : public Command {
 
   std::string model_;
   bool staged_ = false;
+  std::uint32_t smoothing_ = 0;
   bool json_ = false;
   ScoredInput input_;
   PredictOptions options_;

@@ -2,9 +2,11 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/console.hpp"
+#include "cli/options/predictor_options.hpp"
 #include "cli/options/table_options.hpp"
 #include "cli/options/values.hpp"
 #include "host/recordings/windows_csv.hpp"
+#include "host/window/smoothing.hpp"
 
 namespace sapwood::cli {
 namespace {
@@ -22,6 +24,7 @@ class Predict final : public Command {
     syntax.flag("--leaves", "The node that the row reaches in each tree", leaves_);
     syntax.option("--stages", "N", "Use only the first N trees or boosting stages",
                   count_into(request_.options.stages, 1));
+    declare_smoothing(syntax, smoothing_);
     syntax.flag("--verbatim", "Put no apostrophe before a label that looks like a formula", request_.verbatim);
     declare_threads(syntax, request_.options.threads);
     input_.declare_options(syntax);
@@ -39,6 +42,10 @@ class Predict final : public Command {
     const ModelFile file = ModelFile::load(model_);
     check_request(file);
     const ModelData data = input_.read(file, tables::Targets::unused);
+    if (smoothing_ != 0) {
+      request_.labels =
+          smoothed_labels(file.model(), data.timeline->recordings(), data.windows, smoothing_, request_.options);
+    }
     OutputFile out(output_);
     notice(data.timeline ? recordings::write_predictions(file, *data.timeline, data.windows, request_, out)
                          : tables::write_predictions(file, data.dataset().features, request_, out));
@@ -49,6 +56,9 @@ class Predict final : public Command {
   void check_request(const ModelFile& file) const {
     const format::Header& header = file.model().header();
     const Outputs outputs = outputs_of(header);
+    as_usage([&] { check_smoothing(file.model(), smoothing_); });
+    if (smoothing_ != 0 && request_.answer != tables::Answer::prediction)
+      throw UsageError("--smooth is for labels alone");
     if (probabilities_ && outputs.probabilities == 0) {
       throw UsageError(fmt::format("--proba needs a classifier, and {} is none", file.name()));
     }
@@ -68,6 +78,7 @@ class Predict final : public Command {
   bool probabilities_ = false;
   bool scores_ = false;
   bool leaves_ = false;
+  std::uint32_t smoothing_ = 0;
   ModelInput input_;
   tables::CsvRequest request_;
 };

@@ -76,7 +76,7 @@ std::optional<Task> TrainingOptions::settle() {
   check_window_options();
   settle_alarms();
   if (!has_budget() && (budget_.is_detailed || budget_.confidence)) {
-    throw UsageError("--cpu, --input, --layout, --ram and --max-instructions go with --flash");
+    throw UsageError("--cpu, --input, --layout, --ram, --max-instructions and --confidence go with --flash");
   }
   check_scoring_options();
   std::optional<Task> task = has_budget() ? checked_search() : checked_task();

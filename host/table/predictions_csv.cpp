@@ -62,7 +62,11 @@ class Writer {
     std::string text;
     for (std::uint32_t first = 0, count = 0; first < rows_.rows; first += count, text.clear()) {
       count = std::min(chunk, rows_.rows - first);
-      predict(model_, slice_rows(rows_, first, count), output, request_.options);
+      if (output.labels != nullptr && !request_.labels.empty()) {
+        std::copy_n(&request_.labels[first], count, output.labels);
+      } else {
+        predict(model_, slice_rows(rows_, first, count), output, request_.options);
+      }
       for (std::uint32_t row = 0; row < count; ++row) {
         for (std::size_t at = row * width_; at < (row + 1) * width_; ++at) {
           append(text, results[at]);

@@ -24,6 +24,8 @@ struct CsvRequest {
   /// Whether a label that a spreadsheet would run as a formula is left without its leading apostrophe.
   bool verbatim = false;
   LastCells last{};
+  /// If there are any, they are written in place of the model's own.
+  std::vector<std::int32_t> labels{};
 };
 
 /// In quotes if need be. Unless `verbatim`, a formula gets an apostrophe, and a note.

@@ -28,4 +28,25 @@ void smooth_labels(std::span<std::int32_t> labels, std::span<const WindowPlace> 
   }
 }
 
+std::vector<std::int32_t> smoothed_labels(const Model& model, const Recordings& recordings, const Windows& windows,
+                                          std::uint32_t length, const PredictOptions& options) {
+  check_smoothing(model, length);
+  const bool has_all = recordings.targets.data == nullptr;
+  const Windows others =
+      has_all ? Windows() : windows_of(model, {recordings.samples, recordings.starts}, options.threads);
+  const Windows& all = has_all ? windows : others;
+  std::vector<std::int32_t> labels(all.count());
+  predict(model, all.dataset().features, {.labels = labels.data()}, options);
+  smooth_labels(labels, all.places, length);
+
+  std::vector<std::int32_t> kept;
+  for (std::size_t w = 0; w < labels.size() && kept.size() < windows.count(); ++w) {
+    const WindowPlace next = windows.places[kept.size()];
+    if (all.places[w].recording == next.recording && all.places[w].first_sample == next.first_sample) {
+      kept.push_back(labels[w]);
+    }
+  }
+  return kept;
+}
+
 }  // namespace sapwood
