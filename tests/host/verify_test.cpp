@@ -32,10 +32,13 @@ Names functions_for(Link link) {
     case Link::logistic:
     case Link::mean:
     case Link::median: return {"model_predict", "model_predict_batch"};
-    case Link::share: return {"model_predict", "model_predict_proba", "model_predict_batch"};
+    case Link::share:
+      return {"model_predict", "model_predict_proba", "model_predict_confidence", "model_predict_batch"};
     case Link::anomaly: return {"model_predict", "model_anomaly_score", "model_predict_batch"};
     case Link::one_hot: return {"model_apply", "model_predict_batch"};
-    default: return {"model_predict", "model_predict_proba", "model_decision_function", "model_predict_batch"};
+    default:
+      return {"model_predict", "model_predict_proba", "model_decision_function", "model_predict_confidence",
+              "model_predict_batch"};
   }
 }
 
