@@ -46,6 +46,7 @@ class Predict final : public Command {
       request_.labels =
           smoothed_labels(file.model(), data.timeline->recordings(), data.windows, smoothing_, request_.options);
     }
+    request_.gaps = data.rows.gaps;
     OutputFile out(output_);
     notice(data.timeline ? recordings::write_predictions(file, *data.timeline, data.windows, request_, out)
                          : tables::write_predictions(file, data.dataset().features, request_, out));

@@ -102,14 +102,16 @@ class Train final : public Command {
   [[nodiscard]] tables::TrainingTable read_table(std::optional<Task> task) const {
     Progress progress;
     progress.show("reading");
-    tables::TableReader reader(tables::open_file(options_.data[0]), options_.table);
-    return tables::read_training_table(reader, options_.roles, task,
-                                       options_.earlier ? &options_.earlier->description() : nullptr);
+    const Description* earlier = options_.earlier ? &options_.earlier->description() : nullptr;
+    tables::TableReader reader =
+        tables::open_for_training(tables::open_file(options_.data[0]), options_.table, options_.roles, earlier);
+    return tables::read_training_table(reader, options_.roles, task, earlier);
   }
 
   /// Its weights count if it has that column.
   [[nodiscard]] tables::Rows read_validation(const Description& description) const {
-    tables::TableReader reader(tables::open_file(options_.validation), options_.table);
+    tables::TableReader reader =
+        tables::open_for_model(tables::open_file(options_.validation), options_.table, description);
     const tables::ColumnRoles roles{.weight = reader.find(options_.roles.weight) ? options_.roles.weight : ""};
     tables::Rows rows = tables::read_model_table(reader, description, true, roles, tables::Targets::known);
     notice(rows.notes);

@@ -38,12 +38,15 @@ void declare_table_options(Syntax& syntax, tables::TableOptions& options) {
                 [&](const std::string& text) { options.separator = tables::parse_separator(text); });
   syntax.option("--decimal", ".|,", "The decimal mark (found from the numbers)",
                 [&](const std::string& text) { options.decimal = tables::parse_decimal(text); });
-  syntax.option("--thousands", ",|.|'|space", "What groups digits (nothing)",
+  syntax.option("--thousands", ",|.|'|space", "What groups digits (found from the numbers)",
                 [&](const std::string& text) { options.thousands = tables::parse_thousands(text, options.decimal); });
   syntax.option("--skip-rows", "N", "Lines to pass over at the top, such as a title",
                 [&](const std::string& text) { options.skip_rows = parse_count(text, 0); });
   syntax.flag("--units-row", "Pass over the row below the header", options.units_row);
   syntax.option("--encoding", "NAME", "Such as windows-1252 or utf-16 (utf-8)", options.encoding);
+  syntax.option("--missing", "VALUE", "Another spelling of a missing value, such as -9999; may be repeated",
+                options.missing);
+  syntax.flag("--skip-bad-rows", "Leave out any row that cannot be read", options.skip_bad_rows);
 }
 
 const std::string& one_table(const std::vector<std::string>& paths, const std::string& reason) {
@@ -74,7 +77,8 @@ ModelData ModelInput::read(const ModelFile& file, const Description& description
   const std::string reason = file.name() + " was trained without --window, and takes one table";
   if (!roles.recording.empty() || !roles.time.empty())
     throw UsageError("--recording and --time are for recordings: " + reason);
-  tables::TableReader reader(tables::open_file(one_table(paths, reason)), options);
+  tables::TableReader reader =
+      tables::open_for_model(tables::open_file(one_table(paths, reason)), options, file.description());
   ModelData data{
       tables::read_model_table(reader, description, file.is_described(), roles, targets, file.fingerprint())};
   data.notes = data.rows.notes;

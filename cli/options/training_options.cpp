@@ -16,6 +16,8 @@ void TrainingOptions::declare(Syntax& syntax) {
   syntax.option("--weight", "COL", "The column of row weights", roles.weight);
   syntax.option("--ignore", "COL", "A column to leave out; may be repeated", roles.ignored);
   syntax.option("--categorical", "COL", "A column whose values are categories; may be repeated", roles.categorical);
+  syntax.option("--feature", "COL", "A column to keep, though it looks like a row number, an identifier or a date",
+                roles.features);
   syntax.option("--validation", "FILE",
                 "Rows by which --flash and --false-alarms choose, and without --flash boosting stops early (after 10 "
                 "stages with no gain, unless --n-iter-no-change says otherwise)",
@@ -145,6 +147,8 @@ void TrainingOptions::check_window_options() const {
   if (budget_.has_input) {
     throw UsageError("--input does not go with --window: the samples' type follows from their values");
   }
+  if (!roles.features.empty())
+    throw UsageError("--feature does not go with --window: name the channels with --channel");
   if (!roles.categorical.empty()) throw UsageError("--categorical does not go with --window: channels are numbers");
   as_usage([&] { check_window_settings(model.settings, request_.oob_score); });
 }

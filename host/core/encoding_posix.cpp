@@ -20,7 +20,8 @@ ToUtf8 converter_from(const std::string& encoding) {
   return [state](std::string_view& from, char*& into, std::size_t& room) {
     char* next = const_cast<char*>(from.data());
     std::size_t left = from.size();
-    const bool valid = left == 0 || iconv(state.get(), &next, &left, &into, &room) != SIZE_MAX || errno != EILSEQ;
+    const bool valid =
+        iconv(state.get(), left == 0 ? nullptr : &next, &left, &into, &room) != SIZE_MAX || errno != EILSEQ;
     from = {next, left};
     return valid;
   };

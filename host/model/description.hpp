@@ -42,6 +42,25 @@ struct RecordingColumns {
   std::vector<std::string> ignored{};
 };
 
+/// How a table is saved, as far as it may not show that itself.
+struct TableForm {
+  /// Unset: it has a header, and it is an error if no line looks like one.
+  std::optional<bool> header{};
+  /// Each is found from the table when 0. A space as the separator stands for any white space.
+  char separator = 0;
+  char decimal = 0;
+  char thousands = 0;
+  std::size_t skip_rows = 0;
+  /// Empty for UTF-8, or for what a byte-order mark names.
+  std::string encoding{};
+  /// Further spellings of a missing value.
+  std::vector<std::string> missing{};
+  /// The rest is found by training, and is no option. By column: what stands around its numbers, like "#kg".
+  std::map<std::string, std::string> units{};
+  /// How many there were, in a table with no header.
+  std::size_t columns = 0;
+};
+
 /// All text is UTF-8.
 struct Description {
   /// One for each of the model's features.
@@ -54,6 +73,8 @@ struct Description {
   bool classes_are_text = false;
   /// Only for a model that takes windows. Its `features` are then those that it computes from a window.
   std::optional<RecordingColumns> recordings{};
+  /// That of the table or the recordings that it was trained on.
+  TableForm form{};
 
   [[nodiscard]] std::vector<std::string> feature_names() const {
     std::vector<std::string> names(features.size());

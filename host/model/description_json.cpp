@@ -34,6 +34,35 @@ std::uint64_t read_count(const Json& json, std::uint64_t most) {
   return json.get<std::uint64_t>();
 }
 
+/// Null if all is as usual, so that the usual forms of a table give the same bytes.
+Json write_form(const TableForm& form) {
+  Json json;
+  if (form.header) json["header"] = *form.header;
+  if (form.separator != 0) json["separator"] = std::string(1, form.separator);
+  if (form.decimal != 0) json["decimal"] = std::string(1, form.decimal);
+  if (form.thousands != 0) json["thousands"] = std::string(1, form.thousands);
+  if (form.skip_rows != 0) json["skip_rows"] = form.skip_rows;
+  if (!form.encoding.empty()) json["encoding"] = form.encoding;
+  if (!form.missing.empty()) json["missing"] = form.missing;
+  if (!form.units.empty()) json["units"] = form.units;
+  if (form.columns != 0) json["columns"] = form.columns;
+  return json;
+}
+
+TableForm read_form(const Json& json) {
+  TableForm form;
+  if (json.contains("header")) form.header = json.at("header").get<bool>();
+  form.separator = json.value("separator", "")[0];
+  form.decimal = json.value("decimal", "")[0];
+  form.thousands = json.value("thousands", "")[0];
+  form.skip_rows = read_count(json.value("skip_rows", Json(0U)), SIZE_MAX);
+  form.encoding = json.value("encoding", "");
+  form.missing = json.value("missing", Texts());
+  form.units = json.value("units", form.units);
+  form.columns = read_count(json.value("columns", Json(0U)), SIZE_MAX);
+  return form;
+}
+
 Json write_budget(const BudgetRecord& record) {
   Json json = {{"max_flash_bytes", record.budget.flash_bytes},
                {"max_instructions", record.budget.max_instructions},
@@ -123,6 +152,7 @@ std::string write_description(const Description& description, const Provenance& 
   json["classes"] = description.classes;
   if (description.classes_are_text) json["classes_are_text"] = true;
   if (description.recordings) json["recordings"] = *description.recordings;
+  if (Json form = write_form(description.form); !form.is_null()) json["form"] = std::move(form);
   json["parameters"] = provenance.parameters;
   for (const SeedRun& run : provenance.seeds) json["seeds"].push_back(Json{{"seed", run.seed}, {"trees", run.trees}});
   if (provenance.budget) json["budget"] = write_budget(*provenance.budget);
@@ -142,6 +172,7 @@ void read_description(std::string_view text, Description& description, Provenanc
     description.classes = json.at("classes").get<Texts>();
     description.classes_are_text = json.value("classes_are_text", false);
     if (json.contains("recordings")) description.recordings = json.at("recordings").get<RecordingColumns>();
+    if (json.contains("form")) description.form = read_form(json.at("form"));
     if (json.contains("parameters")) provenance.parameters = json.at("parameters").get<Settings>();
     if (json.contains("budget")) provenance.budget = read_budget(json.at("budget"));
     if (json.contains("alarms")) provenance.alarms = read_alarms(json.at("alarms"));

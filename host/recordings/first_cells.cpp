@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "host/core/error.hpp"
@@ -35,9 +36,9 @@ Reading reading_for(const tables::TableLayout& layout, std::size_t column) {
   std::size_t times = 0;
   std::size_t words = 0;
   for (const std::string& cell : first_cells(layout, column)) {
-    // One like "12 mg" counts, so that reading it says what is wrong.
-    const bool is_number = tables::parse_number(cell, {}) || tables::is_number_with_unit(cell);
-    ++(tables::parse_time(cell) ? times : is_number ? numbers : words);
+    const tables::CellKind kind = tables::kind_of(cell);
+    const bool is_number = kind == tables::CellKind::number || kind == tables::CellKind::amount;
+    ++(is_number ? numbers : tables::parse_time(cell) ? times : words);
   }
   if (numbers + times + words == 0) return Reading::target;
   if (words > numbers + times) return Reading::texts;
@@ -64,6 +65,26 @@ void refuse_turns(const tables::TableReader& reader, std::size_t column) {
       "give it to --ignore or --channel",
       reader.file(), tables::quote(layout.names[column]), tables::quote(*names.begin()),
       tables::quote(*names.rbegin())));
+}
+
+void refuse_split_decimals(const tables::TableReader& reader) {
+  const tables::TableLayout& layout = reader.layout();
+  if (layout.has_header || layout.dialect.separator != ',') return;
+  const auto is_digits = [](std::string_view cell) {
+    return !cell.empty() && std::ranges::all_of(cell, tables::is_digit);
+  };
+  const auto is_padded = [](std::string_view cell) { return cell.size() > 1 && cell[0] == '0'; };
+  const tables::SampleRow* telling = nullptr;
+  for (const tables::SampleRow& row : layout.sample) {
+    const std::string_view whole = std::string_view(row.cells[0]).substr(row.cells[0].starts_with('-') ? 1 : 0);
+    if (row.cells.size() != 2 || !is_digits(whole) || is_padded(whole) || !is_digits(row.cells[1])) return;
+    if (telling == nullptr && (row.cells[0] == "-0" || is_padded(row.cells[1]))) telling = &row;
+  }
+  if (telling == nullptr) return;
+  throw Error(
+      fmt::format("{}, line {}: '{},{}' may be one number, or two. For one, use --separator ';' --decimal ','; for "
+                  "two, --separator ','",
+                  reader.file(), telling->line, telling->cells[0], telling->cells[1]));
 }
 
 void refuse_number_after_text(const tables::TableReader& reader, std::size_t column) {

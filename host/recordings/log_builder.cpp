@@ -37,6 +37,12 @@ bool is_surely_channel(const timeline::Series& series) {
          !std::ranges::all_of(series.values, [](double value) { return std::isnan(value); });
 }
 
+/// Numbers may yet prove to be amounts, of which one often begins another.
+bool holds_labels(const tables::Column& target, const Selection& selection) {
+  return selection.readings[selection.targets[0]] == tables::Reading::texts ||
+         tables::vocabulary_of(target).numbers.empty();
+}
+
 }  // namespace
 
 LogBuilder::LogBuilder(bool several_files) : several_files_(several_files) {
@@ -48,21 +54,28 @@ LogBuilder::LogBuilder(bool several_files) : several_files_(several_files) {
 
 void LogBuilder::add(const DataFile& file, tables::TableReader& reader, const Selection& selection,
                      const std::string& label) {
-  tables::Table table = reader.read(selection.readings);
+  std::vector<std::string> names = reader.layout().names;
+  for (const Source& source : selection.sources) names[source.column] = source.name;
+  tables::Table table = reader.read(selection.readings, names);
+  if (selection.targets.size() == 1 && holds_labels(table.columns[selection.targets[0]], selection)) {
+    table.drop_cut_label(selection.targets[0]);
+  }
+  for (const std::string& note : table.notes) files_by_note[note].push_back(file.name);
+  if (files_->empty()) form = table.form;
+  if (table.rows == 0) return;
   if (table.rows > max_rows - log.rows) {
     throw Error(fmt::format("with {}, the recordings have more samples than the limit of {}", reader.file(), max_rows));
   }
-  if (table.was_cut_short) cut_short.push_back(file.name);
   files_->push_back({reader.file(), log.rows, table.lines});
   add_columns(table, selection, reader.layout().has_header);
   add_recordings(table, selection, file.name);
+  add_interruptions(table, selection.recording.has_value());
   if (selection.time) {
     if (!log.time) log.time = {table.columns[*selection.time].name()};
     add_values(table.columns[*selection.time], selection.readings[*selection.time], *log.time);
   }
   if (selection.weight) {
-    const std::vector<bool> all(table.rows, true);
-    const std::vector<double> weights = tables::take_weights(table.columns[*selection.weight], table.lines, all);
+    const std::vector<double> weights = table.take_weights(*selection.weight);
     log.weights.insert(log.weights.end(), weights.begin(), weights.end());
   }
   targets.push_back({reader.file(), table.rows, {}, label});
@@ -77,7 +90,7 @@ void LogBuilder::add_values(tables::Column& column, tables::Reading reading, tim
   series.is_date = series.is_date || reading == tables::Reading::times;
   // It began with empty cells. If words follow, as in a column of remarks, it has no values.
   if (column.is_text() && tables::vocabulary_of(column).numbers.empty()) return;
-  column.to_doubles();
+  column.to_numbers();
   std::vector<double> values = std::move(column.doubles());
   series.values.resize(log.rows, NAN);
   if (series.values.empty()) return series.values.swap(values);
@@ -118,14 +131,28 @@ void LogBuilder::refuse_channel(const std::string& name, const std::string& with
                   with, tables::quote(name), without));
 }
 
+void LogBuilder::add_interruptions(const tables::Table& table, bool has_recordings) {
+  for (std::size_t row = 1; row < table.rows; ++row) {
+    const std::size_t above = table.lines.line_of(row - 1);
+    const std::size_t line = table.lines.line_of(row);
+    if (line == above + 1) continue;
+    const auto count_between = [&](const std::vector<std::size_t>& lines) {
+      return static_cast<std::size_t>(std::ranges::lower_bound(lines, line) - std::ranges::upper_bound(lines, above));
+    };
+    const std::size_t left_out = count_between(table.left_out);
+    const auto at = static_cast<std::uint32_t>(log.rows + row);
+    // One line is a message or one lost sample, and the samples close up over it.
+    if (left_out > 1 || count_between(table.restarts) != 0) log.after_restarts.push_back(at);
+    if (line > above + 1 + left_out && !has_recordings) log.after_blanks.push_back(at);
+  }
+}
+
 void LogBuilder::add_recordings(tables::Table& table, const Selection& selection, const std::string& name) {
   Runs recording(table, selection.recording);
   Runs group(table, selection.group);
   log.is_grouped = log.is_grouped || selection.group;
-  for (std::size_t row = 0, line = 0; row < table.rows; ++row) {
+  for (std::size_t row = 0; row < table.rows; ++row) {
     const auto at = static_cast<std::uint32_t>(log.rows + row);
-    const std::size_t line_above = std::exchange(line, table.lines.line_of(row));
-    if (row != 0 && line != line_above + 1 && !selection.recording) log.after_blanks.push_back(at);
     const bool recording_changes = recording.changes_at(row);
     if (!group.changes_at(row) && !recording_changes && row != 0) continue;
     if (selection.group && group.value().empty()) throw Error(log.place(at) + ": the group is missing");

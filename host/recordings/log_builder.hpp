@@ -19,8 +19,10 @@ class LogBuilder {
 
   timeline::Log log;
   std::vector<FileTargets> targets;
-  /// The files whose last line lacks cells.
-  std::vector<std::string> cut_short;
+  /// What reading the files left out or assumed.
+  std::map<std::string, std::vector<std::string>> files_by_note;
+  /// The first file's.
+  std::optional<TableForm> form;
 
  private:
   struct FileLines {
@@ -31,6 +33,7 @@ class LogBuilder {
 
   void add_columns(tables::Table& table, const Selection& selection, bool has_header);
   void add_recordings(tables::Table& table, const Selection& selection, const std::string& name);
+  void add_interruptions(const tables::Table& table, bool has_recordings);
   void add_values(tables::Column& column, tables::Reading reading, timeline::Series& series) const;
   [[noreturn]] void refuse_channel(const std::string& name, const std::string& with, const std::string& without) const;
 

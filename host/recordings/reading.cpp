@@ -7,6 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
+#include "host/recordings/first_cells.hpp"
 #include "host/recordings/log_builder.hpp"
 #include "host/timeline/column_names.hpp"
 
@@ -19,20 +20,29 @@ using Select = std::function<Selection(const DataFile&, const tables::TableReade
 /// The target's name, where the paths give it.
 const std::string path_target = "label";
 
-void note_files(const std::vector<std::string>& files, std::string_view what, std::vector<std::string>& notes) {
-  if (files.empty()) return;
-  notes.push_back(fmt::format(fmt::runtime(what), count_text(files.size(), "file")) + ": " + list_text(files));
+/// Thousands of files may each have a note of their own.
+void note_files(const std::map<std::string, std::vector<std::string>>& files_by_note, std::vector<std::string>& notes) {
+  constexpr std::size_t most = 10;
+  std::size_t count = 0;
+  std::set<std::string> others;
+  for (const auto& [note, files] : files_by_note) {
+    if (++count > most) others.insert(files.begin(), files.end());
+    if (count <= most)
+      notes.push_back(fmt::format("{}{}: {}", list_text(files), files.size() > 1 ? ", each" : "", note));
+  }
+  if (others.empty()) return;
+  notes.push_back(fmt::format("there are {} like those, on {}: {}", count_text(count - most, "more note"),
+                              count_text(others.size(), "file"), list_text({others.begin(), others.end()})));
 }
 
-LogBuilder read_files(const Input& input, const Select& select) {
+LogBuilder read_files(const Input& input, tables::Expectation expected, const Select& select) {
   Listing listing = list_files(input.paths);
   tables::TableOptions options = input.options;
   options.rows_are_numbers = true;
   LogBuilder builder(listing.files.size() > 1);
-  std::vector<std::string> titled;
   std::set<std::string> never_seen(input.roles.ignored.begin(), input.roles.ignored.end());
   for (const DataFile& file : listing.files) {
-    tables::TableReader reader(tables::open_file(file.path), options);
+    tables::TableReader reader(tables::open_file(file.path), options, expected);
     if (reader.layout().sample.empty()) {
       if (file.was_named && listing.files.size() == 1)
         throw Error(reader.file() +
@@ -40,11 +50,13 @@ LogBuilder read_files(const Input& input, const Select& select) {
       listing.strays.push_back(file.name);
       continue;
     }
-    if (reader.layout().has_title) titled.push_back(file.name);
+    if (options.separator == 0 && (!expected.trained || expected.trained->separator == 0))
+      refuse_split_decimals(reader);
     std::erase_if(never_seen, [&](const std::string& name) { return reader.find(name).has_value(); });
     std::string label = file.labels.empty() ? "" : file.labels[0];
     const Selection selection = select(file, reader, label);
     builder.add(file, reader, selection, label);
+    if (!expected.trained) expected.trained = builder.form;  // so a channel has one unit in all files
   }
   if (builder.log.rows == 0) {
     throw Error(fmt::format("found no recordings in {}: they are text files with rows of numbers, such as CSV{}",
@@ -53,9 +65,11 @@ LogBuilder read_files(const Input& input, const Select& select) {
   }
   if (!never_seen.empty())
     throw Error(fmt::format("no recording has a column {} for --ignore", quote(*never_seen.begin())));
-  note_files(listing.strays, "left out {} with no samples", builder.log.notes);
-  note_files(builder.cut_short, "left out a last line that was cut short, in {}", builder.log.notes);
-  note_files(titled, "passed over lines at the top that are neither header nor samples, in {}", builder.log.notes);
+  if (!listing.strays.empty()) {
+    builder.log.notes.push_back(fmt::format("left out {} with no samples: {}",
+                                            count_text(listing.strays.size(), "file"), list_text(listing.strays)));
+  }
+  note_files(builder.files_by_note, builder.log.notes);
   return builder;
 }
 
@@ -127,14 +141,16 @@ std::optional<std::string> known_label(const DataFile& file, const Description& 
 }
 
 TrainingLog read_with_first_file(const Input& input, std::optional<Task> task, std::optional<FirstFile>& first) {
-  LogBuilder builder = read_files(input, [&](const DataFile&, const tables::TableReader& reader, std::string&) {
-    Selection selection = select_for_training(reader, input.roles, task);
-    if (!first) first = {reader.layout().names, reader.layout().has_header, selection};
-    return selection;
-  });
+  LogBuilder builder =
+      read_files(input, {input.roles.targets}, [&](const DataFile&, const tables::TableReader& reader, std::string&) {
+        Selection selection = select_for_training(reader, input.roles, task);
+        if (!first) first = {reader.layout().names, reader.layout().has_header, selection};
+        return selection;
+      });
   note_assumptions(*first, input.roles, builder.log.notes);
   TrainingLog result;
   Description& description = result.description;
+  description.form = builder.form.value();
   if (task != Task::none) {
     description.targets = settle_targets(*first, input.roles, builder);
     if (input.roles.targets.empty() && !task) task = Task::classify;
@@ -185,8 +201,9 @@ timeline::Log read_model_log(const Input& input, const Description& description,
   }
   const tables::NameIndex classes(description.classes);
   bool any_has_target = false;
-  LogBuilder builder =
-      read_files(input, [&](const DataFile& file, const tables::TableReader& reader, std::string& label) {
+  LogBuilder builder = read_files(
+      input, {description.recordings->channels, description.form},
+      [&](const DataFile& file, const tables::TableReader& reader, std::string& label) {
         const std::optional<std::string> known = known_label(file, description, classes);
         if (known) label = *known;
         Selection selection = select_for_model(reader, input.roles, description, needs_targets, known.has_value());

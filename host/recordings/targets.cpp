@@ -27,8 +27,7 @@ Column column_of(const std::set<std::string>& texts, const std::string& file) {
     batch.cells.push_back({begin, static_cast<std::uint32_t>(batch.text.size())});
     batch.lines.push_back(1);
   }
-  Column column(std::make_shared<tables::TableContext>(tables::TableContext{file, {}, 0}), "label",
-                tables::Reading::target);
+  Column column(std::make_shared<tables::TableContext>(tables::TableContext{file}), "label", tables::Reading::target);
   column.append(batch, 0);
   return column;
 }
@@ -68,7 +67,7 @@ void add_outputs(std::vector<FileTargets>& files, std::size_t outputs, timeline:
     }
     for (std::size_t output = 0; output < file.columns.size(); ++output) {
       Column column = std::move(file.columns[output]);
-      column.to_doubles();
+      column.to_numbers();
       log.targets[output].insert(log.targets[output].end(), column.doubles().begin(), column.doubles().end());
     }
   }
@@ -152,7 +151,6 @@ Task add_training_targets(std::vector<FileTargets>& files, std::optional<Task> t
   const bool from_paths = files[0].columns.empty();
   std::optional<tables::Vocabulary> values = task == Task::regress ? std::nullopt : vocabulary_of_all(files);
   if (!task && !from_paths && values) {
-    for (const FileTargets& file : files) tables::refuse_stray_words(file.columns[0]);
     task = tables::infer_task(*values, description.targets[0], files[0].file);
   }
   if (task == Task::classify && !values) throw Error("the recordings have too many different labels to be classes");

@@ -4,10 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "host/table/unicode.hpp"
+#include "host/table/names.hpp"
 
 namespace sapwood::tables {
 namespace {
@@ -17,8 +16,6 @@ using namespace std::string_view_literals;
 constexpr std::string_view no_break_space = "\u00A0";
 constexpr std::string_view narrow_space = "\u202F";
 constexpr std::string_view minus_sign = "\u2212";
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   if (text.find(from) == std::string::npos) return;
@@ -53,9 +50,26 @@ std::optional<double> parse_plain(std::string_view text, char decimal) {
   return value;
 }
 
+/// Whether it is a currency, or a name like "x:" or "ch1=", as serial plotters take them.
+bool is_prefix(std::string_view text) {
+  return is_one_of(text, {"", "$", "€", "£", "¥", "₹"}) ||
+         (text.size() > 1 && text[0] > '@' && text.find_first_of(":=") == text.size() - 1);
+}
+
+/// Whether it is short, starts with a letter or a sign like % or °, and has no digit but a power at its end.
+bool is_suffix(std::string_view text) {
+  if (text.empty()) return true;
+  const auto first = static_cast<unsigned char>(text[0]);
+  const bool starts_well =
+      first == '%' || first == '$' || first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
+  return starts_well && text.size() <= 12 && std::ranges::none_of(text.substr(0, text.size() - 1), is_digit);
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view cell) {
+  if (cell.empty() || (cell.front() > ' ' && cell.back() > ' ' && ((cell.front() | cell.back()) & 0x80) == 0))
+    return cell;
   const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' ' && c != '\x1B'; };
   for (std::size_t before = 0; before != cell.size();) {
     before = cell.size();
@@ -91,40 +105,52 @@ std::optional<double> parse_number(std::string_view cell, NumberFormat format) {
   return parse_plain(format.thousands == 0 ? text : ungroup(text, format), format.decimal);
 }
 
-bool is_dressed_number(std::string_view cell) {
-  std::string text = tidy(cell);
-  for (const std::string_view sign : {minus_sign, "\u2013"sv, "€"sv, "£"sv, "¥"sv, "₹"sv}) replace_all(text, sign, "$");
-  constexpr std::string_view dress = "+-()%$' ";
-  const std::size_t first = text.find_first_not_of(dress);
-  if (first == std::string::npos) return false;
-  text = text.substr(first, text.find_last_not_of(dress) + 1 - first);
-  const auto parses = [&](NumberFormat format) { return parse_number(text, format).has_value(); };
-  return std::ranges::any_of(text, is_digit) &&
-         std::ranges::any_of(std::array<NumberFormat, 5>{{{'.', ','}, {',', '.'}, {'.', ' '}, {',', ' '}, {'.', '\''}}},
-                             parses);
-}
-
-bool is_number_with_unit(std::string_view cell) {
-  const std::size_t end = cell.find_last_of("0123456789") + 1;
-  return end != 0 && cell.size() - end <= 8 && is_dressed_number(cell.substr(0, end));
-}
-
-std::string number_advice(std::string_view cell, NumberFormat format) {
-  const char other = format.decimal == '.' ? ',' : '.';
-  const bool other_decimal = parse_number(cell, {other, 0}).has_value();
-  for (const char decimal : {format.decimal, other}) {
-    for (const char mark : {decimal == '.' ? ',' : '.', ' ', '\''}) {
-      if (cell.empty() || !parse_number(cell, {decimal, mark}) || (decimal == other && other_decimal)) continue;
-      return fmt::format("If it has thousands separators, use --thousands \"{}\"{}{}", mark,
-                         decimal == other ? fmt::format(" --decimal \"{}\"", other) : "",
-                         other_decimal ? fmt::format("; if that is a decimal mark, --decimal \"{}\"", other) : "");
-    }
+char thousands_in(std::string_view number, char decimal) {
+  if (parse_number(number, {decimal})) return 0;
+  for (const char mark : {decimal == '.' ? ',' : '.', ' ', '\''}) {
+    if (parse_number(number, {decimal, mark})) return mark;
   }
-  if (other_decimal)
-    return fmt::format("If '{0}' is the decimal mark of the whole table, use --decimal \"{0}\"", other);
-  if (is_number_with_unit(cell))
-    return "Save it as a plain number, with no unit, currency or brackets, and any sign first";
-  return {};
+  return 0;
+}
+
+bool is_doubtful(std::string_view number) {
+  const std::size_t lead = number.find_first_of(digits);
+  const std::size_t mark = number.find_first_not_of(digits, lead);
+  return mark != number.npos && mark - lead <= 3 && number[lead] != '0' &&
+         (number[mark] == '.' || number[mark] == ',') && number.size() == mark + 4 &&
+         number.find_first_not_of(digits, mark + 1) == number.npos;
+}
+
+std::optional<Amount> parse_amount(std::string_view cell) {
+  if (parse_plain(cell, '.')) return Amount{cell, ""};
+  const std::size_t named = cell.find_last_of(":=") + 1;
+  std::size_t begin = cell.find_first_of(digits, named);
+  if (begin == cell.npos) return std::nullopt;
+  // The number runs to the last digit before any letter but an exponent's.
+  std::size_t end = cell.find_first_not_of("0123456789.,' eE+-\u00A0\u202F", begin);
+  end = cell.find_last_of(digits, end) + 1;
+  for (const std::string_view lead : {"."sv, "-"sv, "+"sv, minus_sign}) {
+    if (cell.substr(0, begin).ends_with(lead)) begin -= lead.size();
+  }
+  const std::string_view number = cell.substr(begin, end - begin);
+  const auto is_number = [&](char decimal) {
+    return parse_number(number, {decimal}) || thousands_in(number, decimal) != 0;
+  };
+  if (!is_number('.') && !is_number(',')) return std::nullopt;
+  const std::string_view prefix = trim(cell.substr(0, begin));
+  const std::string_view suffix = trim(cell.substr(end));
+  const std::string unit = prefix.empty() && suffix.empty() ? "" : tidy(prefix) + "#" + tidy(suffix);
+  if (is_prefix(prefix) && is_suffix(suffix)) return Amount{number, unit};
+  if (unit.find_first_not_of(signs) == unit.npos && cell[0] != '#') return Amount{number, unit, true};
+  return std::nullopt;
+}
+
+CellKind kind_of(std::string_view cell) {
+  if (parse_plain(cell, '.')) return CellKind::number;
+  if (is_missing(cell)) return CellKind::missing;
+  if (is_date(cell)) return CellKind::date;
+  const std::optional<Amount> amount = parse_amount(cell);
+  return !amount ? CellKind::word : amount->unit.empty() ? CellKind::number : CellKind::amount;
 }
 
 std::string quote(std::string_view text) {

@@ -1,6 +1,7 @@
-// What the text of one cell means: a number, a missing value or a word.
+// What the text of one cell means: a number, an amount, a date, a missing value or a word.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,26 +13,51 @@ struct NumberFormat {
   char thousands = 0;
 };
 
-/// Without the spaces, no-break spaces and NULs at its ends.
+/// A number, and what stands around it: -1,200.5 kg has the unit "#kg", and $12 has "$#". A bare number has none.
+struct Amount {
+  std::string_view number;
+  std::string unit;
+  /// Whether that is not a unit but a sign in an odd place, as in (300) or 5-.
+  bool is_odd = false;
+};
+
+/// The unit of a column of dates or times of day that are read as seconds.
+inline constexpr std::string_view time_unit = "time";
+
+enum class CellKind : std::uint8_t { missing, number, amount, date, word };
+
+inline constexpr std::string_view digits = "0123456789";
+/// A unit of only these has no letters.
+inline constexpr std::string_view signs = "#+-()%$' €£¥₹\u2013\u2212";
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+/// Without the spaces, no-break spaces and NULs at its ends. The functions below take trimmed cells.
 std::string_view trim(std::string_view cell);
 /// Trimmed, composed, and with plain spaces for no-break ones.
 std::string tidy(std::string_view cell);
 
 /// In any case. `words` are in lower case.
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
-/// Whether a trimmed cell is empty, or one of the words for a missing number.
+/// Whether it is empty, or one of the words for a missing number.
 bool is_missing(std::string_view cell);
-/// The number in a trimmed cell. Never NaN.
+/// Never NaN.
 std::optional<double> parse_number(std::string_view cell, NumberFormat format);
-/// The seconds in a trimmed cell like 2024-05-01T12:00:00.5Z, 1:02:03 PM or 59:58.2. A date that does not start with
-/// the year can be read in two ways, and is not counted; nor is a time zone.
+/// With either decimal mark.
+inline std::optional<double> parse_number(std::string_view cell) {
+  return parse_number(cell, {cell.find(',') == cell.npos ? '.' : ','});
+}
+/// With any decimal mark and any thousands separator.
+std::optional<Amount> parse_amount(std::string_view cell);
+/// What would have to group the thousands of `number` for it to be one, or 0.
+char thousands_in(std::string_view number, char decimal);
+/// Whether its one mark may be a decimal mark or a thousands separator, as in 1,234 but not in 0,234 or 1,23.
+bool is_doubtful(std::string_view number);
+/// The seconds in a cell like 2024-05-01T12:00:00.5Z, 1:02:03 PM or 59:58.2. A date that does not start with the year
+/// can be read in two ways, and is not counted; nor is a time zone.
 std::optional<double> parse_time(std::string_view cell);
-/// Whether a trimmed cell is digits with only signs, marks, brackets or a currency about them, like (1,200) or 5%.
-bool is_dressed_number(std::string_view cell);
-/// Whether a trimmed cell is a number and then a short word, like 12.5 kg.
-bool is_number_with_unit(std::string_view cell);
-/// What to do about a word that stands among numbers, if its form shows that. Otherwise empty.
-std::string number_advice(std::string_view cell, NumberFormat format);
+/// Whether it is a date or a time of day, in any usual spelling.
+bool is_date(std::string_view cell);
+CellKind kind_of(std::string_view cell);
 
 /// In quotes, cut short if long, and safe to print on a terminal.
 std::string quote(std::string_view text);

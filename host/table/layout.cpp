@@ -3,144 +3,263 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "host/core/error.hpp"
-#include "host/table/cell.hpp"
-#include "host/table/first_rows.hpp"
-#include "host/table/layout_of_numbers.hpp"
-#include "host/table/unicode.hpp"
+#include "host/core/text.hpp"
+#include "host/table/header.hpp"
 
 namespace sapwood::tables {
 namespace {
 
-bool mostly_fit(const SampleRows& rows) {
-  const auto fitting = std::ranges::count_if(rows, [&](const auto& row) { return fits(row.cells, rows[0].cells); });
-  return !rows.empty() && 2 * static_cast<std::size_t>(fitting) > rows.size();
-}
+constexpr std::size_t sample_lines = 256;
+constexpr std::size_t sample_rows = 40;
 
-/// Numbers make a header only as pandas' 0, 1, 2 do, or as a long rising run like a spectrum's wavelengths.
-bool looks_like_data(const Cells& cells) {
-  std::vector<double> numbers;
-  for (const std::string& cell : cells) {
-    if (const auto number = number_in(cell)) numbers.push_back(*number);
-  }
-  if (numbers.empty() || 2 * numbers.size() < filled_width(cells)) return false;
-  const bool rising = std::ranges::adjacent_find(numbers, std::greater_equal<>()) == numbers.end();
-  const bool counting = numbers.size() > 1 && numbers.back() == static_cast<double>(numbers.size() - 1);
-  return !rising || (numbers.size() < 8 && !(counting && numbers[0] == 0));
-}
+/// The file's first lines, as one dialect has them.
+struct Attempt {
+  Dialect dialect;
+  std::vector<SampleRow> lines{};
+  Shape shape{};
+  std::optional<Header> header{};
+};
 
-void require_text(Lines& lines) {
-  const std::string_view start = lines.peek(1024);
+void require_text(std::string_view start, const std::string& file) {
   if (start.starts_with("PK\3\4") || start.starts_with("\xD0\xCF\x11\xE0") || start.starts_with("PAR1\x15")) {
-    throw Error(fmt::format("{} is a workbook, a zip archive or a Parquet file; save the table as CSV", lines.name()));
+    throw Error(fmt::format("{} is a workbook, a zip archive or a Parquet file; save the table as CSV", file));
   }
-  if (start.starts_with("SAPW\1")) throw Error(fmt::format("{} is a model, where a table should be", lines.name()));
-  if (start.substr(0, start.find_first_of(line_ends)).find('\0') != std::string_view::npos) {
-    throw Error(fmt::format("{} is not UTF-8 text; name its encoding, as in --encoding utf-16", lines.name()));
+  if (start.starts_with("SAPW\1")) throw Error(fmt::format("{} is a model, where a table should be", file));
+  // A serial port's first bytes may be noise, with a NUL or two.
+  if (std::ranges::count(start.substr(0, start.find_last_not_of('\0')), '\0') * 4 > std::ssize(start)) {
+    throw Error(fmt::format("{} is not UTF-8 text; name its encoding, as in --encoding utf-16", file));
   }
-  if (start.starts_with("\uFEFF")) lines.skip_bytes(3);
 }
 
-/// Passes blank lines, comments and Excel's "sep=;", which sets `separator`. Returns the last comment.
-std::string skip_preamble(Lines& lines, char& separator) {
-  std::string comment;
-  for (Span line;; lines.release()) {
-    std::string_view start = lines.peek(256);
-    const bool ended = start.empty();
-    const bool whole = start.size() < 256 || start.find_first_of(line_ends) != std::string_view::npos;
-    start = start.substr(0, start.find_first_of(line_ends));
-    if (start.starts_with("\"#") && start.find_first_not_of(",;\t", start.find('"', 1) + 1) == std::string_view::npos) {
-      start.remove_prefix(1);  // a comment that a spreadsheet has put in quotes
+/// Whole lines: 64 KiB of them, or more until the lower half has three that are no comments.
+std::string_view sample_text(Parser& parser) {
+  for (std::size_t size = std::size_t{1} << 16;; size *= 4) {
+    const std::string_view text = parser.peek(size);
+    if (text.size() < size || size > max_row_bytes) return text;
+    std::size_t starts = 0;
+    for (std::size_t at = size / 2; at < size; ++at) {
+      if ((text[at - 1] == '\n' || text[at - 1] == '\r') && text[at] != '\n' && text[at] != '#') ++starts;
     }
-    const bool column_named_hash = start.find_first_not_of(",;\t", 1) == 2 && start.find_first_of(",;\t") == 1;
-    const bool is_comment = start.starts_with('#') && !column_named_hash;
-    const bool names_separator = start.size() == 5 && start.starts_with("sep=");
-    if (ended || !(is_comment || names_separator || (whole && trim(start).empty()))) return comment;
-    if (names_separator && separator == 0) separator = start[4];
-    lines.next(line);
-    if (is_comment) comment = lines.view(line).substr(1);
+    if (starts >= 3) return text.substr(0, text.find_last_of("\r\n"));
   }
 }
 
-void require_no_title(const SampleRows& rows, const std::string& name) {
-  if (rows.size() < 3 || mostly_fit(rows)) return;
-  const std::size_t width = rows.back().cells.size();
-  const auto first = std::ranges::find_if(rows, [&](const auto& row) { return row.cells.size() == width; });
-  const std::size_t usual = rows[rows.size() - 2].cells.size();
-  if (first == rows.begin() || (width != usual && width > 1)) return;
-  const auto start = std::ranges::find_if(rows, [&](const auto& row) { return row.cells.size() == usual; });
-  if (start == rows.begin()) return;
+/// The first lines of `text` that hold anything. `above` lines come before it.
+std::vector<SampleRow> split_sample(std::string_view text, const Dialect& dialect, std::size_t above) {
+  Parser parser(open_bytes(text));
+  std::vector<SampleRow> lines;
+  std::vector<Span> spans;
+  for (std::size_t line = 0, rows = 0; rows < sample_lines && (line = parser.next_row(dialect, spans)) != 0;
+       spans.clear()) {
+    spans.resize(std::min(spans.size(), max_columns + 1));
+    SampleRow row(parser, spans, above + line);
+    if (parser.is_bare()) continue;
+    if (!row.is_comment || lines.size() > 100 * sample_lines) ++rows;
+    lines.push_back(std::move(row));
+  }
+  return lines;
+}
+
+/// Passes Excel's "sep=;" or the head of an ARFF file, which set `separator`. Returns the names that the latter gives.
+std::vector<std::string> read_declarations(Parser& parser, char& separator) {
+  const std::vector<SampleRow> top = split_sample(parser.peek(1 << 16), {' '}, parser.lines());
+  const auto first = std::ranges::find_if(top, [](const auto& row) { return row.cells[0].find_first_of("%#") != 0; });
+  if (first == top.end()) return {};
+  const bool is_excel = first->cells[0].starts_with("sep=") && first->cells.size() == 1 && first->cells[0].size() <= 5;
+  if (!is_excel && !is_one_of(first->cells[0], {"@relation"})) return {};
+  if (separator == 0) separator = is_excel ? first->cells[0][4] : ',';
+  std::vector<std::string> names;
+  std::vector<Span> cells;
+  for (Span line; parser.lines() < first->line;) parser.next_line(line);
+  for (; !is_excel && parser.next_row({' '}, cells) != 0 && !is_one_of(parser.view(cells[0]), {"@data"});
+       cells.clear()) {
+    if (cells.size() > 1 && is_one_of(parser.view(cells[0]), {"@attribute"}))
+      names.push_back(tidy(parser.view(cells[1])));
+  }
+  return names;
+}
+
+Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above, const NameIndex& expected,
+                bool needs_words) {
+  Attempt result{dialect, split_sample(text, dialect, above)};
+  // Excel pads with commas a file of semicolons that it took for one column.
+  const char other = dialect.separator == ';' ? ',' : ';';
+  const auto padded =
+      std::ranges::count_if(result.lines, [&](const auto& row) { return row.cells.back().ends_with(other); });
+  if ((dialect.separator == ';' || dialect.separator == ',') && 4 * padded > std::ssize(result.lines) && padded > 1) {
+    result.dialect.padding = other;
+    result.lines = split_sample(text, result.dialect, above);
+  }
+  result.shape = Shape(result.lines);
+  result.header = find_header(result.lines, result.shape, expected, needs_words);
+  return result;
+}
+
+/// How well a dialect explains the lines, most telling first. `heaviest` is the greatest weight of any one's shape.
+auto merit(const Attempt& attempt, std::size_t heaviest) {
+  const Shape& shape = attempt.shape;
+  const bool is_aligned = attempt.dialect.separator == ' ';
+  const std::size_t expected = attempt.header ? attempt.header->expected : 0;
+  const bool has_names = attempt.header && attempt.header->likeness.words != 0;
+  const bool is_table = shape.columns.size() > 1 && (shape.rows > 1 || attempt.lines.size() == 1) &&
+                        (has_names || shape.fits(attempt.lines[0]) || shape.numeric > (is_aligned ? 1U : 0U));
+  if (!is_table) return std::tuple(expected, false, false, std::size_t{attempt.dialect.separator == ','}, shape.rows);
+  // Texts like "lot 12" hold a space, so white space must find two more columns of numbers than another separator.
+  return std::tuple(expected, 2 * shape.weight >= heaviest, has_names, 2 * shape.numeric + (is_aligned ? 2 : 5),
+                    shape.rows);
+}
+
+Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectation& expected, bool needs_words) {
+  const char given = options.separator;
+  const std::string_view text = sample_text(parser);
+  const char trained = expected.trained && expected.trained->separator != 0 ? expected.trained->separator : '\t';
+  std::vector<Dialect> dialects = {{trained}, {'\t'}, {';'}, {','}, {'|'}, {' '}, {' ', true}};
+  if (trained == '\t') dialects.erase(dialects.begin());
+  if (given != 0) dialects = {{given}, {given, true}};
+  const NameIndex names(expected.names);
+  std::vector<Attempt> attempts;
+  std::size_t heaviest = 0;
+  for (Dialect& dialect : dialects) {
+    dialect.missing = expected.trained ? expected.trained->missing : std::vector<std::string>();
+    dialect.missing.insert(dialect.missing.end(), options.missing.begin(), options.missing.end());
+    const bool is_there = text.find(dialect.separator) != text.npos || dialect.separator == (given != 0 ? given : ',');
+    if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
+    attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
+    if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);
+  }
+  return std::move(*std::ranges::max_element(attempts, {}, [&](const Attempt& each) { return merit(each, heaviest); }));
+}
+
+/// Where the rows start in a table with no header. One with a faulty cell is a row too, and reading it will say so.
+std::size_t first_row(const Attempt& found, bool are_samples) {
+  const auto is_row = [&](const SampleRow& row) {
+    const Likeness like = found.shape.compare(row);
+    if (row.is_comment)
+      return like.words == 0 && (like.numbers != 0 || (row.cells[0].size() > 1 && row.cells[0][1] != ' '));
+    return are_samples ? like.is_surely_row() : !like.is_surely_no_row();
+  };
+  const auto first =
+      std::ranges::find_if(found.lines, [&](const auto& row) { return found.shape.fits(row) && is_row(row); });
+  return static_cast<std::size_t>(first - found.lines.begin());
+}
+
+[[noreturn]] void refuse_headless(const Attempt& found, std::size_t first, const std::string& file) {
+  const SampleRow& row = found.lines[std::min(first, found.lines.size() - 1)];
+  if (first == 0 || found.lines[first - 1].is_comment) {
+    throw Error(
+        fmt::format("{}, line {}: this looks like data, not a header. Use --no-header and name the columns by "
+                    "number, or --header if these are their names",
+                    file, row.line));
+  }
+  const SampleRow& above = found.lines[first - 1];
   throw Error(fmt::format(
-      "{}, line {}: the number of cells is {}, but from line {} on it is {}. If the lines above that are a title, use "
-      "--skip-rows {}; otherwise check the header and --separator, and put quotes around numbers that hold a comma",
-      name, rows[0].line, rows[0].cells.size(), start->line, usual, start->line - 1));
+      "{}, line {}: the line has {}, but the rows below it have {}. If it is the header, give each column one "
+      "name, put quotes around numbers that hold a comma, and check --separator. Or use --no-header, and name the "
+      "columns by number",
+      file, above.line, count_text(above.filled(), "cell"), found.shape.filled));
 }
 
-/// Reads up to and including the next row that holds anything.
-void skip_row(Lines& lines, Separator separator) {
-  Records records(lines, separator);
-  const auto is_empty = [&](Span cell) { return trim(lines.view(cell)).empty(); };
-  for (std::vector<Span> cells; records.next(cells) != 0 && std::ranges::all_of(cells, is_empty);) cells.clear();
+/// A title is words. Several lines of numbers may as well be the rows of a table of another width.
+void require_title(std::span<const SampleRow> title, std::size_t below, const std::string& file) {
+  const auto is_numbers = [](const SampleRow& row) {
+    return row.count(CellKind::number) >= std::max<std::size_t>(2, row.count(CellKind::word) + 1);
+  };
+  if (std::ranges::count_if(title, is_numbers) <= 3) return;
+  throw Error(
+      fmt::format("{}, line {}: this may be data, but the table starts on line {}, with another header or number of "
+                  "cells. If the lines above that are a title, use --skip-rows {}",
+                  file, std::ranges::find_if(title, is_numbers)->line, below, below - 1));
 }
 
-/// Takes the names from the first of `layout.sample`, or from the comment above it, where NumPy puts them.
-void read_header(Lines& lines, const TableOptions& options, const std::string& comment, TableLayout& layout) {
-  SampleRows& rows = layout.sample;
-  const std::string place = fmt::format("{}, line {}", lines.name(), rows[0].line);
-  if (!options.header && looks_like_data(rows[0].cells)) {
-    const SampleRows commented = split_sample(comment, layout.separator, 0);
-    if (commented.empty() || commented[0].cells.size() != rows[0].cells.size()) {
-      throw Error(place + ": this looks like data, not a header. Use --no-header and name the columns by number, " +
-                  "or --header if these are their names");
+/// Passes the lines that the user says are a title, or that training passed if the names then follow.
+void skip_rows(Parser& parser, std::size_t count, const Expectation& expected) {
+  Span line;
+  if (count == 0 && expected.trained && expected.trained->skip_rows != 0 && !expected.names.empty()) {
+    Parser ahead(open_bytes(parser.peek(1 << 20)));
+    while (ahead.next_line(line) && (ahead.lines() <= expected.trained->skip_rows || trim(ahead.view(line)).empty())) {
     }
-    layout.names = commented[0].cells;
-  } else {
-    if (has_headless_index(rows)) rows[0].cells.insert(rows[0].cells.begin(), "");
-    require_no_title(rows, lines.name());
-    layout.names = std::move(rows[0].cells);
-    rows.erase(rows.begin());
-    skip_row(lines, layout.separator);
+    const bool has_names = ahead.view(line).find(expected.names[0]) != std::string_view::npos;
+    if (has_names && expected.trained->header != false) count = expected.trained->skip_rows;
   }
-  for (const std::string& name : layout.names) require_utf8(name, place);
+  while (parser.lines() < count && parser.next_line(line)) parser.release();
+}
+
+/// Sets the names, and returns where the header starts among the lines, and where the rows do.
+std::pair<std::size_t, std::size_t> take_header(Attempt& found, const TableOptions& options,
+                                                std::optional<bool> trained, const std::string& file) {
+  const std::size_t first = first_row(found, options.rows_are_numbers);
+  const bool may_lack_header = options.rows_are_numbers || trained == false;
+  if (found.header && trained == false && found.header->likeness.numbers + found.header->likeness.known != 0)
+    found.header.reset();
+  if (options.header == false) found.header.reset();
+  if (!found.header && (options.header ? *options.header : trained == true) && first < found.lines.size()) {
+    found.header = {first, found.lines[first].cells, 0, {}};
+  }
+  if (!found.header && !options.header && !may_lack_header) refuse_headless(found, first, file);
+  const std::size_t top = found.header ? found.header->at : first;
+  std::size_t end = std::min(top + (found.header ? 1 : 0) + (options.units_row ? 1 : 0), found.lines.size());
+  for (; found.header && end < std::min(top + 4, found.lines.size()) && found.shape.filled > 1; ++end) {
+    const Likeness like = found.shape.compare(found.lines[end]);
+    const bool is_units =
+        like.words != 0 && like.known == 0 && holds_units(found.lines[end]) && like.numbers < like.words;
+    if (!found.shape.fits(found.lines[end]) || !(like.is_surely_no_row() || is_units)) break;
+  }
+  return {top, end};
 }
 
 }  // namespace
 
-void require_utf8(std::string_view text, const std::string& place) {
-  if (is_utf8(text)) return;
-  throw Error(fmt::format("{}: {} is not UTF-8 text; name the file's encoding, as in --encoding windows-1252", place,
-                          quote(text)));
-}
-
-TableLayout read_layout(Lines& lines, const TableOptions& options) {
-  require_text(lines);
-  for (Span line; lines.number() < options.skip_rows && lines.next(line);) lines.release();
-  char mark = options.separator;
-  const std::string comment = skip_preamble(lines, mark);
-  if (options.rows_are_numbers) return read_layout_of_numbers(lines, options, mark, comment);
-
+TableLayout read_layout(Parser& parser, const TableOptions& given, const Expectation& expected) {
+  TableOptions options = given;
+  require_text(parser.peek(1024), parser.name());
+  skip_rows(parser, options.skip_rows, expected);
   TableLayout layout;
-  const std::string_view text = sample_text(lines);
-  layout.separator = find_separator(text, mark);
-  layout.sample = split_sample(text, layout.separator, lines.number());
-  if (layout.sample.empty()) {
-    skip_row(lines, layout.separator);  // reports an open quote or an overlong line
-    throw Error(fmt::format("{} is empty: it has no header and no rows", lines.name()));
+  layout.names = read_declarations(parser, options.separator);
+  if (!layout.names.empty()) options.header = false;
+  const std::optional<bool> trained = expected.trained && !options.header ? expected.trained->header : std::nullopt;
+  Attempt found = best_attempt(parser, options, expected, options.rows_are_numbers || trained == false);
+  if (options.rows_are_numbers && found.shape.numeric == 0) return layout;
+  if (found.lines.empty()) throw Error(fmt::format("{} is empty: it has no header and no rows", parser.name()));
+  if (found.shape.columns.size() > max_columns) {
+    throw Error(fmt::format("{} has more columns than the limit of {}", parser.name(), max_columns));
   }
-  if (layout.sample[0].cells.size() > max_columns) {
-    throw Error(fmt::format("{} has more columns than the limit of {}", lines.name(), max_columns));
+  const auto [top, end] = take_header(found, options, trained, parser.name());
+  layout.has_header = found.header || !layout.names.empty();
+  if (found.header) layout.names = found.header->names;
+  for (std::size_t i = 1; !layout.has_header && i <= found.shape.columns.size(); ++i)
+    layout.names.push_back(std::to_string(i));
+  for (const std::string& name : layout.names) {
+    if (!is_utf8(name))
+      require_utf8(name, fmt::format("{}, line {}", parser.name(), found.header ? found.lines[top].line : 1));
   }
-  layout.has_header = options.header.value_or(true);
-  if (layout.has_header) {
-    read_header(lines, options, comment, layout);
-  } else {
-    number_columns(layout);
+
+  std::vector<Span> cells;
+  while (end != 0 && parser.lines() < found.lines[end - 1].line && parser.next_row(found.dialect, cells) != 0)
+    cells.clear();
+  for (std::size_t i = 0; i < found.lines.size() && layout.sample.size() < sample_rows; ++i) {
+    SampleRow& line = found.lines[i];
+    if (i >= end && found.shape.fits(line) && !found.shape.compare(line).is_surely_no_row())
+      layout.sample.push_back(line);
+    if (i >= end || (i < top && line.is_comment)) continue;
+    layout.above.push_back(line);
+    if (i < top) ++layout.title_lines;
   }
-  if (options.units_row && !layout.sample.empty()) {
-    skip_row(lines, layout.separator);
-    layout.sample.erase(layout.sample.begin());
+  if (layout.title_lines != 0 && top < found.lines.size()) {
+    if (!options.rows_are_numbers && !options.skip_bad_rows) {
+      require_title(std::span(layout.above).first(layout.title_lines), found.lines[top].line, parser.name());
+    }
+    layout.notes.push_back(
+        fmt::format("passed over {} above the table, as a title", count_text(layout.title_lines, "line")));
   }
+  if (const std::size_t taken = top + (options.units_row ? 2 : 1); found.header && end > taken) {
+    layout.notes.push_back(
+        fmt::format("passed over {} below the header, as units or more names", count_text(end - taken, "line")));
+  }
+  layout.dialect = found.dialect;
+  layout.shape = std::move(found.shape);
   return layout;
 }
 

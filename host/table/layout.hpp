@@ -1,38 +1,36 @@
-// Reads what stands above a table's data, and finds from the first rows how the table is laid out.
+// Finds the table in a file's first lines. It is the long run of lines of one shape; above it are its header and a
+// title.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "host/table/names.hpp"
 #include "host/table/options.hpp"
-#include "host/table/records.hpp"
+#include "host/table/shape.hpp"
 
 namespace sapwood::tables {
 
-struct SampleRow {
-  std::size_t line = 0;
-  std::vector<std::string> cells;
-};
-
 struct TableLayout {
-  Separator separator;
+  Dialect dialect;
+  Shape shape;
   /// Empty for a column with no name. Without a header: "1", "2" and so on.
   std::vector<std::string> names;
   bool has_header = true;
-  /// Whether lines that are neither comments nor the header were passed over.
-  bool has_title = false;
+  /// The lines above the rows, but for comments. The header's come after the title's.
+  std::vector<SampleRow> above;
+  std::size_t title_lines = 0;
   /// The first rows of data. With `rows_are_numbers`, a file that has none gets an empty layout, and no error.
   std::vector<SampleRow> sample;
+  std::vector<std::string> notes;
 };
 
-/// Leaves `lines` at the first row of data.
-TableLayout read_layout(Lines& lines, const TableOptions& options);
+/// What is known of a table before it is opened.
+struct Expectation {
+  /// Some names that the header should hold.
+  std::vector<std::string> names{};
+  /// For a model: the form of its training table. It decides only what the options and the file leave open.
+  std::optional<TableForm> trained{};
+};
 
-/// Throws unless `text`, which was found at `place`, is UTF-8.
-void require_utf8(std::string_view text, const std::string& place);
-
-/// The mark that the numbers in `columns` show, or 0 if none has a mark. Throws if it may as well group thousands.
-char find_decimal_mark(const Batch& batch, const std::vector<std::size_t>& columns, char separator,
-                       const std::string& file);
+/// Leaves `parser` at the first row of data.
+TableLayout read_layout(Parser& parser, const TableOptions& options, const Expectation& expected);
 
 }  // namespace sapwood::tables

@@ -16,12 +16,21 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-Columns features_by_name(const TableReader& reader, const Description& description) {
-  Columns columns;
-  for (const FeatureDescription& feature : description.features) {
-    columns.push_back(reader.require(feature.name, "for the model's feature"));
-  }
-  return columns;
+/// Where the model's columns have numbers for names: the column for one, if this table has all that training's had, or
+/// all but the targets.
+std::optional<std::size_t> find_numbered(const TableReader& reader, const Description& description,
+                                         const std::string& name) {
+  const double number = parse_number(name, {}).value_or(0);
+  const auto is_before = [&](const std::string& target) { return parse_number(target, {}) < number; };
+  const std::size_t width = reader.layout().names.size();
+  const bool lacks_targets = width != description.form.columns;
+  if (lacks_targets && (width + description.targets.size() != description.form.columns ||
+                        std::ranges::count(description.targets, name) != 0))
+    return std::nullopt;
+  const double column =
+      number - 1 - static_cast<double>(lacks_targets ? std::ranges::count_if(description.targets, is_before) : 0);
+  return column >= 0 && column < static_cast<double>(width) ? std::optional(static_cast<std::size_t>(column))
+                                                            : std::nullopt;
 }
 
 Columns features_by_position(const TableReader& reader, std::size_t count, const ColumnRoles& roles) {
@@ -44,10 +53,20 @@ Columns features_by_position(const TableReader& reader, std::size_t count, const
 
 Columns find_features(const TableReader& reader, const Description& description, bool model_is_named,
                       const ColumnRoles& roles) {
-  const bool names_match = std::ranges::all_of(
-      description.features, [&](const auto& feature) { return reader.find(feature.name).has_value(); });
-  if (names_match || (model_is_named && reader.layout().has_header)) return features_by_name(reader, description);
-  return features_by_position(reader, description.features.size(), roles);
+  const bool is_numbered = description.form.columns != 0;
+  const auto has_role = [&](const std::string& name) {
+    return std::ranges::count(roles.targets, name) + std::ranges::count(roles.ignored, name) != 0;
+  };
+  Columns columns;
+  for (const FeatureDescription& feature : description.features) {
+    const auto column = is_numbered ? find_numbered(reader, description, feature.name) : reader.find(feature.name);
+    const bool must_have_name = model_is_named && !is_numbered && reader.layout().has_header;
+    if (!must_have_name && (!column || has_role(reader.layout().names[*column]))) {
+      return features_by_position(reader, description.features.size(), roles);
+    }
+    columns.push_back(column ? *column : reader.require(feature.name, "for the model's feature"));
+  }
+  return columns;
 }
 
 void check_fingerprint(const TableReader& reader, const Columns& features, std::uint64_t fingerprint) {
@@ -68,7 +87,11 @@ Columns find_targets(const TableReader& reader, const Description& description, 
   }
   Columns columns;
   for (const std::string& name : given ? roles.targets : description.targets) {
-    columns.push_back(reader.require(name, given ? "for --target" : "for the target (--target names another)"));
+    const auto numbered =
+        given || description.form.columns == 0 ? std::nullopt : find_numbered(reader, description, name);
+    columns.push_back(numbered
+                          ? *numbered
+                          : reader.require(name, given ? "for --target" : "for the target (--target names another)"));
   }
   return columns;
 }
@@ -95,11 +118,6 @@ void read_categories(Column& column, const std::vector<std::string>& categories,
                     fault, list_text(categories)));
   }
   rows.notes.push_back(fmt::format("{}; such cells, {} in all, count as missing", fault, unknown.cells));
-}
-
-void read_feature(Column& column, const FeatureDescription& feature, Rows& rows) {
-  if (column.is_text()) read_categories(column, feature.categories, rows);
-  rows.add_feature(column.floats(), column.is_text());
 }
 
 /// A table of normal rows often keeps its column of labels, which an isolation forest then takes for a feature with one
@@ -137,19 +155,27 @@ Groups groups_by_feature(const Rows& rows, std::uint32_t column, const FeatureDe
   return groups;
 }
 
-/// A spreadsheet saves an empty cell of a lone column as a blank line, and the answers would then not line up.
-void note_blank_lines(const Table& table, const std::string& file, Rows& rows) {
-  if (table.columns.size() != 1 || table.columns[0].is_text()) return;
-  for (std::size_t row = 1; row < table.rows; ++row) {
-    const std::size_t next = table.lines.line_of(row - 1) + 1;
-    if (table.lines.line_of(row) == next) continue;
+/// Finds where the lines that were left out lie among the rows. A spreadsheet saves an empty cell of a lone column as
+/// a blank line, which is no row, and the answers would then not line up.
+void find_gaps(const Table& table, const std::string& file, Rows& rows) {
+  bool minds_blanks = table.columns.size() == 1 && !table.columns[0].is_text() && table.left_out.empty();
+  for (std::uint32_t row = 0; row < table.rows && (minds_blanks || rows.gaps.size() < table.left_out.size()); ++row) {
+    const std::size_t line = table.lines.line_of(row);
+    while (rows.gaps.size() < table.left_out.size() && table.left_out[rows.gaps.size()] < line)
+      rows.gaps.push_back(row);
+    if (!minds_blanks || row + 1 == table.rows || table.lines.line_of(row + 1) == line + 1) continue;
     rows.notes.push_back(
-        fmt::format("{}, line {}: blank lines are not rows; write NA for a missing value", file, next));
-    return;
+        fmt::format("{}, line {}: blank lines are not rows; write NA for a missing value", file, line + 1));
+    minds_blanks = false;
   }
+  rows.gaps.resize(table.left_out.size(), static_cast<std::uint32_t>(table.rows));
 }
 
 }  // namespace
+
+TableReader open_for_model(Source source, const TableOptions& options, const Description& description) {
+  return open_for_training(std::move(source), options, {description.targets}, &description);
+}
 
 Rows read_model_table(TableReader& reader, const Description& description, bool model_is_named,
                       const ColumnRoles& roles, Targets targets, std::uint64_t fingerprint) {
@@ -187,22 +213,27 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   const bool group_is_feature = group_feature < features.size();
   if (grouped && !group_is_feature) claim(group, Reading::texts);
 
-  Table table = reader.read(readings);
+  std::vector<std::string> names = reader.layout().names;
+  for (std::size_t f = 0; f < features.size(); ++f) names[features[f]] = description.features[f].name;
+  for (std::size_t i = 0; i < outputs.size(); ++i) names[outputs[i]] = description.targets[i];
+  Table table = reader.read(readings, names);
   Rows rows;
-  note_blank_lines(table, reader.file(), rows);
-  if (classify && !outputs.empty()) read_labels(table.columns[outputs[0]], description.classes, targets, rows);
-  const std::vector<bool> keep = rows_with_targets(table, outputs, rows.notes);
-  rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
-  if (rows.count == 0 && !outputs.empty()) throw Error(fmt::format("{} has no row with a target", reader.file()));
-  if (weighted) rows.weights = take_weights(table.columns[weight], table.lines, keep);
-  if (grouped && !group_is_feature) rows.groups = take_groups(table.columns[group], table.lines, keep);
-  for (const std::size_t column : outputs) {
-    table.columns[column].keep_rows(keep);
-    rows.add_target(table.columns[column]);
+  find_gaps(table, reader.file(), rows);
+  if (classify && !outputs.empty()) {
+    table.drop_cut_label(outputs[0], description.classes);
+    read_labels(table.columns[outputs[0]], description.classes, targets, rows);
   }
+  table.drop_unlabelled(outputs);
+  rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());
+  rows.count = static_cast<std::uint32_t>(table.rows);
+  if (rows.count == 0 && !outputs.empty()) throw Error(fmt::format("{} has no row with a target", reader.file()));
+  if (weighted) rows.weights = table.take_weights(weight);
+  if (grouped && !group_is_feature) rows.groups = take_groups(table.columns[group], table.lines);
+  for (const std::size_t column : outputs) rows.add_target(table.columns[column]);
   for (std::size_t f = 0; f < features.size(); ++f) {
-    if (rows.count != table.rows) table.columns[features[f]].keep_rows(keep);
-    read_feature(table.columns[features[f]], description.features[f], rows);
+    Column& column = table.columns[features[f]];
+    if (column.is_text()) read_categories(column, description.features[f].categories, rows);
+    rows.add_feature(column.floats(), column.is_text());
   }
   if (group_is_feature) rows.groups = groups_by_feature(rows, group_feature, description.features[group_feature]);
   return rows;

@@ -15,6 +15,9 @@ enum class Targets : std::uint8_t {
   open,
 };
 
+/// A reader that knows the header by the model's names, and has the form of its training table to go by.
+TableReader open_for_model(Source source, const TableOptions& options, const Description& description);
+
 /// `roles.targets` stands in for the model's target names. If the table has no header, or `model_is_named` is false,
 /// and the names do not match, the features are the columns that have no other role, in order.
 /// If the model is not named and has a fingerprint, a header must name the columns that it was made for.

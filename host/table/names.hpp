@@ -1,4 +1,4 @@
-// Finds a name as people retype it: exactly, else in another case, else with other spaces and punctuation.
+// Compares names that differ in their bytes and not in their meaning.
 #pragma once
 
 #include <array>
@@ -10,6 +10,15 @@
 
 namespace sapwood::tables {
 
+bool is_utf8(std::string_view text);
+/// Throws unless `text`, which was found at `place`, is UTF-8.
+void require_utf8(std::string_view text, const std::string& place);
+/// NFC, so that an accent is the same as macOS and as Windows store it. Both of these leave invalid text as it is.
+std::string composed(std::string_view text);
+/// NFKC with case folding, which also makes full-width letters ordinary ones.
+std::string folded(std::string_view text);
+
+/// Finds a name as people retype it: exactly, else in another case, else with other spaces and punctuation.
 class NameIndex {
  public:
   explicit NameIndex(std::vector<std::string> names);

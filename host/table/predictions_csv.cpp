@@ -1,6 +1,5 @@
 #include "host/table/predictions_csv.hpp"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,15 +36,15 @@ Texts column_names(const ModelFile& file, const CsvRequest& request) {
 /// The fewest digits that read back to the same bits.
 template <class T>
 void append_number(std::string& text, T value) {
-  char digits[32];
+  char buffer[32];
   if constexpr (std::is_floating_point_v<T>) {
     // Otherwise 300000 would be written 3e+05.
     if (std::abs(value) >= 1 && std::abs(value) < 1e15F) {
-      text.append(digits, std::to_chars(digits, std::end(digits), value, std::chars_format::fixed).ptr);
+      text.append(buffer, std::to_chars(buffer, std::end(buffer), value, std::chars_format::fixed).ptr);
       return;
     }
   }
-  text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+  text.append(buffer, std::to_chars(buffer, std::end(buffer), value).ptr);
 }
 
 class Writer {
@@ -60,6 +59,10 @@ class Writer {
     BatchOutput output;
     output.*wanted = results.data();
     std::string text;
+    auto gap = request_.gaps.begin();
+    const auto fill_gaps = [&](std::uint32_t row) {
+      for (; gap != request_.gaps.end() && *gap == row; ++gap) text.append(width_ - 1, ',') += '\n';
+    };
     for (std::uint32_t first = 0, count = 0; first < rows_.rows; first += count, text.clear()) {
       count = std::min(chunk, rows_.rows - first);
       if (output.labels != nullptr && !request_.labels.empty()) {
@@ -68,6 +71,7 @@ class Writer {
         predict(model_, slice_rows(rows_, first, count), output, request_.options);
       }
       for (std::uint32_t row = 0; row < count; ++row) {
+        fill_gaps(first + row);
         for (std::size_t at = row * width_; at < (row + 1) * width_; ++at) {
           append(text, results[at]);
           text += ',';
@@ -78,6 +82,8 @@ class Writer {
       }
       out_.write(text);
     }
+    fill_gaps(rows_.rows);
+    out_.write(text);
   }
 
  private:
@@ -119,9 +125,9 @@ std::string csv_cell(std::string text, bool verbatim, Texts& notes) {
     text.insert(text.begin(), '\'');
   }
   if (!text.empty() && text.find_first_of(",;\"\t\r\n") == std::string::npos && trim(text) == text) return text;
-  std::string quoted(2 * text.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
-  return quoted;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 Texts write_predictions(const ModelFile& file, const Matrix& rows, const CsvRequest& request, OutputFile& out) {

@@ -26,6 +26,8 @@ struct CsvRequest {
   LastCells last{};
   /// If there are any, they are written in place of the model's own.
   std::vector<std::int32_t> labels{};
+  /// Each is the number of rows above a line of empty cells, which stands for one that was left out.
+  std::vector<std::uint32_t> gaps{};
 };
 
 /// In quotes if need be. Unless `verbatim`, a formula gets an apostrophe, and a note.

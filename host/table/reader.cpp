@@ -7,47 +7,60 @@
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
-#include "sapwood/data.hpp"
 
 namespace sapwood::tables {
 namespace {
 
-constexpr std::size_t batch_rows = 256;
 /// Two threads meet after about so many cells: seldom enough that little time goes in waiting.
 constexpr std::size_t round_cells = std::size_t{1} << 17;
-constexpr std::size_t batch_cells = std::size_t{1} << 20;
 
-/// The decimal mark that the options and the separator leave no doubt about, or 0.
-char known_decimal_mark(const TableOptions& options, char separator) {
-  if (options.decimal != 0) return options.decimal;
-  if (options.thousands == '.') return ',';
-  return options.thousands == ',' || separator == ',' ? '.' : 0;
-}
+/// What the cells say for one decimal mark.
+struct Evidence {
+  char mark;
+  std::size_t certain = 0;
+  /// A cell like 1,234, and its line.
+  std::string_view doubtful{};
+  std::size_t line = 0;
+  /// Whether a column holds both such a cell and a number with no mark, as it would if the mark grouped thousands.
+  bool beside_whole = false;
 
-bool is_total(std::string_view cell) {
-  if (cell.size() < 3 || cell.size() > 12 || cell[0] <= '9') return false;
-  if (cell.ends_with(':')) cell.remove_suffix(1);
-  return is_one_of(cell, {"total", "totals", "grand total", "sum"});
+  void weigh(const Batch& batch, std::size_t column) {
+    bool has_whole = false;
+    bool has_doubtful = false;
+    for (std::size_t row = 0; row < batch.rows(); ++row) {
+      const std::optional<Amount> amount = parse_amount(trim(batch.cell(row, column)));
+      if (!amount) continue;
+      const std::size_t at = amount->number.find_last_of(".,");
+      has_whole = has_whole || at == std::string_view::npos;
+      if (at == std::string_view::npos) continue;
+      if (!is_doubtful(amount->number)) {
+        // A mark that comes twice groups thousands, and so the other is the decimal mark.
+        if ((amount->number[at] == mark) == (amount->number.find(amount->number[at]) == at)) ++certain;
+      } else if (amount->number[at] == mark) {
+        has_doubtful = true;
+        doubtful = amount->number;
+        line = batch.lines[row];
+      }
+    }
+    beside_whole = beside_whole || (has_whole && has_doubtful);
+  }
+};
+
+/// The decimal mark that a form leaves no doubt about, or 0.
+char decimal_mark_of(const TableForm& form) {
+  if (form.decimal != 0 || (form.thousands != ',' && form.thousands != '.')) return form.decimal;
+  return form.thousands == ',' ? '.' : ',';
 }
 
 }  // namespace
 
-void RowLines::add(std::size_t row, std::size_t line) {
-  if (jumps_.empty() || line - row != jumps_.back().second - jumps_.back().first) jumps_.emplace_back(row, line);
-}
-
-std::size_t RowLines::line_of(std::size_t row) const {
-  const auto jump = std::ranges::upper_bound(jumps_, row, {}, &std::pair<std::size_t, std::size_t>::first) - 1;
-  return jump->second + row - jump->first;
-}
-
-TableReader::TableReader(Source source, const TableOptions& options)
-    : options_(options),
-      lines_(options.encoding.empty() ? std::move(source) : decode(std::move(source), options.encoding)),
-      layout_(read_layout(lines_, options)),
-      index_(layout_.names),
-      named_width_(layout_.names.size()) {
-  while (named_width_ > 0 && layout_.names[named_width_ - 1].empty()) --named_width_;
+TableReader::TableReader(Source source, TableOptions options, Expectation expected)
+    : options_(std::move(options)),
+      expected_(std::move(expected)),
+      parser_(decode(std::move(source), options_.encoding, expected_.trained.value_or(TableForm()).encoding, notes_)),
+      layout_(read_layout(parser_, options_, expected_)),
+      index_(layout_.names) {
+  notes_.insert(notes_.end(), layout_.notes.begin(), layout_.notes.end());
 }
 
 void TableReader::refuse_duplicate(std::string_view name) const {
@@ -64,64 +77,15 @@ std::size_t TableReader::require(std::string_view name, std::string_view purpose
   if (!layout_.has_header) {
     throw Error(fmt::format("{}. With --no-header the columns are 1 to {}", fault, layout_.names.size()));
   }
-  for (const SampleRow& row : layout_.sample) {
-    if (parse_number(name, {}) || !NameIndex(row.cells).find(name)) continue;
-    throw Error(fmt::format("{}. Line {} has that name: if it is the header, use --skip-rows {}", fault, row.line,
-                            row.line - 1));
-  }
   std::string advice = fmt::format("The nearest name is {}", quote(index_.nearest(name)));
   if (layout_.names.size() == 1) advice += ", the only column; check --separator";
   if (parse_number(name, {})) advice += ". If the table has no header, use --no-header";
   throw Error(fmt::format("{}. {}", fault, advice));
 }
 
-bool TableReader::fit_row(std::vector<Span>& cells, std::size_t first, std::size_t line) const {
-  const std::size_t width = layout_.names.size();
-  const std::size_t count = cells.size() - first;
-  std::size_t filled = count;
-  while (filled > 0 && trim(lines_.view(cells[first + filled - 1])).empty()) --filled;
-  if (filled > width || (filled != 0 && count < named_width_)) {
-    throw Error(fmt::format("{}, line {}: the row has {} cell{}, but the {} has {}. {}", file(), line, count,
-                            count == 1 ? "" : "s", layout_.has_header ? "header" : "first row", width,
-                            count > width ? "Put quotes around a cell that holds the separator, or check --separator"
-                                          : "Complete the row, or remove it"));
-  }
-  if (count != width) cells.resize(first + width, {cells.back().end, cells.back().end});
-  // In a table of one column, "" is how a missing value is written.
-  return filled != 0 || (width == 1 && count == 1);
-}
-
-bool TableReader::read_batch(Records& records, Batch& batch) {
-  lines_.release();
-  batch.cells.clear();
-  batch.lines.clear();
-  while (batch.rows() < batch_rows && batch.cells.size() < batch_cells && lines_.held() < max_row_bytes) {
-    const std::size_t first = batch.cells.size();
-    const std::size_t line = records.next(batch.cells);
-    if (line == 0) break;
-    if (options_.rows_are_numbers && batch.cells.size() - first < named_width_ && lines_.peek(1).empty()) {
-      was_cut_short_ = !trim(lines_.view(batch.cells[first])).empty();
-      batch.cells.resize(first);
-      break;
-    }
-    batch.lines.push_back(line);
-    if (++rows_read_ > max_rows) throw Error(fmt::format("{} has more rows than the limit of {}", file(), max_rows));
-    if (!fit_row(batch.cells, first, line)) continue;
-    data_rows_ = rows_read_;
-    if (!is_total(trim(lines_.view(batch.cells[first])))) continue;
-    ++totals_;
-    total_row_ = rows_read_;
-  }
-  if (batch.rows() == 0) return false;
-  batch.width = layout_.names.size();
-  batch.text = lines_.view({batch.cells.front().begin, batch.cells.back().end});
-  return true;
-}
-
-void TableReader::read_batches(const std::function<void(const Batch&)>& take) {
+void TableReader::read_batches(RowFilter& filter, const std::function<void(const Batch&)>& take) {
   const unsigned threads = std::min({threads_or_cores(options_.threads), available_cores(), 2U});
   const std::size_t size = threads == 1 ? 1 : std::max<std::size_t>(round_cells / batch_rows / layout_.names.size(), 1);
-  Records records(lines_, layout_.separator);
   std::vector<Batch> current;
   std::vector<Batch> next;
   // It waits until the rows before it are taken, since a fault among those comes first.
@@ -130,7 +94,7 @@ void TableReader::read_batches(const std::function<void(const Batch&)>& take) {
     next.resize(size);
     std::size_t count = 0;
     try {
-      while (count < size && read_batch(records, next[count])) ++count;
+      while (count < size && filter.read_batch(next[count])) ++count;
     } catch (const Error&) {
       fault = std::current_exception();
     }
@@ -149,36 +113,67 @@ void TableReader::read_batches(const std::function<void(const Batch&)>& take) {
   if (fault) std::rethrow_exception(fault);
 }
 
-Table TableReader::read(const std::vector<Reading>& readings) {
-  const auto context = std::make_shared<TableContext>();
-  context->file = file();
-  context->format.thousands = options_.thousands;
+void TableReader::find_marks(const Batch& batch, const std::vector<std::size_t>& columns, NumberFormat& format,
+                             TableForm& form) const {
+  const char separator = layout_.dialect.separator;
+  const TableForm trained =
+      expected_.trained && expected_.trained->separator == separator ? *expected_.trained : TableForm();
+  format.decimal = decimal_mark_of(options_);
+  if (format.decimal == 0 && separator == ',' && decimal_mark_of(trained) != ',') format.decimal = '.';
+  if (format.decimal == 0 && (batch.text.find('.') != std::string::npos || batch.text.find(',') != std::string::npos)) {
+    Evidence point{'.'};
+    Evidence comma{','};
+    for (const std::size_t column : columns) {
+      point.weigh(batch, column);
+      comma.weigh(batch, column);
+    }
+    const Evidence& doubt = comma.line != 0 ? comma : point;
+    const bool is_usual = doubt.line == 0 || (separator == ';' ? !doubt.beside_whole : doubt.mark == '.');
+    if (doubt.line != 0)
+      format.decimal = decimal_mark_of(trained) != 0 || !is_usual ? decimal_mark_of(trained) : doubt.mark;
+    if (point.certain + comma.certain != 0) format.decimal = comma.certain > point.certain ? ',' : '.';
+    if (!is_usual) form.decimal = format.decimal;
+    if (!is_usual && format.decimal == 0) {
+      throw Error(
+          fmt::format("{0}, line {1}: the '{2}' in {3} may be a decimal mark or a thousands separator. Say which, "
+                      "with --decimal \"{2}\" or --thousands \"{2}\"",
+                      file(), doubt.line, doubt.mark, quote(doubt.doubtful)));
+    }
+  }
+  if (format.thousands == 0 && format.decimal != 0 && trained.thousands != format.decimal)
+    format.thousands = trained.thousands;
+}
+
+Table TableReader::read(const std::vector<Reading>& readings, const std::vector<std::string>& names) {
+  const auto context =
+      std::make_shared<TableContext>(TableContext{file(), {'.', options_.thousands}, options_.skip_bad_rows});
   context->first_line = layout_.sample.empty() ? 0 : layout_.sample[0].line;
+  context->width = readings.size();
   Table table;
+  table.form = options_;
+  table.notes = notes_;
   std::vector<std::size_t> wanted;
   table.columns.reserve(readings.size());
   for (std::size_t i = 0; i < readings.size(); ++i) {
-    table.columns.emplace_back(context, layout_.names[i], readings[i]);
+    std::string unit = i < layout_.shape.columns.size() ? layout_.shape.columns[i].unit : "";
+    if (expected_.trained) unit = expected_.trained->units.contains(names[i]) ? expected_.trained->units[names[i]] : "";
+    table.columns.emplace_back(context, layout_.names[i], readings[i], unit);
     if (readings[i] != Reading::skip) wanted.push_back(i);
   }
 
-  char decimal = known_decimal_mark(options_, layout_.separator.mark);
-  read_batches([&](const Batch& batch) {
-    if (decimal == 0) decimal = find_decimal_mark(batch, wanted, layout_.separator.mark, file());
-    if (decimal != 0) context->format.decimal = decimal;
+  RowFilter filter(parser_, layout_, options_, readings);
+  NumberFormat found{0, options_.thousands};
+  read_batches(filter, [&](const Batch& batch) {
+    if (found.decimal == 0) find_marks(batch, wanted, found, table.form);
+    if (found.decimal != 0) context->format = found;
     for (const std::size_t i : wanted) table.columns[i].append(batch, i);
     for (const std::size_t line : batch.lines) table.lines.add(table.rows++, line);
   });
-  table.rows = data_rows_;
-  table.was_cut_short = was_cut_short_;
-  if (totals_ == 1 && total_row_ == data_rows_ && data_rows_ > 2) {
-    throw Error(fmt::format("{}, line {}: the last row looks like a total, not like data; remove it", file(),
-                            table.lines.line_of(data_rows_ - 1)));
-  }
-  const std::vector<bool> keep(table.rows, true);
-  for (const std::size_t i : wanted) {
-    if (data_rows_ != rows_read_) table.columns[i].keep_rows(keep);
-  }
+  filter.finish(table, *context);
+  for (const std::size_t i : wanted)
+    table.columns[i].report(names[i], expected_.trained.has_value(), table.form, table.notes);
+  // The marks belong with the separator: a file with another one was saved in another way.
+  if (table.form.decimal != 0 || table.form.thousands != 0) table.form.separator = layout_.dialect.separator;
   return table;
 }
 

@@ -24,6 +24,8 @@ struct Rows {
   /// Empty for equal weights.
   std::vector<double> weights;
   Groups groups;
+  /// For each line that was left out, in order, the rows above it.
+  std::vector<std::uint32_t> gaps;
   /// What the user should know of how the table was read.
   std::vector<std::string> notes;
 
@@ -34,14 +36,7 @@ struct Rows {
   [[nodiscard]] Dataset dataset() const;
 };
 
-/// Marks the rows that have every target, and counts the others in `notes`. Throws for an infinite target.
-/// A text column must already hold class numbers.
-std::vector<bool> rows_with_targets(Table& table, const std::vector<std::size_t>& targets,
-                                    std::vector<std::string>& notes);
-
-/// The weights of the rows that `keep` marks. Throws for one that is missing, negative or infinite.
-std::vector<double> take_weights(Column& column, const RowLines& lines, const std::vector<bool>& keep);
-/// The same for a text column of groups. Throws for one that is missing.
-Groups take_groups(Column& column, const RowLines& lines, const std::vector<bool>& keep);
+/// The groups that a text column gives. Throws for one that is missing.
+Groups take_groups(Column& column, const RowLines& lines);
 
 }  // namespace sapwood::tables

@@ -1,10 +1,9 @@
 // Where a table's bytes come from: a file, a pipe or memory, unzipped and turned into UTF-8.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace sapwood::tables {
 
@@ -19,7 +18,8 @@ struct Source {
 Source open_file(const std::string& path);
 /// `bytes` must outlive the source.
 Source open_bytes(std::string_view bytes, std::string name = "table");
-/// The same text in UTF-8.
-Source decode(Source source, const std::string& encoding);
+/// The same text in UTF-8. With no `encoding`, a byte-order mark may name one; or else text that is not UTF-8 is taken
+/// to be in the `usual` one, if there is that.
+Source decode(Source source, std::string encoding, const std::string& usual, std::vector<std::string>& notes);
 
 }  // namespace sapwood::tables

@@ -1,14 +1,24 @@
 // Reads a cell that holds a date or a time of day.
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <vector>
 
 #include "host/table/cell.hpp"
+#include "host/table/names.hpp"
 
 namespace sapwood::tables {
 namespace {
 
-constexpr std::string_view decimal_digits = "0123456789";
+/// In German, French, Spanish, Italian, Portuguese and Dutch.
+constexpr std::string_view other_months =
+    " januar februar märz mrz mai juni juli oktober dezember janvier février mars avril juin juillet août octobre "
+    "décembre enero "
+    "febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre gennaio febbraio aprile maggio "
+    "giugno "
+    "luglio settembre ottobre novembre dicembre septembre janeiro fevereiro março maio junho julho setembro outubro "
+    "novembro dezembro januari februari maart mei augustus";
 
 /// Takes the digits at the start of `text`.
 std::optional<double> take_digits(std::string_view& text) {
@@ -21,8 +31,7 @@ std::optional<double> take_digits(std::string_view& text) {
 
 /// Takes one of `marks`, and the digits after it.
 std::optional<double> take_field(std::string_view& text, std::string_view marks) {
-  if (text.size() < 2 || marks.find(text[0]) == marks.npos || decimal_digits.find(text[1]) == marks.npos)
-    return std::nullopt;
+  if (text.size() < 2 || marks.find(text[0]) == marks.npos || !is_digit(text[1])) return std::nullopt;
   text.remove_prefix(1);
   return take_digits(text);
 }
@@ -38,14 +47,71 @@ std::optional<double> take_date(std::string_view& text) {
   return 86400.0 * static_cast<double>(date.time_since_epoch().count());
 }
 
+/// Whether a word of `text` is one of `months`, or its first three letters or more.
+bool has_month(const std::string& text, std::string_view months) {
+  constexpr std::string_view between = "0123456789 ,./-_:'";
+  for (std::size_t at = 0, end = 0; (at = text.find_first_not_of(between, end)) != text.npos;) {
+    end = std::min(text.find_first_of(between, at), text.size());
+    if (end - at >= 3 && months.find(" " + text.substr(at, end - at)) != months.npos) return true;
+  }
+  return false;
+}
+
+/// Whether `text` starts with a day or a month: 2024-05-01, 1.5.2024, 5/1/24, 2024年5月, 1 May or 20240501T1200.
+bool is_day(std::string_view text) {
+  std::vector<std::string_view> fields;
+  std::string marks;
+  for (std::size_t at = 0, end = 0; fields.size() < 4 && (at = text.find_first_of(digits, end)) != text.npos;) {
+    end = std::min(text.find_first_not_of(digits, at), text.size());
+    fields.push_back(text.substr(at, end - at));
+    marks += end < text.size() ? text[end] : ' ';
+  }
+  if (fields.empty()) return false;
+  const auto is_year = [](std::string_view field) { return field.size() == 4 && field >= "1900" && field < "2100"; };
+  const auto is_up_to = [](std::string_view field, std::string_view most) {
+    return field.size() == 1 || (field.size() == 2 && field <= most);
+  };
+  const std::string words = folded(text);
+  // Other languages' short forms are too often English words, like "set 1", to count with a lone number.
+  if (has_month(words, " january february march april may june july august september october november december"))
+    return fields[0].size() <= 4;
+  if ((fields.size() > 1 || is_year(fields[0])) && has_month(words, other_months)) return true;
+  if (fields.size() < 2 || !is_digit(text[0])) return false;
+  if (fields[0].size() == 8)
+    return is_year(fields[0].substr(0, 4)) && std::string_view("T_- ").find(marks[0]) != text.npos &&
+           fields[1].size() % 2 == 0;
+  const bool is_parted =
+      marks[0] == '-' || marks[0] == '/' || (marks[0] == '.' && fields.size() > 2) || (marks[0] & 0x80) != 0;
+  if (!is_parted || fields.size() == 2) {
+    return is_parted &&
+           ((is_year(fields[0]) && is_up_to(fields[1], "12")) || (is_up_to(fields[0], "12") && is_year(fields[1])));
+  }
+  if (is_year(fields[0])) return is_up_to(fields[1], "12") && is_up_to(fields[2], "31");
+  // 1.2.10 is a version.
+  const bool ends_in_year = is_year(fields[2]) || (fields.size() == 3 && fields[2].size() == 2 &&
+                                                   (marks[0] != '.' || fields[0].size() + fields[1].size() == 4));
+  return ends_in_year && marks[0] == marks[1] && is_up_to(fields[0], "31") && is_up_to(fields[1], "31");
+}
+
 }  // namespace
+
+bool is_date(std::string_view cell) {
+  if (cell.size() < 4 || cell.size() > 64) return false;
+  const std::size_t colon = cell.find(':');
+  if (colon == cell.npos || colon == 0 || !is_digit(cell[colon - 1])) return is_day(cell);
+  const std::size_t hour = cell.find_last_not_of(digits, colon - 1) + 1;
+  const std::string_view minutes = cell.substr(colon + 1, cell.find_first_not_of(digits, colon + 1) - colon - 1);
+  const bool is_clock =
+      colon - hour <= 2 && minutes.size() == 2 && minutes < "60" && std::ranges::count(cell, ':') <= 3;
+  return hour == 0 || (hour == 1 && cell[0] == '[') ? is_clock : is_day(cell.substr(0, hour));
+}
 
 std::optional<double> parse_time(std::string_view cell) {
   std::string_view rest = cell;
   const std::optional<double> date = take_date(rest);
   const std::size_t colon = cell.find(':');
   if (colon == cell.npos || colon == 0) return rest.empty() ? date : std::nullopt;
-  rest = cell.substr(cell.find_last_not_of(decimal_digits, colon - 1) + 1);
+  rest = cell.substr(cell.find_last_not_of(digits, colon - 1) + 1);
   const auto first = take_digits(rest);
   const auto second = take_field(rest, ":");
   if (!first || !second) return std::nullopt;

@@ -7,7 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/model/describe.hpp"
-#include "host/table/vocabulary.hpp"
+#include "host/timeline/column_names.hpp"
 
 namespace sapwood::tables {
 namespace {
@@ -21,6 +21,8 @@ struct Selection {
   /// As the model will have them.
   std::vector<std::string> names;
   std::vector<std::size_t> features;
+  /// Whether the user or the earlier model says that a column is a feature.
+  std::vector<bool> is_chosen;
   std::vector<std::size_t> targets;
   std::optional<std::size_t> weight;
   std::optional<std::size_t> group;
@@ -51,8 +53,18 @@ void assign_roles(const TableReader& reader, const ColumnRoles& roles, std::opti
   if (!roles.group.empty()) selection.group = claim(roles.group, "--group", Reading::texts);
   for (const std::string& name : roles.ignored) claim(name, "--ignore", Reading::skip);
   for (const std::string& name : roles.categorical) claim(name, "--categorical", Reading::texts);
+  for (std::size_t column = 0; column < taken.size(); ++column)
+    selection.is_chosen.push_back(taken[column] == "--categorical");
+  for (const std::string& name : roles.features) {
+    const std::size_t column = reader.require(name, "for --feature");
+    if (selection.is_chosen[column]) continue;
+    const std::vector<ColumnShape>& shapes = reader.layout().shape.columns;
+    claim(name, "--feature",
+          column < shapes.size() && shapes[column].unit == time_unit ? Reading::floats : Reading::feature);
+    selection.is_chosen[column] = true;
+  }
   for (std::size_t column = 0; column < taken.size(); ++column) {
-    if (taken[column].empty() || taken[column] == "--categorical") selection.features.push_back(column);
+    if (taken[column].empty() || selection.is_chosen[column]) selection.features.push_back(column);
   }
 }
 
@@ -62,6 +74,7 @@ void follow(const TableReader& reader, const Description& earlier, Selection& se
     const auto column = reader.find(earlier.features[f].name);
     if (!column || !std::ranges::binary_search(selection.features, *column)) continue;
     ranks[*column] = f;
+    selection.is_chosen[*column] = true;
     selection.names[*column] = earlier.features[f].name;
     selection.readings[*column] = earlier.features[f].categories.empty() ? Reading::floats : Reading::texts;
   }
@@ -73,12 +86,12 @@ void follow(const TableReader& reader, const Description& earlier, Selection& se
 
 Selection select(const TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
                  std::vector<std::string>& notes) {
-  Selection selection{{}, reader.layout().names, {}, {}, {}, {}};
+  Selection selection{{}, reader.layout().names, {}, {}, {}, {}, {}};
   selection.readings.assign(selection.names.size(), Reading::feature);
   assign_roles(reader, roles, task, selection);
   std::erase_if(selection.features, [&](std::size_t column) {
     const std::string& name = selection.names[column];
-    if (is_index(selection.names, column)) {
+    if (is_index(selection.names, column) && !selection.is_chosen[column]) {
       notes.push_back(fmt::format("left out column {}: it is an unnamed index", column + 1));
       selection.readings[column] = Reading::skip;
       return true;
@@ -87,13 +100,6 @@ Selection select(const TableReader& reader, const ColumnRoles& roles, std::optio
     return false;
   });
   return selection;
-}
-
-/// `column` was read as Reading::target.
-Task task_of(const Column& column, const std::string& file) {
-  if (!column.is_text()) return Task::regress;
-  refuse_stray_words(column);
-  return infer_task(vocabulary_of(column), column.name(), file);
 }
 
 /// They are not joined, since a and A may well be two classes.
@@ -110,7 +116,7 @@ void read_targets(Table& table, const Selection& selection, TrainingTable& resul
     Column& column = table.columns[index];
     result.description.targets.push_back(selection.names[index]);
     if (result.task == Task::regress) {
-      column.to_doubles();
+      column.to_numbers();
       continue;
     }
     const std::vector<std::string>& classes = result.description.classes = vocabulary_of(column).names;
@@ -120,68 +126,83 @@ void read_targets(Table& table, const Selection& selection, TrainingTable& resul
   }
 }
 
-bool is_identifier(const Column& column, const Vocabulary& values) {
+/// Why a column of texts is no feature, or nothing if it is one.
+std::string objection_to_texts(const Column& column, bool is_chosen) {
+  const Vocabulary values = vocabulary_of(column);
   const std::size_t count = values.names.size();
-  if (count > format::max_categories) return 2 * count > values.cells || column.overflowed();
-  return count >= 10 && 10 * count > 9 * values.cells;
+  if (count == 0) return "it has no values";
+  if (is_chosen) return {};
+  const std::span first = std::span(values.names).first(std::min<std::size_t>(count, 1000));
+  const auto others =
+      std::ranges::count_if(first, [](const auto& text) { return !is_date(text) && !is_missing(text); });
+  if (10 * others < std::ssize(first) && std::ranges::any_of(first, is_date))
+    return "it holds dates or times. To keep it, use --feature";
+  const bool seldom_repeats = count > format::max_categories ? 2 * count > values.cells || column.overflowed()
+                                                             : count >= 10 && 10 * count > 9 * values.cells;
+  return seldom_repeats ? "it is text that seldom repeats, like an identifier" : "";
 }
 
-/// The categories of a text column; none if it is left out.
-std::vector<std::string> read_categories(Column& column, bool asked_for, const std::string& file,
-                                         std::vector<std::string>& notes) {
-  Vocabulary values = vocabulary_of(column);
-  if (values.names.empty()) {
-    if (!column.name().empty()) notes.push_back(fmt::format("left out {}: it has no values", quote(column.name())));
-    return {};
+/// Takes out of the features what only names or counts the rows. Trees would learn the rows' order from it.
+void leave_out_features(const Table& table, Selection& selection, const std::string& file,
+                        std::vector<std::string>& notes) {
+  const auto leave_out = [&](auto objection_to) {
+    std::erase_if(selection.features, [&](std::size_t index) {
+      const Column& column = table.columns[index];
+      const std::string objection = objection_to(column, selection.is_chosen[index]);
+      if (!objection.empty() && !column.name().empty())
+        notes.push_back(fmt::format("left out {}: {}", quote(column.name()), objection));
+      return !objection.empty();
+    });
+  };
+  leave_out([&](const Column& column, bool is_chosen) {
+    if (column.name().empty() && (!column.is_text() || !vocabulary_of(column).names.empty())) {
+      throw Error(
+          fmt::format("{}: column {} has values but no name. Name it; or, if the first row is a title, use --skip-rows",
+                      file, &column - table.columns.data() + 1));
+    }
+    return column.is_text() ? objection_to_texts(column, is_chosen) : "";
+  });
+  if (selection.features.size() < 2) return;
+  leave_out([](const Column& column, bool is_chosen) {
+    const bool is_order = !is_chosen && column.trend().rises() && timeline::names_the_order(column.name());
+    return is_order ? "it goes with the rows' order, like a row number or a clock. To keep it, use --feature" : "";
+  });
+  for (const std::size_t index : selection.features) {
+    if (selection.features.size() < 2 || selection.is_chosen[index] || !table.columns[index].trend().counts()) continue;
+    throw Error(
+        fmt::format("{}: the column {} counts up by 1. If it numbers the rows, give it to --ignore; if it is a value "
+                    "that was swept, to --feature",
+                    file, quote(table.columns[index].name())));
   }
-  if (!asked_for && is_identifier(column, values)) {
-    notes.push_back(
-        fmt::format("left out {}: it is text that seldom repeats, like an identifier", quote(column.name())));
-    return {};
-  }
-  if (values.names.size() > format::max_categories) {
+}
+
+std::vector<std::string> read_categories(Column& column, const std::string& file, std::vector<std::string>& notes) {
+  std::vector<std::string> names = vocabulary_of(column).names;
+  if (names.size() > format::max_categories) {
     throw Error(
         fmt::format("{}: the column {} has {} categories, and the limit is {}. Join the rare ones, or leave it "
                     "out with --ignore",
-                    file, quote(column.name()), values.names.size(), format::max_categories));
+                    file, quote(column.name()), names.size(), format::max_categories));
   }
-  std::ranges::sort(values.names);
-  recode(column, values.names, NAN);
-  note_look_alikes(column.name(), values.names, notes);
-  return std::move(values.names);
+  std::ranges::sort(names);
+  recode(column, names, NAN);
+  note_look_alikes(column.name(), names, notes);
+  return names;
 }
 
-void require_finite(Column& column, const RowLines& lines, const std::vector<bool>& keep) {
-  const std::span<const float> values = column.floats().span();
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (!std::isinf(values[row]) || !keep[row]) continue;
-    throw Error(column.place(lines.line_of(row)) +
-                ": the number is infinite, or beyond float32's 3.4e38. Correct the cell, or empty it");
-  }
-}
-
-void read_features(Table& table, const Selection& selection, const std::vector<bool>& keep, const std::string& file,
-                   TrainingTable& result) {
-  std::vector<std::string>& notes = result.rows.notes;
+void read_features(Table& table, const Selection& selection, const std::string& file, TrainingTable& result) {
   for (const std::size_t index : selection.features) {
     Column& column = table.columns[index];
-    if (column.name().empty() && (!column.is_text() || !vocabulary_of(column).names.empty())) {
-      throw Error(
-          fmt::format("{}: column {} has values but no name. Name it; or, if the first row is a title, use "
-                      "--skip-rows",
-                      file, index + 1));
+    const std::span<const float> values = column.floats().span();
+    if (const auto at = std::ranges::find_if(values, [](float x) { return std::isinf(x); }); at != values.end()) {
+      throw Error(column.place(table.lines.line_of(static_cast<std::size_t>(at - values.begin()))) +
+                  ": the number is infinite, or beyond float32's 3.4e38. Correct the cell, or empty it");
     }
-    const bool asked_for = selection.readings[index] == Reading::texts;
-    if (!asked_for) refuse_stray_words(column);
-    require_finite(column, table.lines, keep);
-    if (result.rows.count != table.rows) column.keep_rows(keep);
     FeatureDescription feature{selection.names[index], {}, {}};
-    if (column.is_text()) {
-      feature.categories = read_categories(column, asked_for, file, notes);
-      if (feature.categories.empty()) continue;
-    } else if (column.merges_values()) {
-      notes.push_back(fmt::format("{} has values that float32 cannot tell apart; subtract an offset to keep them",
-                                  quote(column.name())));
+    if (column.is_text()) feature.categories = read_categories(column, file, result.rows.notes);
+    if (column.trend().merges()) {
+      result.rows.notes.push_back(fmt::format(
+          "{} has values that float32 cannot tell apart; subtract an offset to keep them", quote(column.name())));
     }
     result.rows.add_feature(column.floats(), column.is_text());
     result.description.features.push_back(std::move(feature));
@@ -202,9 +223,13 @@ Task infer_task(const Vocabulary& values, const std::string& target, const std::
   const auto is_whole = [](double x) { return std::isfinite(x) && x == std::floor(x); };
   if (!std::ranges::all_of(values.numbers, is_whole)) return Task::regress;
   if (count <= few_classes && values.cells >= rows_a_class * count) return Task::classify;
+  // Classes are numbered from 0 or 1, and a file may lack some of them.
   const double least = values.numbers.front();
-  const bool gapless = (least == 0 || least == 1) && values.numbers.back() - least + 1 == static_cast<double>(count);
-  if (count > few_classes && !gapless) return Task::regress;
+  const double absent = values.numbers.back() - least + 1 - static_cast<double>(count);
+  const bool are_numbered = absent <= 0
+                                ? least >= 0 && least <= (count <= 256 ? 2 : 1)
+                                : least >= 0 && least <= 2 && count <= 256 && 4 * absent <= static_cast<double>(count);
+  if (count > few_classes && !are_numbered) return Task::regress;
   throw Error(
       fmt::format("{}: the target {} has {} different whole numbers in {} rows, which may be classes or "
                   "amounts. Say which, with --task classify or --task regress",
@@ -220,28 +245,41 @@ void note_doubtful_classes(const std::vector<std::string>& classes, const std::s
   }
 }
 
+TableReader open_for_training(Source source, const TableOptions& options, const ColumnRoles& roles,
+                              const Description* earlier) {
+  Expectation expected{earlier != nullptr ? earlier->feature_names() : roles.ignored};
+  expected.names.insert(expected.names.end(), roles.targets.begin(), roles.targets.end());
+  if (earlier != nullptr) expected.trained = earlier->form;
+  return {std::move(source), options, std::move(expected)};
+}
+
 TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
                                   const Description* earlier) {
   TrainingTable result;
   Rows& rows = result.rows;
   Selection selection = select(reader, roles, task, rows.notes);
   if (earlier != nullptr) follow(reader, *earlier, selection);
-  Table table = reader.read(selection.readings);
+  Table table = reader.read(selection.readings, selection.names);
   if (table.rows == 0) throw Error(fmt::format("{} has a header but no rows", reader.file()));
+  if (!reader.layout().has_header) table.form.columns = table.columns.size();
+  result.description.form = earlier != nullptr ? earlier->form : table.form;
 
-  result.task = task ? *task : task_of(table.columns[selection.targets.at(0)], reader.file());
-  read_targets(table, selection, result);
-  const std::vector<bool> keep = rows_with_targets(table, selection.targets, rows.notes);
-  rows.count = static_cast<std::uint32_t>(std::count(keep.begin(), keep.end(), true));
-  if (rows.count == 0) throw Error(fmt::format("{}: no row has a target", reader.file()));
-  if (selection.weight) rows.weights = take_weights(table.columns[*selection.weight], table.lines, keep);
-  if (selection.group) rows.groups = take_groups(table.columns[*selection.group], table.lines, keep);
-  for (const std::size_t index : selection.targets) {
-    table.columns[index].keep_rows(keep);
-    rows.add_target(table.columns[index]);
+  result.task = task.value_or(Task::regress);
+  if (const Column* target = task ? nullptr : &table.columns[selection.targets.at(0)]; target && target->is_text()) {
+    result.task = infer_task(vocabulary_of(*target), target->name(), reader.file());
   }
+  if (result.task == Task::classify) table.drop_cut_label(selection.targets.at(0));
+  read_targets(table, selection, result);
+  table.drop_unlabelled(selection.targets);
+  rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());
+  rows.count = static_cast<std::uint32_t>(table.rows);
+  if (rows.count == 0) throw Error(fmt::format("{}: no row has a target", reader.file()));
+  if (selection.weight) rows.weights = table.take_weights(*selection.weight);
+  if (selection.group) rows.groups = take_groups(table.columns[*selection.group], table.lines);
+  for (const std::size_t index : selection.targets) rows.add_target(table.columns[index]);
 
-  read_features(table, selection, keep, reader.file(), result);
+  leave_out_features(table, selection, reader.file(), rows.notes);
+  read_features(table, selection, reader.file(), result);
   if (rows.categorical.empty()) {
     std::string message = fmt::format("{} has no column to use as a feature", reader.file());
     for (const std::string& note : rows.notes) message += "; " + note;

@@ -18,6 +18,8 @@ struct ColumnRoles {
   /// These two are empty for none.
   std::string weight{};
   std::string group{};
+  /// Those that are features although they look like row numbers, identifiers or dates.
+  std::vector<std::string> features{};
 };
 
 struct TrainingTable {
@@ -32,6 +34,9 @@ Task infer_task(const Vocabulary& values, const std::string& target, const std::
 void note_doubtful_classes(const std::vector<std::string>& classes, const std::string& target,
                            std::vector<std::string>& notes);
 
+/// A reader that knows the header by the columns that `roles` name, and has the form of the `earlier` model's table.
+TableReader open_for_training(Source source, const TableOptions& options, const ColumnRoles& roles,
+                              const Description* earlier = nullptr);
 /// With no `task`, the target decides. Columns that `earlier` names take their order, spelling and type from it.
 TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles, std::optional<Task> task,
                                   const Description* earlier = nullptr);

@@ -11,9 +11,6 @@
 namespace sapwood::tables {
 namespace {
 
-/// Texts like "36 months" are categories as long as there are no more than this many.
-constexpr std::size_t few_values = 20;
-
 bool all_numbers(const Column& column) {
   return std::ranges::all_of(column.texts(), [&](const Text& text) {
     return text.count == 0 || is_missing(text.text) || parse_number(text.text, column.format());
@@ -28,15 +25,20 @@ std::string plain_spelling(std::string text, NumberFormat format) {
   return text;
 }
 
-/// What tells two numeric labels apart: the value and, where doubles skip whole numbers, the digits too.
+/// What tells two numeric labels apart: the value; and the digits where they say more, as in 007, in version 1.10, and
+/// where doubles skip whole numbers.
 using NumberKey = std::pair<double, std::string>;
 
 std::optional<NumberKey> number_key(const std::string& text, NumberFormat format) {
   const std::optional<double> number = parse_number(text, format);
   if (!number) return std::nullopt;
-  const std::string spelling = std::abs(*number) < 0x1p53 ? "" : plain_spelling(text, format);
+  std::string spelling = plain_spelling(text, format);
+  spelling.erase(0, spelling.find_first_not_of("+-"));
   if (spelling.find_first_of("eE") != std::string::npos) return NumberKey{*number, ""};
-  return NumberKey{*number, spelling.substr(0, spelling.find('.'))};
+  const std::string whole = spelling.substr(0, spelling.find('.'));
+  const bool whole_tells = (whole.size() > 1 && whole[0] == '0') || std::abs(*number) >= 0x1p53;
+  const bool fraction_tells = *number != std::floor(*number) && spelling.ends_with('0');
+  return NumberKey{*number, (whole_tells ? whole : "") + (fraction_tells ? spelling.substr(whole.size()) : "")};
 }
 
 }  // namespace
@@ -63,25 +65,6 @@ Vocabulary vocabulary_of(const Column& column) {
     result.names.push_back(spelling);
   }
   return result;
-}
-
-void refuse_stray_words(const Column& column) {
-  struct Share {
-    std::size_t cells = 0;
-    std::size_t values = 0;
-  } numbers, words;
-  const Text* first_stray = nullptr;
-  for (const Text& text : column.texts()) {
-    if (text.count == 0 || is_missing(text.text)) continue;
-    const bool plain = parse_number(text.text, column.format()).has_value();
-    const bool numeric =
-        plain || is_dressed_number(text.text) || (column.texts().size() > few_values && is_number_with_unit(text.text));
-    (numeric ? numbers : words).cells += text.count;
-    ++(numeric ? numbers : words).values;
-    if (!plain && first_stray == nullptr) first_stray = &text;
-  }
-  if (first_stray == nullptr || (numbers.cells < words.cells && numbers.values <= 2 * words.values)) return;
-  column.refuse_word(first_stray->text, first_stray->first_line);
 }
 
 Unknown recode(Column& column, const std::vector<std::string>& names, float otherwise) {

@@ -20,9 +20,6 @@ struct Vocabulary {
 
 Vocabulary vocabulary_of(const Column& column);
 
-/// Throws if the column is mostly numbers, with stray words or in a form that is not read, like 5%.
-void refuse_stray_words(const Column& column);
-
 /// The values that recode() found no name for.
 struct Unknown {
   std::size_t cells = 0;

@@ -64,6 +64,28 @@ Hint hint_of(std::string_view name) {
   return counts ? Hint::counter : Hint::none;
 }
 
+bool names_the_order(std::string_view name) {
+  if (name == "#" || name == "t") return true;
+  const Words words = words_of(name);
+  // NO and NO2 are gases.
+  if (words.empty() || name == "NO" || name.find_first_of("0123456789") != name.npos) return false;
+  if (is_in(words.back(), " id idx no nr timestamp millis micros uptime ")) return true;
+  constexpr std::string_view telling =
+      " id no nr num number index ind row rownum rowid line entry record sample seq sequence serial sno counter obs "
+      "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime epoch "
+      "unix unixtime utc clock tick ticks nummer zeile zeit zeitstempel datum numero número numéro indice índice temps "
+      "tiempo tempo hora fecha tijd czas tid № Номер номер Время время 序号 编号 番号 时间 時間 時刻 번호 시간 ";
+  const auto tells = [&](const std::string& word) {
+    return is_in(word, telling) || (word != "s" && unit_of(word) != 0);
+  };
+  const auto goes_with = [&](const std::string& word) {
+    return tells(word) || is_in(word,
+                                " t s m u min h in of since start boot stamp count rel relative local system device "
+                                "sensor gps rtc log run lfd ");
+  };
+  return (std::ranges::any_of(words, tells) || words == Words{"t", "s"}) && std::ranges::all_of(words, goes_with);
+}
+
 double unit_in_name(std::string_view name) {
   double unit = 0;
   for (const std::string& word : words_of(name)) {

@@ -30,6 +30,9 @@ inline bool hints_at_time(std::string_view name) {
   return hint == Hint::time || hint == Hint::perhaps_time || hint == Hint::time_or_temperature;
 }
 
+/// Whether the name says row number or clock, and nothing else: id, No., entry_id, Time (ms), but not cooking_time.
+bool names_the_order(std::string_view name);
+
 /// The unit that a time column's name gives, in seconds, or 0.
 double unit_in_name(std::string_view name);
 

@@ -56,6 +56,8 @@ struct Log {
   std::vector<std::string> group_names;
   /// The rows that follow a blank line, in order.
   std::vector<std::uint32_t> after_blanks;
+  /// The rows that follow a logger's restart, or several lines that were left out, in order.
+  std::vector<std::uint32_t> after_restarts;
 
   /// Where a row is, like "walk.csv, line 12".
   std::function<std::string(std::uint32_t row)> place;

@@ -107,6 +107,13 @@ void move_values(Log& log, const std::vector<bool>& whole, Timeline& timeline) {
 
 Timeline cut(Log& log, const Clock& clock, const WindowOptions& window) {
   const std::vector<std::uint32_t> breaks = log.time ? clock.breaks : pauses_in(log, window.length);
+  // A time shows by itself whether samples were lost.
+  if (log.time) log.after_restarts.clear();
+  if (!log.after_restarts.empty()) {
+    log.notes.push_back(
+        fmt::format("{}: a new recording starts after the lines that were left out, here and in {} in all",
+                    log.place(log.after_restarts[0]), count_text(log.after_restarts.size(), "place")));
+  }
   // The pieces of a recording are held out together, unless nothing else parts the samples.
   const bool breaks_part_groups = !log.time || log.recordings.size() == 1;
   Timeline timeline;
@@ -115,6 +122,7 @@ Timeline cut(Log& log, const Clock& clock, const WindowOptions& window) {
   std::vector<bool> starts(log.rows);
   for (const LoggedRecording& recording : log.recordings) starts[recording.first] = true;
   for (const std::uint32_t row : breaks) starts[row] = true;
+  for (const std::uint32_t row : log.after_restarts) starts[row] = true;
   const std::vector<bool> whole = fill_missing(log, starts);
 
   std::uint32_t own_group = 0;

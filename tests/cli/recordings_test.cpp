@@ -83,6 +83,9 @@ TEST_CASE("recordings: every usual form of a file gives the same samples") {
            with("{0}, {1}"),
            with("{0},{1},"),
            with("{0} {1}"),
+           with("{0} mg,{1} mg"),
+           with("ACC: {0},y={1}"),
+           with("12:00:{2:02}.020 -> {0},{1}"),
            with("{2}0,{0},{1}"),
            "# x y\n" + with("{0}.0 {1}.0"),
            "0,1\n" + with("{0}.0,{1}.0"),
@@ -102,8 +105,9 @@ TEST_CASE("recordings: every usual form of a file gives the same samples") {
     CHECK(read.starts == Starts{0});
   }
   check_refused([] { unlabelled("x,y\n"); }, "no rows of numbers");
-  check_refused([] { unlabelled("x,y\n" + lines(9, [](int) { return "1 mg,2 mg"; })); }, "with no unit");
-  check_refused([] { unlabelled(plain + plain + plain.substr(4)); }, "line 62, column 'x': 'x' is not a number");
+  check_refused([] { unlabelled("x,y\n1 g,2 mg\n" + lines(9, [](int) { return "1 mg,2 mg"; })); },
+                "'1 g' is not a number");
+  CHECK(unlabelled(plain + plain + plain.substr(4)).starts == Starts{0, 60});
   check_refused([] { unlabelled("x,y,z\n1,oops,3\n" + lines(9, [](int) { return "1,2,3"; })); }, "line 2, column 'y'");
   check_refused([] { unlabelled("x,x\n" + lines(9, xy)); }, "two columns named 'x'");
   check_refused([] { unlabelled(plain + "inf,1\n"); }, "line 62, column 'x': the number is infinite");
@@ -320,7 +324,7 @@ TEST_CASE("recordings: what would be misread is refused") {
   const auto with = [](const char* pattern) {
     return lines(60, [&](int row) { return fmt::format(fmt::runtime(pattern), xy(row), row, row % 2); });
   };
-  for (const char* pattern : {"12:00:{1:02}.020 -> {0}", "ACC: {0}", "x={0}"}) {
+  for (const char* pattern : {"12:00:{1:02}.020 > {0}", "ACC {0}"}) {
     check_refused([&] { unlabelled(with(pattern)); }, "a number after other text");
   }
   CHECK(unlabelled(with("2024-05-01 12:00:{1:02} +0200,{0},run 1")).samples == unlabelled(plain).samples);
@@ -346,9 +350,9 @@ TEST_CASE("recordings: a cut last line, faulty first rows, a class called 'notes
   for (const char* end : {"-", "3\n"}) {
     const timeline::Timeline read = unlabelled(plain + end);
     CHECK(read.samples == unlabelled(plain).samples);
-    check_holds(notes_of(read), "a last line that was cut short");
+    check_holds(notes_of(read), "1 stray line, on line 62");
   }
-  check_refused([] { unlabelled(plain + "3\n1,2\n"); }, "line 62: the row has 1 cell");
+  check_refused([] { unlabelled(plain + "3\n3\n3\n3\n1,2\n"); }, "line 62: the row has 1 cell");
   check_refused([] { unlabelled("x,y\n1,ERR\n" + lines(60, xy)); }, "line 2, column 'y'");
   const Folder folder;
   for (const char* name : {"notes.1.csv", "noise.1.csv", "notes.csv"}) folder.put(name, plain);

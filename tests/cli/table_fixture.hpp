@@ -12,7 +12,7 @@ namespace sapwood::testing {
 
 inline tables::TrainingTable read_text(std::string_view text, const tables::ColumnRoles& roles = {{"y"}},
                                        const tables::TableOptions& options = {}, std::optional<Task> task = {}) {
-  tables::TableReader reader(tables::open_bytes(text, "t.csv"), options);
+  tables::TableReader reader = tables::open_for_training(tables::open_bytes(text, "t.csv"), options, roles);
   return tables::read_training_table(reader, roles, task);
 }
 

@@ -38,6 +38,13 @@ TEST_CASE("every common form of a table reads as the clean one") {
            ",a,b,y\n0,1.5,on,yes\n1,-2,off,no\n2,1200.25,on,yes\n",
            "Unnamed: 0,a,b,y\n0,1.5,on,yes\n1,-2,off,no\n2,1200.25,on,yes\n",
            "\"a\" \"b\" \"y\"\n\"1\" 1.5 \"on\" \"yes\"\n\"2\" -2 \"off\" \"no\"\n\"3\" 1200.25 \"on\" \"yes\"\n",
+           "Fan log\n\na,b,y\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n",
+           "Fan log,,\n,,\na,b,y\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n",
+           "a,b,y\nrpm,,\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n",
+           "a,b,y\n1.5,on,yes\n-2,off,no\n\"1,200.25\",on,yes\n",
+           "a;b;y\n1,5;on;yes\n-2;off;no\n1.200,25;on;yes\n",
+           "a;b;y\n1,5;on;yes\n-2;off;no\n1\u202F200,25;on;yes\n",
+           "a,b,y\n1.5,on,yes\n1,q\n-2,off,no\na,b,y\n2,\"q\n1200.25,on,yes\n",
            "y,a,b\nyes,1.5,on\nno,-2,off\nyes,1200.25,on\n",
        }) {
     CAPTURE(text);
@@ -57,18 +64,12 @@ TEST_CASE("a form that needs an option names it, and then reads as the clean one
     return options;
   };
   for (const Case& c : std::vector<Case>{
-           {"Fan log\n\na,b,y\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n", "--skip-rows 2",
-            with(&TableOptions::skip_rows, 2U)},
-           {"Fan log,,\n,,\na,b,y\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n", "--skip-rows 2",
-            with(&TableOptions::skip_rows, 2U)},
-           {"a,b,y\nrpm,,\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n", "--units-row",
+           {"1,2\n3,4,5,6\n1,2,3,4,5\n1,2,3,4,5,6\na,b,y\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n", "--skip-rows 4",
+            with(&TableOptions::skip_rows, 4U)},
+           {"a,b,y\nrpm,mode,state\n1.5,on,yes\n-2,off,no\n1200.25,on,yes\n", "--units-row",
             with(&TableOptions::units_row, true)},
-           {"a,b,y\n1.5,on,yes\n-2,off,no\n\"1,200.25\",on,yes\n", "--thousands \",\"",
-            with(&TableOptions::thousands, ',')},
-           {"a;b;y\n1,5;on;yes\n-2;off;no\n1.200,25;on;yes\n", "--thousands \".\"",
-            with(&TableOptions::thousands, '.')},
-           {"a;b;y\n1,5;on;yes\n-2;off;no\n1\u202F200,25;on;yes\n", "--thousands \" \"",
-            with(&TableOptions::thousands, ' ')},
+           {"a,b,y\n1.5,on,yes\n-2,off,no\n9,oops,oops,oops\n1200.25,on,yes\n", "--skip-bad-rows",
+            with(&TableOptions::skip_bad_rows, true)},
            {"a,b,y\n\"1,5\",on,yes\n-2,off,no\n\"1200,25\",on,yes\n", "--decimal \",\"",
             with(&TableOptions::decimal, ',')},
            {"a:b:y\n1.5:on:yes\n-2:off:no\n1200.25:on:yes\n", "--separator", with(&TableOptions::separator, ':')},
@@ -84,7 +85,8 @@ TEST_CASE("text in another encoding needs --encoding") {
   for (const char c : "a,b,y\r\n1.5,on,yes\r\n-2,off,no\r\n1200.25,on,yes\r\n"sv) utf16 += {c, '\0'};
   TableOptions options;
   options.encoding = "utf-16";
-  refuses(utf16, "--encoding utf-16");
+  CHECK(contents_of(read_text(utf16)) == clean);
+  refuses(utf16.substr(2), "--encoding utf-16");
   CHECK(contents_of(read_text(utf16, {{"y"}}, options)) == clean);
   refuses(utf16 + "x", "is not utf-16 text", options);
 
@@ -120,20 +122,22 @@ TEST_CASE("quotes") {
         "a -> y{5\" pipe p, \"q\" two\n\nlines}: 1 2 3 | 1 0 2");
   CHECK(contents_of(read_text("a  y\n1  grey soil\n2  red soil\n3  grey soil\n")) ==
         "a -> y{grey soil red soil}: 1 2 3 | 0 1 0");
-  refuses("a,y\n1,p\n2,\"q\n3,r\n", "line 3: a quote is opened and not closed");
-  refuses("a,y\n1,p\n2,\"q\n3,\"r\"\n", "line 3: a quote is opened and not closed");
+  for (const char* text : {"a,y\n1,p\n2,\"q\n3,r\n", "a,y\n1,p\n2,\"q\n3,\"r\"\n"}) {
+    const tables::TrainingTable table = read_text(text);
+    CHECK(contents_of(table) == "a -> y{p r}: 1 3 | 0 1");
+    check_holds(table.rows.notes.at(0), "line 3: a quote is opened and not closed");
+  }
 }
 
 TEST_CASE("faults are named, with their line") {
   refuses("", "is empty");
   refuses("a,y\n", "no rows");
   refuses("PK\3\4....", "save the table as CSV");
-  refuses("a,b,y\n1,2,p\n\n1,q\n3,4,p\n5,6,p\n", "line 4: the row has 2 cells, but the header has 3");
+  refuses("a,b,y\n1,2,p\n\n" + repeated("1,q\n3,4,p", 4), "line 4: the row has 2 cells, but the header has 3");
   refuses("a,b,y\n1,2,p\n1,2,3,q\n3,4,p\n", "line 3: the row has 4 cells");
   refuses("a,a,y\n1,2,p\n", "two columns named 'a'");
   refuses("a,,y\n1,2,p\n", "column 2 has values but no name");
   refuses("a,y\n1,p\n2,\"two\nlines\"\n1e39,q\n", "line 5, column 'a': the number is infinite");
-  refuses("a,y\n1,p\n2,p\na,y\n3,q\n", "header is repeated");
   refuses(std::string(tables::max_columns, ',') + "y\n", "more columns than the limit");
   refuses("a,y\n1," + std::string(tables::max_row_bytes, 'p'), "line 2: the line is longer than the limit");
 }

@@ -37,7 +37,7 @@ TEST_CASE("a numeric column does not turn categorical") {
   refuses_to_use("a,y\n1,p\n2,p\noops,p\n3,p\n", "line 4, column 'a': 'oops' is not a number");
   refuses_to_use("a,y\n" + repeated("{0},p", 700) + "oops,p\n", "line 702, column 'a': 'oops' is not a number");
   refuses_to_use("a,y\n1,p\n2,p\n3,p\n" + repeated("-,p", 50), "line 5, column 'a': '-' is not a number");
-  for (const char* form : {"{0}%,p", "${0},p", "({0}),p", "{0}-,p", "{0}.5 kg,p"}) {
+  for (const char* form : {"({0}),p", "{0}-,p", "{0}%,p\n{0},p", "{0}.5 kg,p\n{0} g,p"}) {
     refuses_to_use("a,y\n" + repeated(form, 30), "Save it as a plain number");
   }
   refuses_to_use("a,y\n1,0.5\n2,0.7\n3,oops\n", "line 4, column 'y': 'oops' is not a number");
@@ -60,12 +60,12 @@ TEST_CASE("a model's numeric feature may be saved as booleans") {
 }
 
 TEST_CASE("what is left out is named") {
-  const auto table = read_text("id,empty,time,a,y\n" + repeated("unit-{0},,17000000{0:02},{1},c{1}", 30) + "u,,1,1,\n",
+  const auto table = read_text("id,empty,born,a,y\n" + repeated("unit-{0},,17000000{0:02},{1},c{1}", 30) + "u,,1,1,\n",
                                {{"y"}, {"A"}});
   CHECK(table.rows.count == 30);
   CHECK(table.description.features.size() == 1);
   for (const char* note : {"1 row with no target, the first on line 32", "left out 'id'", "left out 'empty'",
-                           "'time' has values that float32 cannot tell apart"}) {
+                           "'born' has values that float32 cannot tell apart"}) {
     check_holds(notes_of(table.rows), note);
   }
   check_holds(notes_of(read_text("id,a,y\n" + repeated("unit-{0},{0}.125,c{1}", 70000)).rows), "left out 'id'");
@@ -104,7 +104,9 @@ TEST_CASE("labels that look alike are one if Unicode says so, and are otherwise 
 }
 
 TEST_CASE("a total is not trained on") {
-  refuses_to_use("site,a,y\nnorth,1,2.5\nsouth,2,3\nTotal:,3,5.5\n,,\n", "line 4: the last row looks like a total");
+  const auto table = read_text("site,a,y\nnorth,1,2.5\nsouth,2,3\nTotal:,3,5.5\n,,\n");
+  CHECK(contents_of(table) == "site{north south} a -> y: 0 1 1 2 | 2.5 3");
+  check_holds(notes_of(table.rows), "left out 1 total, on line 4");
   CHECK(read_text("op,y\nsum,p\nmean,q\nsum,p\n").rows.count == 3);
 }
 

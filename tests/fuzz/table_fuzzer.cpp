@@ -11,7 +11,7 @@
 namespace sapwood::testing {
 namespace {
 
-constexpr std::size_t choice_bytes = 12;
+constexpr std::size_t choice_bytes = 15;
 
 struct Trial {
   tables::TableOptions options;
@@ -45,6 +45,9 @@ Trial trial_from(std::string_view input) {
   trial.sip = std::size_t{1} + digit();
   // Copies of the second line push the rest past the rows that are sampled, and into later batches.
   const std::size_t copies = one_of({0U, 30U, 254U, 600U});
+  options.skip_bad_rows = one_of({false, true});
+  options.missing = one_of.operator()<std::vector<std::string>>({{}, {"-9999"}, {"1", "x"}});
+  options.rows_are_numbers = one_of({false, true});
   trial.text = input.substr(choice_bytes);
   const std::size_t second = trial.text.find('\n') + 1;
   const std::string line =
@@ -61,6 +64,7 @@ tables::ColumnRoles roles_for(const Trial& trial, const std::vector<std::string>
   if ((trial.roles & 4) != 0) roles.categorical = {name(0)};
   if ((trial.roles & 8) != 0) roles.ignored = {name(2)};
   if ((trial.roles & 16) != 0 && trial.task == Task::regress) roles.targets.push_back(name(3));
+  if ((trial.roles & 32) != 0) roles.features = {name(0)};
   return roles;
 }
 
@@ -109,22 +113,41 @@ tables::Source in_sips(const Trial& trial) {
           [whole, sip = trial.sip](char* into, std::size_t size) { return whole.read(into, std::min(size, sip)); }};
 }
 
+/// A model reads fewer columns than training did, and so may see no fault in a line that was left out.
+void read_for_model(const Trial& trial, const tables::TrainingTable& table, const tables::ColumnRoles& roles) {
+  const tables::Targets targets =
+      roles.targets.empty() && roles.weight.empty() ? tables::Targets::unused : tables::Targets::known;
+  const auto leaves_out = [](const std::string& note) {
+    return note.starts_with("left out") || note.starts_with("passed over");
+  };
+  const bool is_whole = std::ranges::none_of(table.rows.notes, leaves_out) && !trial.options.skip_bad_rows;
+  try {
+    tables::TableReader reader = tables::open_for_model(in_sips(trial), trial.options, table.description);
+    const tables::Rows rows = tables::read_model_table(reader, table.description, true, roles, targets);
+    expect(!is_whole || bytes_of(rows) == bytes_of(table.rows), "a model reads the rows that it was trained on");
+    expect(std::ranges::is_sorted(rows.gaps), "the lines that were left out are in order");
+  } catch (const Error&) {
+    expect(!is_whole, "a model reads the table that it was trained on");
+  }
+}
+
 void read_twice(const Trial& trial) {
   tables::TrainingTable table;
   tables::ColumnRoles roles;
   try {
-    tables::TableReader reader(tables::open_bytes(trial.text), trial.options);
-    roles = roles_for(trial, reader.layout().names);
+    const tables::TableReader first(tables::open_bytes(trial.text), trial.options);
+    if (first.layout().names.empty()) return;
+    roles = roles_for(trial, first.layout().names);
+    tables::TableReader reader = tables::open_for_training(tables::open_bytes(trial.text), trial.options, roles);
     table = tables::read_training_table(reader, roles, trial.task);
   } catch (const Error&) {
     return;
   }
   check(table);
-  tables::TableReader reader(in_sips(trial), trial.options);
-  const tables::Targets targets =
-      roles.targets.empty() && roles.weight.empty() ? tables::Targets::unused : tables::Targets::known;
-  const tables::Rows again = tables::read_model_table(reader, table.description, true, roles, targets);
-  expect(bytes_of(again) == bytes_of(table.rows), "a model reads from a pipe the rows that it was trained on");
+  tables::TableReader piped = tables::open_for_training(in_sips(trial), trial.options, roles);
+  const tables::Rows again = tables::read_training_table(piped, roles, trial.task).rows;
+  expect(bytes_of(again) == bytes_of(table.rows) && again.notes == table.rows.notes, "a pipe gives the same rows");
+  read_for_model(trial, table, roles);
 }
 
 }  // namespace

@@ -1,0 +1,25 @@
+// Tells which of the lines above a table's rows name its columns.
+#pragma once
+
+#include "host/table/names.hpp"
+#include "host/table/shape.hpp"
+
+namespace sapwood::tables {
+
+struct Header {
+  /// Its position among the lines, and the names that it gives.
+  std::size_t at = 0;
+  std::vector<std::string> names;
+  /// How many of those were expected.
+  std::size_t expected = 0;
+  Likeness likeness;
+};
+
+/// Nothing if every line that fits `shape` looks like data. With `must_have_words`, names stand above numbers.
+std::optional<Header> find_header(std::span<const SampleRow> lines, const Shape& shape, const NameIndex& expected,
+                                  bool must_have_words);
+
+/// Whether it is a line of units, by their spelling.
+bool holds_units(const SampleRow& line);
+
+}  // namespace sapwood::tables

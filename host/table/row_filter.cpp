@@ -1,0 +1,223 @@
+#include "host/table/row_filter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/core/error.hpp"
+#include "host/core/text.hpp"
+#include "sapwood/data.hpp"
+
+namespace sapwood::tables {
+namespace {
+
+constexpr std::size_t batch_cells = std::size_t{1} << 20;
+constexpr std::string_view skip_advice = "--skip-bad-rows leaves such lines out";
+
+bool is_summary(std::string_view cell) {
+  if (cell.ends_with(':')) cell = trim(cell.substr(0, cell.size() - 1));
+  return is_one_of(folded(cell), {"total", "totals", "grand total", "subtotal", "sum",    "mean",   "average", "avg",
+                                  "summe", "gesamt", "mittelwert",  "totale",   "totaal", "totalt", "somme",   "suma",
+                                  "soma",  "summa",  "moyenne",     "promedio", "razem",  "toplam", "итого",   "всего",
+                                  "合计",  "总计",   "合計",        "平均",     "합계"});
+}
+
+/// 1 if the value in `row` is the sum of those above it, or if `or_mean` their mean; 0 if it is missing; else -1.
+template <class T>
+int sums_up(std::span<T> values, std::size_t row, bool or_mean) {
+  if (row >= values.size() || std::isnan(values[row])) return 0;
+  double sum = 0;
+  double count = 0;
+  for (const double value : values.first(row)) {
+    sum += std::isnan(value) ? 0 : value;
+    count += std::isnan(value) || (value == 0 && !or_mean) ? 0 : 1;
+  }
+  const auto is_near = [&](double value, double part) {
+    return std::abs(value - values[row]) <= part * std::abs(value);
+  };
+  return count > 1 && (is_near(sum, or_mean ? 1e-2 : 1e-4) || (or_mean && is_near(sum / count, 1e-2))) ? 1 : -1;
+}
+
+}  // namespace
+
+RowFilter::RowFilter(Parser& parser, const TableLayout& layout, const TableOptions& options,
+                     const std::vector<Reading>& readings)
+    : parser_(parser), layout_(layout), options_(options), shape_(layout.shape), named_width_(layout.names.size()) {
+  while (named_width_ > 0 && layout.names[named_width_ - 1].empty()) --named_width_;
+  shape_.columns.resize(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (readings[i] == Reading::texts || readings[i] == Reading::skip) shape_.columns[i].kind = CellKind::word;
+    if (shape_.columns[i].kind == CellKind::word) continue;
+    probes_.resize(std::min<std::size_t>(probes_.size(), 1));
+    probes_.push_back(i);
+  }
+}
+
+bool RowFilter::looks_usual(std::span<const Span> cells) const {
+  const std::size_t width = layout_.names.size();
+  if (cells.size() < named_width_ || parser_.has_open_quote() || parser_.lacks_line_end()) return false;
+  for (const Span extra : cells.subspan(std::min(width, cells.size()))) {
+    if (!trim(parser_.view(extra)).empty()) return false;
+  }
+  for (const std::size_t column : probes_) {
+    const std::string_view cell = column < cells.size() ? parser_.view(cells[column]) : "";
+    if (!cell.empty() && (is_digit(cell[0]) || is_digit(cell[cell.size() > 1 ? 1 : 0]))) continue;
+    const std::size_t reach = shape_.columns[column].kind == CellKind::number ? 2 : cell.size();
+    if (std::ranges::none_of(trim(cell).substr(0, reach), is_digit) && !is_missing(trim(cell))) return false;
+  }
+  return layout_.above.size() == layout_.title_lines ||
+         trim(parser_.view(cells[0])) != layout_.above[layout_.title_lines].cells[0];
+}
+
+std::string RowFilter::fault_of(const SampleRow& row) const {
+  if (parser_.has_open_quote()) return "a quote is opened and not closed";
+  const std::size_t width = layout_.names.size();
+  if (row.filled() > width || (row.filled() != 0 && row.cells.size() < named_width_)) {
+    std::string fault = fmt::format("the row has {}, but the {} has {}", count_text(row.cells.size(), "cell"),
+                                    layout_.has_header ? "header" : "table", width);
+    // Two lines that have run together hold more numbers than a row does, and a message holds fewer.
+    const std::size_t numbers = row.cells.size() - row.count(CellKind::word);
+    const bool is_split =
+        numbers == layout_.shape.numeric || (row.filled() == width + 1 && numbers > layout_.shape.numeric);
+    if (row.filled() <= width || !is_split || row.is_comment || options_.rows_are_numbers || options_.skip_bad_rows)
+      return fault;
+    throw Error(fmt::format("{}, line {}: {}. Put quotes around a cell that holds the separator; {}", parser_.name(),
+                            row.line, fault, skip_advice));
+  }
+  const Likeness like = shape_.compare(row);
+  if (like.words == 0) return {};
+  const std::string& first = *std::ranges::find_if_not(row.cells, &std::string::empty);
+  if (is_summary(first)) return "it is a total";
+  if (like.is_surely_no_row() && (width > 1 || options_.rows_are_numbers))
+    return fmt::format("{} is no row of numbers", quote(first));
+  const bool is_cut =
+      parser_.lacks_line_end() && row.kinds.back() == CellKind::word && parse_number(row.cells.back() + "0");
+  return is_cut ? "its last number is cut short" : "";
+}
+
+bool RowFilter::leaves_out(const SampleRow& row) {
+  const auto is_same = [&](const SampleRow& above) {
+    return std::ranges::equal(std::span(above.cells).first(above.filled()), std::span(row.cells).first(row.filled()));
+  };
+  const auto again = static_cast<std::size_t>(std::ranges::find_if(layout_.above, is_same) - layout_.above.begin());
+  // A row may equal a header of numbers, or the one name of a column of texts.
+  const bool is_header = again >= layout_.title_lines && again < layout_.above.size() &&
+                         row.count(CellKind::word) != 0 && (row.filled() > 1 || !probes_.empty());
+  const std::string fault = is_header ? "" : fault_of(row);
+  if (!is_header && fault.empty()) return false;
+  if (strays_.empty()) first_fault_ = fault;
+  (is_header ? headers_ : strays_).push_back(row.line);
+  if (again < layout_.above.size()) restarts_.push_back(row.line);
+  return true;
+}
+
+bool RowFilter::read_batch(Batch& batch) {
+  batch.width = layout_.names.size();
+  batch.cells.clear();
+  batch.lines.clear();
+  std::vector<Span>& cells = batch.cells;
+  while (cells.empty() || (batch.rows() < batch_rows && cells.size() < batch_cells &&
+                           cells.back().end - cells[0].begin < max_row_bytes)) {
+    if (cells.empty()) parser_.release();
+    const std::size_t first = cells.size();
+    const std::size_t line = parser_.next_row(layout_.dialect, cells);
+    if (line == 0) break;
+    const std::span<Span> row = std::span(cells).subspan(first);
+    // In a table of one column, "" is how a missing value is written.
+    const bool is_bare = parser_.is_bare() && (batch.width > 1 || row.size() > 1);
+    if (!looks_usual(row) && leaves_out(SampleRow(parser_, row.first(std::min(row.size(), max_columns + 1)), line))) {
+      cells.resize(first);
+      continue;
+    }
+    if (++rows_ > max_rows) throw Error(fmt::format("{} has more rows than the limit of {}", parser_.name(), max_rows));
+    if (!is_bare) {
+      data_rows_ = rows_;
+      ends_abruptly_ = parser_.lacks_line_end();
+      const std::string_view start = parser_.view(row[0]);
+      if (start.empty() || static_cast<unsigned char>(start[0]) > '9') {
+        first_cells_[rows_ % first_cells_.size()].first = rows_;
+        first_cells_[rows_ % first_cells_.size()].second = start;
+      }
+    }
+    if (row.size() != batch.width) cells.resize(first + batch.width, {cells.back().end, cells.back().end});
+    batch.lines.push_back(line);
+  }
+  if (batch.rows() != 0) batch.text = parser_.view({cells.front().begin, cells.back().end});
+  return batch.rows() != 0;
+}
+
+std::size_t RowFilter::first_total(Table& table, std::size_t end) const {
+  const auto start_of = [&](std::size_t row) {
+    const auto& cell = first_cells_[(row + 1) % first_cells_.size()];
+    return cell.first == row + 1 ? tidy(cell.second) : "0";
+  };
+  std::size_t first = end;
+  while (first > 2 && end - first < first_cells_.size() && is_summary(start_of(first - 1))) --first;
+  // Without the word for it, in any language that is known here, it takes two exact sums.
+  const bool is_named = first != end;
+  if (!is_named && (end < 5 || start_of(--first) == "0")) return end;
+  const auto starts_alike = [&](const SampleRow& row) {
+    return row.line < table.lines.line_of(first) && row.cells[0] == start_of(first);
+  };
+  const std::vector<Text>& read = table.columns[0].texts();
+  const auto text = std::ranges::find(read, start_of(first), &Text::text);
+  if (std::ranges::any_of(layout_.sample, starts_alike) || (text != read.end() && text->count > 1)) return end;
+  int votes = 0;
+  for (std::size_t i = 0; i < table.columns.size() && std::abs(votes) < 3; ++i) {
+    Column& column = table.columns[i];
+    if (!column.is_text())
+      votes += sums_up(column.floats().span(), first, is_named) + sums_up(std::span(column.doubles()), first, is_named);
+  }
+  if (is_named ? votes > 0 || layout_.shape.columns[0].texts.empty() : votes > 1) return first;
+  if (is_named) {
+    table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
+                                      table.lines.line_of(first), quote(start_of(first))));
+  }
+  return end;
+}
+
+void RowFilter::finish(Table& table, TableContext& context) {
+  const std::size_t allowed = std::min(std::max<std::size_t>(3, parser_.lines() / 100), data_rows_);
+  if (strays_.size() > allowed && !options_.skip_bad_rows) {
+    throw Error(fmt::format(
+        "{}, line {}: {}. That goes for {} of {}, which is too many to pass over. Check the header and --separator; {}",
+        parser_.name(), strays_[0], first_fault_, count_text(strays_.size(), "line"), parser_.lines(), skip_advice));
+  }
+  table.ends_abruptly = ends_abruptly_;
+  if (ends_abruptly_) context.cut_line = table.lines.line_of(data_rows_ - 1);
+  for (Column& column : table.columns) column.settle();
+
+  const auto note = [&](const std::vector<std::size_t>& lines, std::string_view noun, const std::string& reason) {
+    if (lines.empty()) return;
+    table.notes.push_back(fmt::format("left out {}, {}line {}{}{}", count_text(lines.size(), noun),
+                                      lines.size() > 1 ? "the first on " : "on ", lines[0], reason.empty() ? "" : ": ",
+                                      reason));
+    table.left_out.insert(table.left_out.end(), lines.begin(), lines.end());
+  };
+  std::vector<bool> keep(first_total(table, data_rows_), true);
+  std::vector<std::size_t> totals;
+  std::vector<std::size_t> bad;
+  for (std::size_t row = keep.size(); row < data_rows_; ++row) totals.push_back(table.lines.line_of(row));
+  for (const std::size_t row : context.bad_rows) {
+    if (row >= keep.size()) continue;
+    keep[row] = false;
+    bad.push_back(table.lines.line_of(row));
+  }
+  note(strays_, "stray line", first_fault_);
+  note(headers_, "repeated header", "");
+  note(bad, "bad row", context.first_fault);
+  note(totals, "total", "");
+  // With no header to go by, the answers to a file are counted from its top.
+  for (std::size_t i = 0; i < layout_.title_lines && !layout_.has_header; ++i)
+    table.left_out.push_back(layout_.above[i].line);
+  std::ranges::sort(table.left_out);
+  table.restarts = restarts_;
+  table.keep_rows(keep);
+  if (table.ends_abruptly)
+    table.notes.push_back(fmt::format("the last line, {}, has no line end, and may be cut short", context.cut_line));
+  if (parser_.saw_stamps())
+    table.notes.emplace_back("passed over the Serial Monitor's times at the start of the lines");
+}
+
+}  // namespace sapwood::tables

@@ -1,0 +1,75 @@
+#include "host/table/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/core/error.hpp"
+#include "host/core/text.hpp"
+
+namespace sapwood::tables {
+
+void RowLines::add(std::size_t row, std::size_t line) {
+  if (jumps_.empty() || line - row != jumps_.back().second - jumps_.back().first) jumps_.emplace_back(row, line);
+}
+
+std::size_t RowLines::line_of(std::size_t row) const {
+  const auto jump = std::ranges::upper_bound(jumps_, row, {}, &std::pair<std::size_t, std::size_t>::first) - 1;
+  return jump->second + row - jump->first;
+}
+
+void Table::keep_rows(const std::vector<bool>& keep) {
+  if (static_cast<std::size_t>(std::count(keep.begin(), keep.end(), true)) == rows) return;
+  for (Column& column : columns) column.keep_rows(keep);
+  ends_abruptly = ends_abruptly && keep.size() == rows && keep.back();
+  RowLines kept;
+  rows = 0;
+  for (std::size_t row = 0; row < keep.size(); ++row) {
+    if (keep[row]) kept.add(rows++, lines.line_of(row));
+  }
+  lines = std::move(kept);
+}
+
+void Table::drop_cut_label(std::size_t target, const std::vector<std::string>& classes) {
+  const std::vector<Text>& labels = columns[target].texts();
+  if (!ends_abruptly || target + 1 != columns.size() || labels.empty()) return;
+  const Text& last = labels.back();
+  const auto is_longer = [&](const std::string& label) { return label != last.text && label.starts_with(last.text); };
+  if (last.first_line != lines.line_of(rows - 1) || std::ranges::count(classes, last.text) != 0) return;
+  if (std::ranges::none_of(labels, is_longer, &Text::text) && std::ranges::none_of(classes, is_longer)) return;
+  notes.push_back(
+      fmt::format("left out line {}: its label {} is the start of another", last.first_line, quote(last.text)));
+  keep_rows(std::vector<bool>(rows - 1, true));
+}
+
+void Table::drop_unlabelled(const std::vector<std::size_t>& targets) {
+  std::vector<bool> keep(rows, true);
+  for (const std::size_t index : targets) {
+    Column& column = columns[index];
+    for (std::size_t row = 0; row < rows; ++row) {
+      const double value = column.is_text() ? column.floats().span()[row] : column.doubles()[row];
+      if (std::isnan(value)) keep[row] = false;
+      if (std::isinf(value)) throw Error(column.place(lines.line_of(row)) + ": a target cannot be infinite");
+    }
+  }
+  if (const auto dropped = std::count(keep.begin(), keep.end(), false); dropped != 0) {
+    const auto first = static_cast<std::size_t>(std::find(keep.begin(), keep.end(), false) - keep.begin());
+    notes.push_back(fmt::format("left out {} with no target, the first on line {}",
+                                count_text(static_cast<std::size_t>(dropped), "row"), lines.line_of(first)));
+  }
+  keep_rows(keep);
+}
+
+std::vector<double> Table::take_weights(std::size_t column) {
+  std::vector<double> weights = std::move(columns[column].doubles());
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (weights[row] >= 0 && std::isfinite(weights[row])) continue;
+    throw Error(fmt::format("{}: the weight is {}; it must be a finite number, 0 or more",
+                            columns[column].place(lines.line_of(row)),
+                            std::isnan(weights[row]) ? "missing" : fmt::format("{}", weights[row])));
+  }
+  return weights;
+}
+
+}  // namespace sapwood::tables
