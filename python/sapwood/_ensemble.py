@@ -22,6 +22,9 @@ _OF_TREES = (
     *("criterion", "max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf"),
     *("min_impurity_decrease", "max_features", "ccp_alpha", "max_bins", "monotonic_cst", "voting"),
 )
+#: The attributes that take as long as a fit, or more memory than the model, to work out.
+_COSTLY = {"estimators_", "estimators_samples_", "estimators_features_", "train_score_"}
+_COSTLY |= {"oob_scores_", "oob_score_", "oob_improvement_"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -72,6 +75,18 @@ class Ensemble(Estimator):
 
     def __iter__(self) -> Iterator[Any]:
         yield from self.estimators_
+
+    def __dir__(self) -> list[str]:
+        """scikit-learn's reads every attribute, to see whether it is there."""
+        costly = _COSTLY.intersection(dir(type(self)))
+        listed = costly if hasattr(self, "model_") and not hasattr(self, "_is_on_display") else set()
+        return [*listed, *(name for name in object.__dir__(self) if name not in costly and hasattr(self, name))]
+
+    def _get_fitted_attr_html(self, *args: Any, **kwargs: Any) -> Any:
+        """For a notebook, scikit-learn reads all that `dir` lists. It gets a twin without the costly ones."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__ | {"_is_on_display": True}
+        return super(Ensemble, twin)._get_fitted_attr_html(*args, **kwargs)
 
     def _spans(self) -> list[tuple[Run, range]]:
         """Each run, with the positions of its trees."""

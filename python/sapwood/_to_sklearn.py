@@ -21,7 +21,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from . import _core
 from ._core import Answer, Error, Link
-from ._fitted_tree import FittedTree, added_up
+from ._fitted_tree import FittedTree, added_up, depths_of
 from ._notices import warn
 from ._tree import Array, Tree
 
@@ -83,12 +83,20 @@ def _made_up_fit(estimator: Any, model: "Model") -> Any:
         return estimator.fit(X, y)
 
 
+def _for_doubles(thresholds: Array) -> Array:
+    """The greatest double that rounds to each float32. SHAP compares its data as doubles, and then decides alike."""
+    with np.errstate(over="ignore"):
+        above = np.nextafter(thresholds.astype(np.float32), np.float32(np.inf))
+    return np.where(np.isfinite(above), np.nextafter((thresholds + above) / 2, -np.inf), thresholds)
+
+
 def _with_tree(template: Any, tree: FittedTree, value: Array | None = None) -> Any:
     """A copy of a fitted decision tree with these nodes. They go in the way that unpickling takes."""
     make, arguments, state = template.tree_.__reduce__()
     nodes = np.zeros(tree.node_count, state["nodes"].dtype)
     for name in nodes.dtype.names or ():
         nodes[name] = getattr(tree, _NODE_FIELDS.get(name, name), 0)
+    nodes["threshold"] = np.where(tree.children_left < 0, tree.threshold, _for_doubles(tree.threshold))
     values = np.ascontiguousarray(tree.value if value is None else value)
     estimator = copy.copy(template)
     estimator.tree_ = make(*arguments)
@@ -140,6 +148,9 @@ def _trees_of(model: "Model") -> list[FittedTree]:
         totals = _core.vote_totals(model._file)
         most = max(own.max() for own in totals)
         trees = [_with_even_votes(tree, own / most) for tree, own in zip(trees, totals, strict=True)]
+    if model.kind == "isolation":
+        # Paths count rows, and SHAP's values add up only if the weights do too.
+        trees = [replace(tree, weighted_n_node_samples=tree.n_node_samples.astype(float)) for tree in trees]
     if model.kind == "embedding":
         trees = [replace(tree, value=np.zeros((tree.node_count, 1))) for tree in trees]
     classifies = len(model.classes) > 0 and model.kind != "boost"
@@ -174,9 +185,16 @@ def _fill_boosting(estimator: Any, template: Any, model: "Model", trees: Sequenc
     estimator.n_estimators_ = len(estimator.estimators_)
 
 
-def _fill_isolation(estimator: Any, model: "Model", trees: Sequence[FittedTree], with_replacement: bool) -> None:
-    drawn = trees[0].weighted_n_node_samples[0] if with_replacement else trees[0].n_node_samples[0]
-    estimator.max_samples = estimator.max_samples_ = estimator._max_samples = round(drawn)
+def _rows_drawn(tree: Tree) -> int:
+    """An isolation tree's draws: its root's rows, or with replacement its weight. A leaf's value tells which."""
+    leaf = tree.node_count - 1
+    path = depths_of(tree)[leaf] + _average_path_length([tree.n_node_samples[leaf]])[0]
+    counts = (int(tree.n_node_samples[0]), round(float(tree.weighted_n_node_samples[0])))
+    return min(counts, key=lambda count: abs(tree.value[leaf, 0] * _average_path_length([count])[0] - path))
+
+
+def _fill_isolation(estimator: Any, model: "Model", trees: Sequence[FittedTree]) -> None:
+    estimator.max_samples = estimator.max_samples_ = estimator._max_samples = _rows_drawn(model.trees[0])
     estimator.max_features = 1.0
     estimator.estimators_features_ = [np.arange(len(model.features))] * len(trees)
     estimator.offset_ = -model._file.anomaly_threshold
@@ -204,7 +222,7 @@ def _filled(estimator: Any, model: "Model", parameters: Mapping[str, str], trees
     if model.kind == "adaboost":
         estimator.estimator_weights_ = _core.tree_weights(model._file)
     elif model.kind == "isolation":
-        _fill_isolation(estimator, model, trees, estimator.bootstrap)
+        _fill_isolation(estimator, model, trees)
     elif model.kind == "embedding":
         leaves = [np.flatnonzero(tree.children_left < 0) for tree in trees]
         estimator.one_hot_encoder_ = OneHotEncoder(categories=leaves).fit([[own[0] for own in leaves]])

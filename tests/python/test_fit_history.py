@@ -140,6 +140,18 @@ def test_the_losses_outlast_changed_arrays_pickling_and_warm_starts():
         assert_allclose(getattr(continued, name), getattr(whole, name), rtol=1e-12)
 
 
+@pytest.mark.parametrize("kind", [sapwood.RandomForestRegressor, sapwood.GradientBoostingRegressor])
+def test_fitting_and_showing_an_ensemble_work_nothing_out(kind, monkeypatch):
+    calls = []
+    for name in ("Draws", "StageLosses", "trees"):
+        monkeypatch.setattr(sapwood._core, name, lambda *_, name=name: calls.append(name))
+    fitted = kind(n_estimators=3).fit(X, y)
+    assert "estimators_" in dir(fitted)
+    assert "estimators_" not in dir(clone(fitted))
+    assert "text/html" in fitted._repr_mimebundle_()
+    assert not calls
+
+
 def test_a_monitor_sees_each_stage_and_can_stop():
     seen = []
 

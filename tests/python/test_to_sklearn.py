@@ -61,6 +61,8 @@ def test_the_answers_are_the_same(estimator, targets):
     for theirs in (estimator.to_sklearn(), pickle.loads(pickle.dumps(loaded.to_sklearn()))):
         assert type(theirs).__module__.startswith("sklearn.")
         assert_same_answers(estimator, theirs, rows, methods)
+        if hasattr(theirs, "max_samples_"):
+            assert theirs.max_samples_ == 256
         if hasattr(theirs, "feature_importances_"):
             assert_allclose(theirs.feature_importances_, estimator.feature_importances_, atol=1e-5)
         assert not hasattr(theirs, "train_score_")
@@ -75,6 +77,12 @@ def test_coarse_votes_keep_the_order_of_the_classes():
     assert_allclose(theirs.sum(axis=1), 1)
     assert_allclose(theirs, ours, atol=0.05)
     assert_array_equal(np.sign(np.diff(theirs).round(9)), np.sign(np.diff(ours)))
+
+
+def test_a_threshold_parts_doubles_as_the_model_does():
+    stump = sapwood.DecisionTreeClassifier().fit([[0.1], [0.7]], [0, 1])
+    threshold = stump.to_sklearn().tree_.threshold[0]
+    assert stump.predict([[threshold], [threshold + 1e-15]]).tolist() == [0, 1]
 
 
 def test_an_embedding_gives_the_same_columns():
