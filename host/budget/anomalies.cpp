@@ -77,7 +77,7 @@ void add_anomalies(Windows& windows, std::uint64_t seed) {
 void check_normal_data(const Dataset& data, const SearchOptions& options) {
   Parameters stump = defaults(Kind::isolation, Task::none);
   stump.n_estimators = 1;
-  fit(data, stump, {.threads = 1, .progress = {}});
+  fit(data, stump, {.threads = 1, .progress = {}, .after_stage = {}});
   if (!options.groups.empty() && options.groups.size() != data.features.rows) {
     throw Error(fmt::format("there are {} group numbers for {} rows", options.groups.size(), data.features.rows));
   }
