@@ -43,14 +43,14 @@ def faults(seed, rows=600):
     )
 
 
-def hums():
+def hums(last_gain=40):
     """Three people, each with two recordings of each state. The last one's sensor reads far more."""
     draw = np.random.default_rng(0)
     return pd.concat(
         pd.DataFrame({"x": (gain * draw.normal(0, size, 128)).round(3), "state": state, "person": person}).assign(
             run=f"{person}-{state}-{take}"
         )
-        for person, gain in [("ann", 1), ("bob", 1.1), ("cy", 40)]
+        for person, gain in [("ann", 1), ("bob", 1.1), ("cy", last_gain)]
         for state, size in [("calm", 1), ("loud", 1.5)]
         for take in range(2)
     )
@@ -85,6 +85,17 @@ def test_two_classes_agree_with_scikit_learn(weighted):
     by_site = {site: np.average((label == y)[part.index], weights=part.w) for site, part in new.groupby("site")}
     assert {group["group"]: group["accuracy"] for group in found["per_group"]} == pytest.approx(by_site)
     assert answer("eval m new.csv" + " --weight w" * weighted)["auc"] == pytest.approx(found["auc"])
+
+
+def test_a_model_with_an_operating_point_knows_its_normal_class():
+    sapwood(f"train {FAULTS} {FEW} --normal ok --false-alarms 0.2 -o m")
+    found, is_fault, alarm = (
+        answer("eval m new.csv"),
+        faults(1).state == "fault",
+        predictions("m new.csv").state != "ok",
+    )
+    assert found["normal"] == "ok"
+    assert [found["recall"], found["false_alarms"]] == pytest.approx([alarm[is_fault].mean(), alarm[~is_fault].mean()])
 
 
 def test_a_label_that_the_model_lacks_is_one_more_class():
@@ -163,10 +174,12 @@ def test_windows_of_an_isolation_forest_are_scored_against_labels():
         (faults(0), "site", f"--target state --ignore level {FEW}", "log_loss"),
         (faults(0), "site", "--target level --ignore state --model boost --n-estimators 5", "mae"),
         (faults(0), "site", "--target state --ignore level --model tree --flash 300", "balanced_accuracy"),
+        (faults(0), "site", f"--target state --ignore level {FEW} --normal ok --false-alarms 0.1", "f1"),
+        (hums(1), "person", f"{HUMS} {FEW} --normal calm --false-alarms 0.2", "balanced_accuracy"),
         (hums(), "person", f"{HUMS} {FEW}", "log_loss"),
         (hums(), "person", f"{HUMS} --model tree --flash 1500", "accuracy"),
     ],
-    ids=["forest", "values", "budget", "windows", "windows-budget"],
+    ids=["forest", "values", "budget", "alarms", "windows-alarms", "windows", "windows-budget"],
 )
 def test_each_fold_is_scored_by_a_model_that_never_saw_it(table, group, options, metric):
     table.to_csv("all.csv", index=False)
