@@ -35,12 +35,16 @@ def make_budget(
     layout: Layout,
     max_instructions: int | None,
     ram: int | str | None = None,
+    *,
+    confidence: bool,
 ) -> _core.Budget:
     if (max_instructions or 0) < 0:
         raise _core.Error("max_instructions must be positive")
-    return _core.budget(
+    budget = _core.budget(
         str(flash), os.fspath(cpu), input, layout, max_instructions or 0, "" if ram is None else str(ram)
     )
+    budget.confidence = bool(confidence)
+    return budget
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -52,6 +56,8 @@ class _Budgeted(Estimator):
     layout: Layout = "auto"
     #: A bound on the worst case of one prediction.
     max_instructions: int | None = None
+    #: Whether the limits cover a classifier's NAME_predict_confidence too.
+    confidence: bool = False
     #: As the command's `--model`. None searches the kinds too.
     kind: str | None = None
     #: Parameters that the search must keep, by scikit-learn's names.
@@ -69,7 +75,9 @@ class _Budgeted(Estimator):
         sample_weight_val: Any = None,
     ) -> Self:
         """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
-        budget = make_budget(self.flash, self.cpu, self.input, self.layout, self.max_instructions)
+        budget = make_budget(
+            self.flash, self.cpu, self.input, self.layout, self.max_instructions, confidence=self.confidence
+        )
         check_consistent_length(X, groups)
         with self._kept_on_failure(), progress(self.verbose, "search") as report:
             examples = self._examples(X, y, sample_weight)

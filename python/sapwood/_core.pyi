@@ -24,6 +24,7 @@ class Answer(enum.Enum):
     values = 3
     leaves = 4
     columns = 5
+    confidences = 6
 
 class Link(enum.Enum):
     identity = 0
@@ -91,7 +92,14 @@ class ModelFile:
     def to_bytes(self) -> bytes: ...
     def save(self, path: bytes, /) -> None: ...
     def generate(
-        self, path: bytes, name: str | None, layout: str, input: str | None, cpu: str | None, rows: _Array | None
+        self,
+        path: bytes,
+        name: str | None,
+        layout: str,
+        input: str | None,
+        cpu: str | None,
+        rows: _Array | None,
+        smoothing: int,
     ) -> str: ...
     def verify(
         self,
@@ -102,6 +110,7 @@ class ModelFile:
         cc: str,
         cflags: str,
         needs_cycles: bool,
+        smoothing: int,
     ) -> dict[str, Any]: ...
 
 class Stages:
@@ -122,7 +131,8 @@ class StageLosses:
     def __init__(self, rows: Rows, settings: dict[str, SettingValue], /) -> None: ...
     def measure(self, file: ModelFile, first: int, end: int, threads: int, /) -> _Array: ...
 
-class Budget: ...
+class Budget:
+    confidence: bool
 
 class Log:
     n_classes: int
@@ -215,6 +225,8 @@ def continue_training(
     earlier: ModelFile, data: Rows | Timeline, settings: dict[str, SettingValue], threads: int, report: _Report
 ) -> tuple[ModelFile, list[str]]: ...
 def merge(parts: Sequence[ModelFile], /) -> ModelFile: ...
+def check_smoothing(file: ModelFile, length: int, /) -> None: ...
+def smooth(file: ModelFile, labels: list[int], timeline: Timeline, length: int, /) -> _Array: ...
 def width_of(file: ModelFile, answer: Answer, /) -> int: ...
 def predict(file: ModelFile, rows: _Array, answer: Answer, threads: int, stages: int | None = None) -> _Array: ...
 def fit(

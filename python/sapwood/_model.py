@@ -40,7 +40,7 @@ _WALKS_FOR_ONE_THREAD = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class Verification:
-    """What `verify` compared and measured. All after `flash_bytes` is known on microcontrollers only."""
+    """What `verify` compared and measured. All after `function_flash_bytes` is known on microcontrollers only."""
 
     cpu: str
     machine: str
@@ -48,6 +48,8 @@ class Verification:
     rows: int
     mismatches: int
     flash_bytes: int
+    #: By generated function: first `predict` alone, and then what each of the others adds to it.
+    function_flash_bytes: dict[str, int]
     ram_bytes: int | None = None
     stack_bytes: int | None = None
     instructions_mean: float | None = None
@@ -136,12 +138,28 @@ class Model:
         """None if the model has no node statistics."""
         return _core.feature_importances(self._file)
 
-    def predict(self, X: Any, *, stages: int | None = None) -> Array:
+    def predict(self, X: Any, *, stages: int | None = None, smooth: int | None = None) -> Array:
         """Labels, regression values, or an isolation forest's -1 for an outlier and 1 for the rest.
 
         With `stages`, only so many of the first trees or boosting stages count.
+        With `smooth`, a window's label is the commonest of the last so many in its recording.
         """
-        return self._answer(self._rows(X), self._main_answer, stages=stages)
+        if smooth is None:
+            return self._answer(self._rows(X), self._main_answer, stages=stages)
+        length, timeline = self._smoothing(smooth), self._timeline(X)
+        features, *_, notes = _core.windows(self._file, timeline, threads_for(None))
+        for note in notes:
+            warn(note)
+        if features.size == 0:
+            raise _core.Error(f"X has no whole window of {self.window} samples")
+        labels = self._numbers(features.T, Answer.labels, stages=stages)
+        return self._shaped(_core.smooth(self._file, labels[:, 0].tolist(), timeline, length), Answer.labels)
+
+    def predict_confidence(self, X: Any) -> tuple[Array, Array]:
+        """A classifier's labels, and their probabilities in whole percent: just what the generated predictor gives."""
+        rows = self._rows(X)
+        percents = self._answer(rows, Answer.confidences)
+        return self._answer(rows, Answer.labels), percents
 
     def predict_proba(self, X: Any, *, stages: int | None = None) -> Array:
         """A column for each of `classes`. `stages` is as in `predict`."""
@@ -278,19 +296,21 @@ class Model:
         input: Input | None = None,
         cpu: FilePath | None = None,
         test_vectors: Any = None,
+        smooth: int | None = None,
     ) -> str:
         """Writes `path`, which is NAME.h, or NAME.c or NAME.cpp with a small NAME.h. Returns the `layout` that it used.
 
         `name` is the prefix of the generated names, and defaults to NAME.
         `input` defaults to what the model was budgeted for, or else float. `test_vectors` are rows for a self-test.
         With `cpu`, the "auto" layout is the fastest for that CPU, unless the model has a budget.
+        `smooth` adds NAME_smooth, which gives the commonest label of the last so many windows.
         """
         refuse_overwriting(path, test_vectors)
         rows = None
         if test_vectors is not None:
             rows = self._rows(test_vectors) if self.window is None else self._timeline(test_vectors).samples()
         cpu = None if cpu is None else os.fspath(cpu)
-        used = self._file.generate(encoded(path), name, layout, input, cpu, rows)
+        used = self._file.generate(encoded(path), name, layout, input, cpu, rows, self._smoothing(smooth))
         if input not in (None, "float") and not self._file.description.ranges_known:
             warn(
                 f"the model does not record its training values, so nothing shows that {input} holds them; "
@@ -308,18 +328,21 @@ class Model:
         cc: FilePath = "",
         cflags: str = "",
         mhz: float | None = None,
+        smooth: int | None = None,
     ) -> Verification:
         """Compiles the predictor for `cpu` and runs every row on it. Raises Error if any bit differs from the model's.
 
         `cpu` defaults to what the model was budgeted for, or else this machine. It may be a description's .json file.
-        `layout` and `input` are as in `generate`.
+        `layout`, `input` and `smooth` are as in `generate`.
         `cc` and `cflags` are your own compiler and flags. With the clock rate `mhz`, cycles become microseconds too.
         """
         if mhz is not None and not 0 < mhz < float("inf"):
             raise _core.Error(f"mhz must be a number above 0, not {mhz}")
         cpu = None if cpu is None else os.fspath(cpu)
         data = self._rows(X) if self.window is None else self._timeline(X)
-        fields = self._file.verify(data, cpu, layout, input, os.fspath(cc), cflags, mhz is not None)
+        fields = self._file.verify(
+            data, cpu, layout, input, os.fspath(cc), cflags, mhz is not None, self._smoothing(smooth)
+        )
         if first_mismatch := fields.pop("first_mismatch"):
             raise _core.Error(f"the predictor differs from the model on {fields['mismatches']} rows: {first_mismatch}")
         if reason := fields.pop("why_no_cycles", None):
@@ -332,6 +355,14 @@ class Model:
     @property
     def _main_answer(self) -> Answer:
         return Answer.values if self._file.task == "regress" else Answer.labels
+
+    def _smoothing(self, smooth: int | None) -> int:
+        if smooth is None:
+            return 0
+        if not (isinstance(smooth, Integral) and 1 <= smooth < 2**32):
+            raise _core.Error(f"smooth is {smooth!r}, but must be a number of windows")
+        _core.check_smoothing(self._file, int(smooth))
+        return int(smooth)
 
     def _timeline(self, X: Any) -> _core.Timeline:
         return cut_for_model(X, self._file.description, _core.window_of(self._file), self.classes)[0]
@@ -363,6 +394,9 @@ class Model:
         return table.encode(self._categories)
 
     def _answer(self, rows: Array, answer: Answer, n_jobs: int | None = None, stages: int | None = None) -> Array:
+        return self._shaped(self._numbers(rows, answer, n_jobs, stages), answer)
+
+    def _numbers(self, rows: Array, answer: Answer, n_jobs: int | None = None, stages: int | None = None) -> Array:
         if stages is not None and not (isinstance(stages, Integral) and 1 <= stages <= self._file.n_stages):
             raise _core.Error(f"stages is {stages!r}, but must be from 1 to the model's {self._file.n_stages}")
         if _core.width_of(self._file, answer) == 0:
@@ -374,7 +408,7 @@ class Model:
             _core.predict(self._file, rows[at : at + step], answer, threads, stages)
             for at in range(0, max(len(rows), 1), step)
         ]
-        return self._shaped(parts[0] if len(parts) == 1 else np.concatenate(parts), answer)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _stages(self, rows: Array, answer: Answer) -> Iterator[Array]:
         return (self._shaped(numbers, answer) for numbers in _core.Stages(self._file, rows, answer))

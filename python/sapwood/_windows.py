@@ -136,6 +136,8 @@ class _Supervised(_Windowed):
     max_instructions: int | None = None
     cpu: FilePath = "cortex-m4"
     layout: Layout = "auto"
+    #: Whether the limits cover a classifier's NAME_predict_confidence too.
+    confidence: bool = False
 
     predict = of_model(Model.predict)
     score = of_model(Model.score)
@@ -160,9 +162,12 @@ class _Supervised(_Windowed):
 
     def _job(self) -> tuple[str | None, _core.Budget | None]:
         if self.flash is not None:
-            return self.kind, make_budget(self.flash, self.cpu, "float", self.layout, self.max_instructions, self.ram)
-        if (self.ram, self.max_instructions, self.cpu, self.layout) != (None, None, "cortex-m4", "auto"):
-            raise _core.Error("ram, max_instructions, cpu and layout go with flash")
+            return self.kind, make_budget(
+                self.flash, self.cpu, "float", self.layout, self.max_instructions, self.ram, confidence=self.confidence
+            )
+        details = (self.ram, self.max_instructions, self.confidence, self.cpu, self.layout)
+        if details != (None, None, False, "cortex-m4", "auto"):
+            raise _core.Error("ram, max_instructions, confidence, cpu and layout go with flash")
         if self.kind in ("isolation", "embedding"):
             raise _core.Error(f"the kind {self.kind} has no target; use WindowIsolationForest or WindowEmbedding")
         return self.kind, None
@@ -179,6 +184,7 @@ class WindowClassifier(_Supervised, ClassifierMixin):
     _task = "classify"
 
     predict_proba = of_model(Model.predict_proba)
+    predict_confidence = of_model(Model.predict_confidence)
 
     @property
     def classes_(self) -> Array:

@@ -82,28 +82,28 @@ nb::object budget_of(const ModelFile& file) {
 }
 
 PredictorChoice choice_of(const OptionalText& name, const std::string& layout, const OptionalText& input,
-                          const OptionalText& cpu) {
+                          const OptionalText& cpu, std::uint32_t smoothing) {
   return {name.value_or(""), layout_named(layout), input ? std::optional(input_named(*input)) : std::nullopt,
-          cpu ? std::optional(cpu_named(*cpu)) : std::nullopt};
+          cpu ? std::optional(cpu_named(*cpu)) : std::nullopt, smoothing};
 }
 
 std::string path_of(const nb::bytes& path) { return {path.c_str(), path.size()}; }
 
 const char* generate_files(const ModelFile& file, const nb::bytes& path, const OptionalText& name,
                            const std::string& layout, const OptionalText& input, const OptionalText& cpu,
-                           const std::optional<Table>& rows) {
+                           const std::optional<Table>& rows, std::uint32_t smoothing) {
   const std::string output = path_of(path);
   const nb::gil_scoped_release unlocked;
   Matrix vectors;
   if (rows) vectors = file.description().recordings ? matrix_of(*rows) : rows_for(file, *rows);
-  return name_of(write_predictor(file, choice_of(name, layout, input, cpu), output, vectors));
+  return name_of(write_predictor(file, choice_of(name, layout, input, cpu, smoothing), output, vectors));
 }
 
 /// `data` is a table of rows, or for a window model a Timeline.
 nb::dict verify_predictor(const ModelFile& file, nb::handle data, const OptionalText& cpu_name,
                           const std::string& layout, const OptionalText& input, const std::string& compiler,
-                          const std::string& flags, bool needs_cycles) {
-  const PredictorChoice choice = choice_of({}, layout, input, cpu_name);
+                          const std::string& flags, bool needs_cycles, std::uint32_t smoothing) {
+  const PredictorChoice choice = choice_of({}, layout, input, cpu_name, smoothing);
   const Cpu cpu = with_compiler(choice.cpu.value_or(default_cpu(file)), compiler, flags);
   if (needs_cycles) require_cycles(cpu);
   const auto run = [&](const auto& rows) {
@@ -121,6 +121,9 @@ nb::dict verify_predictor(const ModelFile& file, nb::handle data, const Optional
   fields["mismatches"] = result.mismatches;
   fields["first_mismatch"] = result.first_mismatch;
   fields["flash_bytes"] = result.flash_bytes;
+  nb::dict function_flash;
+  for (const auto& [function, bytes] : result.function_flash) function_flash[function.c_str()] = bytes;
+  fields["function_flash_bytes"] = function_flash;
   if (!result.cost) return fields;
   fields["ram_bytes"] = result.ram_bytes;
   fields["stack_bytes"] = result.cost->stack_bytes;
@@ -168,9 +171,9 @@ void bind_model(nb::module_& module) {
       .def("renamed", renamed)
       .def("save", save)
       .def("generate", generate_files, "path"_a, "name"_a.none(), "layout"_a, "input"_a.none(), "cpu"_a.none(),
-           "rows"_a.none())
+           "rows"_a.none(), "smoothing"_a)
       .def("verify", verify_predictor, "rows"_a, "cpu"_a.none(), "layout"_a, "input"_a.none(), "cc"_a, "cflags"_a,
-           "needs_cycles"_a);
+           "needs_cycles"_a, "smoothing"_a);
   module.def("is_for_columns", is_for_columns);
   module.def("from_bytes", from_bytes);
   module.def(

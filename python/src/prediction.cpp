@@ -3,18 +3,21 @@
 #include "host/core/require.hpp"
 #include "host/model/predict.hpp"
 #include "host/settings/option_values.hpp"
+#include "host/timeline/timeline.hpp"
+#include "host/window/smoothing.hpp"
 
 namespace sapwood::python {
 namespace {
 
 /// The members of BatchOutput.
-enum class Answer { labels, probabilities, scores, values, leaves, columns };
+enum class Answer { labels, probabilities, scores, values, leaves, columns, confidences };
 
 /// The numbers that a row gets. 0 if the model has no such answer.
 std::size_t width_of(const ModelFile& file, Answer answer) {
   const Outputs outputs = outputs_of(file.model().header());
   switch (answer) {
     case Answer::labels: return outputs.labels;
+    case Answer::confidences: return outputs.probabilities != 0 ? 1 : 0;
     case Answer::probabilities: return outputs.probabilities;
     case Answer::scores: return outputs.scores + outputs.anomaly_scores;
     case Answer::values: return outputs.values;
@@ -40,6 +43,7 @@ nb::object answer_array(const ModelFile& file, std::size_t rows, Answer answer, 
   };
   switch (answer) {
     case Answer::labels: return filled(&BatchOutput::labels);
+    case Answer::confidences: return filled(&BatchOutput::confidences);
     case Answer::probabilities: return filled(&BatchOutput::probabilities);
     case Answer::scores: return filled(&BatchOutput::scores);
     case Answer::values: return filled(&BatchOutput::values);
@@ -98,17 +102,31 @@ class Stages {
   std::uint32_t done_ = 0;
 };
 
+/// `timeline` has no targets.
+nb::object smooth(const ModelFile& file, std::vector<std::int32_t> labels, const timeline::Timeline& timeline,
+                  std::uint32_t length) {
+  check_smoothing(file.model(), length);
+  const Windows windows = cut_windows(timeline.recordings(), window_of(file.model()));
+  if (labels.size() != windows.count()) throw Error("there must be a label for each window");
+  smooth_labels(labels, windows.places, length);
+  return array_of(std::move(labels), {windows.count(), 1});
+}
+
 }  // namespace
 
 void bind_prediction(nb::module_& module) {
   nb::enum_<Answer>(module, "Answer")
       .value("labels", Answer::labels)
+      .value("confidences", Answer::confidences)
       .value("probabilities", Answer::probabilities)
       .value("scores", Answer::scores)
       .value("values", Answer::values)
       .value("leaves", Answer::leaves)
       .value("columns", Answer::columns);
   module.def("width_of", width_of);
+  module.def("check_smoothing",
+             [](const ModelFile& file, std::uint32_t length) { check_smoothing(file.model(), length); });
+  module.def("smooth", smooth);
   module.def("predict", predict_rows, nb::arg("file"), nb::arg("rows"), nb::arg("answer"), nb::arg("threads"),
              nb::arg("stages") = nb::none());
   nb::class_<Stages>(module, "Stages")

@@ -53,7 +53,7 @@ void bind_training(nb::module_& module) {
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "validation"_a.none(),
              "continued"_a.none(), "after_stage"_a.none(), "report"_a.none());
-  const nb::class_<Budget> budget(module, "Budget");
+  nb::class_<Budget>(module, "Budget").def_rw("confidence", &Budget::confidence);
   module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,
              "validation"_a.none(), "groups"_a, "report"_a.none());
