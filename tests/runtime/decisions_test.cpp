@@ -1,6 +1,8 @@
 // The operating point, confidence and smoothing, against worked values and the probabilities.
 #include <doctest/doctest.h>
 
+#include <array>
+
 #include "sapwood/predict_batch.hpp"
 #include "sapwood/sapwood.h"
 #include "sapwood/window.hpp"
