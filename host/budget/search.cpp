@@ -15,11 +15,12 @@ namespace {
 using Sizing = Variant::Sizing;
 
 /// Once each kind has had its turn, no configuration is tried that would pass either limit.
-/// Windows get more work, since their search has features to weigh as well, and always several folds.
+/// Windows get more work, since their search has features to weigh as well, and always several folds. So do many
+/// classes, with which each configuration takes longer.
 /// Made-up anomalies get less, since small gains on them say nothing of real ones.
 double most_work(const Problem& problem) {
   if (problem.makes_isolation) return 2e9;
-  return problem.windows != nullptr ? 16e9 : 8e9;
+  return problem.windows != nullptr || problem.data.n_classes > many_classes ? 16e9 : 8e9;
 }
 constexpr double most_configurations = 36;
 /// The configurations that are scored together. It is fixed, so that the path of the search does not depend on the

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn.utils import check_consistent_length, column_or_1d
@@ -16,9 +16,11 @@ from ._progress import progress
 from ._settings import RandomState, settings_of
 from ._threads import threads_for
 
+Metric = Literal["accuracy", "balanced_accuracy", "f1", "log_loss", "r2", "mae"]
+
 
 class Candidate(NamedTuple):
-    """A model that the search scored on validation rows. A higher score is better, and 1 is perfect."""
+    """A model that the search scored on validation rows. A higher score is better, except for log_loss and mae."""
 
     kind: str
     method: str
@@ -60,6 +62,8 @@ class _Budgeted(Estimator):
     confidence: bool = False
     #: As the command's `--model`. None searches the kinds too.
     kind: str | None = None
+    #: What the search scores. None is accuracy, or R2.
+    metric: Metric | None = None
     #: Parameters that the search must keep, by scikit-learn's names.
     fixed: Mapping[str, Any] | None = None
 
@@ -90,6 +94,7 @@ class _Budgeted(Estimator):
                 self._validation(examples, X_val, y_val, sample_weight_val),
                 [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),
                 report,
+                self.metric,
             )
         assert file.budget is not None
         self.model_ = Model(file, examples.classes)
@@ -101,13 +106,13 @@ class _Budgeted(Estimator):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class BudgetClassifier(Classifier, _Budgeted):
-    """The most accurate classifier found whose predictor takes at most `flash` bytes on `cpu`."""
+    """The best classifier found whose predictor takes at most `flash` bytes on `cpu`."""
 
     random_state: RandomState = 0
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class BudgetRegressor(Regressor, _Budgeted):
-    """The regressor of the best R2 found whose predictor takes at most `flash` bytes on `cpu`."""
+    """The best regressor found whose predictor takes at most `flash` bytes on `cpu`."""
 
     random_state: RandomState = 0

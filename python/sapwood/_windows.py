@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from typing_extensions import Self
 
 from . import _core
-from ._budget import Candidate, make_budget
+from ._budget import Candidate, Metric, make_budget
 from ._estimator import of_model
 from ._model import FilePath, Layout, Model
 from ._notices import note_labels, warn
@@ -97,7 +97,9 @@ class _Windowed(Summarised):
         settings = settings_of(fixed, self.random_state, description, classes)
         threads = threads_for(self.n_jobs)
         with progress(self.verbose, kind if budget is None else "search", len(classes)) as report:
-            file, notes = _core.fit_windows(timeline, description, budget, kind, settings, threads, held_out, report)
+            file, notes = _core.fit_windows(
+                timeline, description, budget, kind, settings, threads, held_out, report, self._metric()
+            )
         for note in notes:
             warn(note)
         return Model(file, classes)
@@ -117,6 +119,9 @@ class _Windowed(Summarised):
     def _job(self) -> tuple[str | None, _core.Budget | None]:
         """The kind of model, and any budget."""
         raise NotImplementedError
+
+    def _metric(self) -> Metric | None:
+        return None
 
     def _add_targets(self, samples: Samples) -> Array:
         """Returns the classes."""
@@ -138,6 +143,8 @@ class _Supervised(_Windowed):
     layout: Layout = "auto"
     #: Whether the limits cover a classifier's NAME_predict_confidence too.
     confidence: bool = False
+    #: What the search scores. None is accuracy, or R2.
+    metric: Metric | None = None
 
     predict = of_model(Model.predict)
     score = of_model(Model.score)
@@ -168,9 +175,14 @@ class _Supervised(_Windowed):
         details = (self.ram, self.max_instructions, self.confidence, self.cpu, self.layout)
         if details != (None, None, False, "cortex-m4", "auto"):
             raise _core.Error("ram, max_instructions, confidence, cpu and layout go with flash")
+        if self.metric is not None:
+            raise _core.Error("metric says what a search scores, and goes with flash")
         if self.kind in ("isolation", "embedding"):
             raise _core.Error(f"the kind {self.kind} has no target; use WindowIsolationForest or WindowEmbedding")
         return self.kind, None
+
+    def _metric(self) -> Metric | None:
+        return self.metric
 
     def _require_targets(self, samples: Samples) -> None:
         if not samples.targets:

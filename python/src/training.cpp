@@ -38,10 +38,12 @@ Budget make_budget(const std::string& flash, const std::string& cpu, const std::
 
 ModelFile search(const Rows& rows, const Budget& budget, const std::optional<std::string>& kind,
                  const GivenSettings::map& settings, unsigned threads, const Rows* validation,
-                 const std::vector<std::uint32_t>& groups, nb::handle report) {
+                 const std::vector<std::uint32_t>& groups, nb::handle report,
+                 const std::optional<std::string>& metric) {
   TrainingRequest request = request_for(kind, settings, threads, report);
   request.budget = budget;
   request.groups = groups;
+  if (metric) request.metric = metric_named(*metric);
   return train_rows(rows, validation, request).file;
 }
 
@@ -56,7 +58,7 @@ void bind_training(nb::module_& module) {
   nb::class_<Budget>(module, "Budget").def_rw("confidence", &Budget::confidence);
   module.def("budget", make_budget);
   module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,
-             "validation"_a.none(), "groups"_a, "report"_a.none());
+             "validation"_a.none(), "groups"_a, "report"_a.none(), "metric"_a.none());
 }
 
 }  // namespace sapwood::python

@@ -76,10 +76,11 @@ Timeline cut_like(Log& log, const RecordingColumns& columns, std::uint32_t windo
 
 NotedModel fit_timeline(const Timeline& training, const Description& description, const Budget* budget,
                         const std::optional<std::string>& kind, const GivenSettings::map& settings, unsigned threads,
-                        const Timeline* validation, nb::handle report) {
+                        const Timeline* validation, nb::handle report, const std::optional<std::string>& metric) {
   const Recordings held_out = validation != nullptr ? validation->recordings() : Recordings();
   TrainingRequest request = request_for(kind, settings, threads, report);
   if (budget != nullptr) request.budget = *budget;
+  if (metric) request.metric = metric_named(*metric);
   if (validation != nullptr) request.validation_recordings = &held_out;
   const nb::gil_scoped_release unlocked;
   TrainingResult result = train(training.recordings(), description, training.window, request);
@@ -127,7 +128,7 @@ void bind_windows(nb::module_& module) {
   module.def("cut_for_training", cut_for_training, WithoutGil());
   module.def("cut_like", cut_like, WithoutGil());
   module.def("fit_windows", fit_timeline, "training"_a, "description"_a, "budget"_a.none(), "kind"_a.none(),
-             "settings"_a, "threads"_a, "validation"_a.none(), "report"_a.none());
+             "settings"_a, "threads"_a, "validation"_a.none(), "report"_a.none(), "metric"_a.none());
   module.def("window_of", [](const ModelFile& file) {
     const WindowOptions window = window_of(file.model());
     return std::pair(window.length, window.hop);

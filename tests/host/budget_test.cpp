@@ -148,6 +148,37 @@ TEST_CASE("a group is never on both sides") {
   CHECK(std::set(parts.begin(), parts.end()).size() == 5);
 }
 
+TEST_CASE("the groups that hold a rare class go to different folds") {
+  // Of 20 groups of 10 rows, five have one row of class 1.
+  Table table = random_table({.rows = 200, .classes = 2}, 2);
+  std::vector<std::uint32_t> groups(200);
+  for (std::uint32_t row = 0; row < 200; ++row) {
+    groups[row] = row / 10;
+    table.targets[row] = row % 40 == 3 ? 1 : 0;
+  }
+  const budget::Sample sample(table.view(), std::vector<double>(200, 1));
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const std::vector<std::uint32_t> parts = budget::deal_rows(sample, groups, 5, seed);
+    CHECK(std::set{parts[3], parts[43], parts[83], parts[123], parts[163]}.size() == 5);
+    for (std::uint32_t fold = 0; fold < 5; ++fold) CHECK(std::ranges::count(parts, fold) == 40);
+  }
+}
+
+TEST_CASE("a large table uses more folds only for a rare class") {
+  constexpr std::uint32_t rows = 30000;
+  std::vector<std::vector<std::uint32_t>> held_out(5);
+  for (std::uint32_t row = 0; row < rows; ++row) held_out[row % 5].push_back(row);
+  const auto folds_with = [&](std::uint32_t classes, std::uint32_t rows_of_first) {
+    std::vector<double> labels(rows);
+    for (std::uint32_t row = rows_of_first; row < rows; ++row) labels[row] = 1 + row / 5 % (classes - 1);
+    return budget::folds_to_use({{}, column(labels.data(), rows), classes}, held_out, false);
+  };
+  CHECK(folds_with(2, 1250) == 1);
+  CHECK(folds_with(2, 500) == 3);
+  CHECK(folds_with(2, 100) == 5);
+  CHECK(folds_with(300, 100) == 1);
+}
+
 TEST_CASE("groups keep a model that only recognises recordings from scoring well") {
   // Each recording is one row six times over, with a label that has nothing to do with its features.
   Job job({.rows = 240, .classes = 2});
@@ -213,6 +244,37 @@ TEST_CASE("a step of pruning leaves most of a forest whose trees are all alike")
   REQUIRE(pruner.prune(0.25));
   CHECK(ensemble.trees.size() >= 20);
   CHECK(ensemble.trees.size() <= 30);
+}
+
+TEST_CASE("refitted splits do better, and the refitter sends rows where the runtime does") {
+  const Table table = random_table({.rows = 300, .classes = 4, .missing = true, .categories = true}, 5);
+  Parameters parameters = defaults(Kind::extra_trees, Task::classify);
+  parameters.n_estimators = 6;
+  parameters.max_leaf_nodes = 8;
+  parameters.voting = Voting::hard;
+  budget::Ensemble ensemble(fit(table.view(), parameters).model);
+  const budget::Targets targets{table.targets, std::vector<double>(300, 1)};
+  budget::VoteObjective objective(ensemble, targets, 1);
+  budget::Pruner pruner(ensemble, table.view().features, objective, true);
+  pruner.refit();
+  const ModelBytes before = ensemble.write();
+  budget::SplitRefitter refitter(ensemble, table.view().features, objective);
+  pruner.refit_splits(refitter, targets);
+  const ModelBytes after = ensemble.write();
+  CHECK(evaluate(open_model(after), table.view()).accuracy >
+        evaluate(open_model(before), table.view()).accuracy + 0.03);
+
+  std::vector<std::uint32_t> leaves(std::size_t{300} * 6);
+  predict(open_model(after), table.view().features, {.leaves = leaves.data()});
+  const budget::Ensemble written(after);
+  for (std::size_t t = 0; t < 6; ++t) {
+    const std::vector<EditableTree::Node>& nodes = written.trees[t].nodes;
+    std::vector<std::uint32_t> reached(nodes.size());
+    for (std::size_t row = 0; row < 300; ++row) ++reached[leaves[row * 6 + t]];
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+      if (nodes[at].is_leaf()) CHECK(nodes[at].statistics.rows == reached[at]);
+    }
+  }
 }
 
 TEST_CASE("the search refuses what it cannot honour, and can be cancelled") {
