@@ -116,6 +116,10 @@ std::vector<ModelBytes> fold_models(Problem& problem, const Validation& validati
       models[number] = final_model;
       return;
     }
+    if (!entry.models.empty()) {
+      models[number] = entry.models[number];
+      return;
+    }
     Builder builder(problem, entry.configuration, training, threads);
     std::optional<Built> built = entry.variant.build(builder);
     models[number] = built ? std::move(built->model) : builder.smallest().model;

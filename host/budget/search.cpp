@@ -178,17 +178,29 @@ std::vector<std::optional<Entry>> Search::score(const std::vector<Configuration>
     const std::vector<const Entry*> own = Trial::entries_of(trials, number);
     if (!own.empty()) best[number] = *best_of(own, scorer_);
   }
-  for (Trial& trial : trials) remember(std::move(trial.entry));
+  remember(std::move(trials));
   if (problem_.options.scored) problem_.options.scored(static_cast<std::uint32_t>(entries_.size()));
   return best;
 }
 
-void Search::remember(Entry entry) {
-  // Configurations that differ only in their pruning have the same plain models.
-  const auto is_same = [&](const Entry& other) {
-    return other.candidate.kind == entry.candidate.kind && other.candidate.method == entry.candidate.method;
-  };
-  if (std::ranges::none_of(entries_, is_same)) entries_.push_back(std::move(entry));
+void Search::remember(std::vector<Trial> trials) {
+  for (Trial& trial : trials) {
+    // Configurations that differ only in their pruning have the same plain models.
+    const Candidate& candidate = trial.entry.candidate;
+    const auto is_same = [&](const Entry& other) {
+      return other.candidate.kind == candidate.kind && other.candidate.method == candidate.method;
+    };
+    if (std::ranges::any_of(entries_, is_same)) continue;
+    entries_.emplace_back(std::move(trial.entry)).models = std::move(trial.models);
+  }
+  if (entries_.empty()) return;
+  std::vector<const Entry*> all;
+  all.reserve(entries_.size());
+  for (const Entry& entry : entries_) all.push_back(&entry);
+  const Entry* best = best_of(all, scorer_);
+  for (Entry& entry : entries_) {
+    if (&entry != best) entry.models.clear();
+  }
 }
 
 Entry Search::climb(Entry best) {

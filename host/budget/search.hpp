@@ -31,6 +31,8 @@ struct Entry {
   double log_loss = INFINITY;
   /// A reserve is chosen only if there is nothing else.
   bool is_reserve = false;
+  /// Its model for each fold. They are kept only for the best entry, to save making them again.
+  std::vector<ModelBytes> models{};
 };
 
 /// Of the entries that tie with the least error, the one with the least log loss, and of equals the smallest.
@@ -54,7 +56,7 @@ class Search {
   /// For each configuration, its best entry, if it has any.
   std::vector<std::optional<Entry>> score(const std::vector<Configuration>& configurations,
                                           const std::vector<Variant>& variants);
-  void remember(Entry entry);
+  void remember(std::vector<Trial> trials);
   /// Returns the best entry that it comes to.
   Entry climb(Entry best);
   /// Scores the entry's configuration with its splits refitted too, which takes too long to do for all.

@@ -59,7 +59,7 @@ SplitRefitter::SplitRefitter(const Ensemble& ensemble, const Matrix& features, V
 unsigned SplitRefitter::side_of(const EditableTree& tree, const EditableTree::Node& split, std::size_t row) const {
   const float value = values_[row * columns_.size() + column_of_[split.feature]];
   if (std::isnan(value)) return split.missing_side();
-  if (!split.is_categorical()) return value <= split.threshold ? 0 : 1;
+  if (!split.is_categorical()) return static_cast<unsigned>(value > split.threshold);
   const auto category = static_cast<std::uint32_t>(value);
   return (tree.pool[split.set + category / 32] >> category % 32 & 1) != 0 ? 0 : 1;
 }
@@ -69,25 +69,24 @@ std::uint32_t SplitRefitter::leaf_below(const EditableTree& tree, std::uint32_t 
   return node;
 }
 
-void SplitRefitter::choose_test(const EditableTree& tree, EditableTree::Node& split,
-                                const std::vector<std::uint32_t>& rows) {
+void SplitRefitter::choose_test(EditableTree::Node& split, const Visits& visits, const EditableTree& tree) {
   const float factor = objective_.factor_of(tree);
   std::ranges::fill(costs_, 0);
   // The cost of a test is that of the rows which it sends left. It starts as that of the present test.
   double least = 0;
   double at_stake = 0;
-  for (const std::uint32_t row : rows) {
-    const std::uint32_t left = tree.nodes[leaf_below(tree, split.child[0], row)].leaf;
-    const std::uint32_t right = tree.nodes[leaf_below(tree, split.child[1], row)].leaf;
+  for (const auto& [row, leaf, side, other_leaf] : visits) {
+    const std::uint32_t left = tree.nodes[side == 0 ? leaf : other_leaf].leaf;
+    const std::uint32_t right = tree.nodes[side == 0 ? other_leaf : leaf].leaf;
     if (left == right) continue;
     const double cost = objective_.rise(row, left, factor) - objective_.rise(row, right, factor);
-    if (side_of(tree, split, row) == 0) least += cost;
+    if (side == 0) least += cost;
     at_stake += std::abs(cost);
     for (const std::uint32_t bin : std::span(bins_).subspan(row * columns_.size(), columns_.size())) {
       costs_[bin] += cost;
     }
   }
-  work_ += static_cast<double>(rows.size() * (40 + columns_.size()) + 2 * costs_.size());
+  work_ += static_cast<double>(visits.size() * (40 + columns_.size()) + 2 * costs_.size());
   // Another test must do better by more than the rounding of the sums.
   const double margin = 1e-9 * at_stake;
   for (const Column& column : columns_) {
@@ -105,18 +104,31 @@ void SplitRefitter::choose_test(const EditableTree& tree, EditableTree::Node& sp
   }
 }
 
+std::array<SplitRefitter::Visits, 2> SplitRefitter::refit_split(EditableTree& tree, std::size_t at, Visits visits) {
+  EditableTree::Node& split = tree.nodes[at];
+  for (Visit& visit : visits) {
+    visit.side = side_of(tree, split, visit.row);
+    visit.other_leaf = leaf_below(tree, split.child[1 - visit.side], visit.row);
+  }
+  if (!split.is_categorical()) choose_test(split, visits, tree);
+  std::array<Visits, 2> passed;
+  for (const Visit& visit : visits) {
+    const unsigned side = side_of(tree, split, visit.row);
+    passed[side].push_back({visit.row, side == visit.side ? visit.leaf : visit.other_leaf});
+  }
+  return passed;
+}
+
 void SplitRefitter::refit(EditableTree& tree, std::vector<std::uint16_t>& leaves) {
   objective_.count(tree, leaves, false);
-  std::vector<std::vector<std::uint32_t>> rows_at(tree.nodes.size());
+  std::vector<Visits> visits(tree.nodes.size());
   for (std::uint32_t row = 0; row < leaves.size(); ++row) {
-    if (objective_.doubt(row) > least_doubt) rows_at[0].push_back(row);
+    if (objective_.doubt(row) > least_doubt) visits[0].push_back({row, leaves[row]});
   }
   for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
-    EditableTree::Node& node = tree.nodes[at];
-    const std::vector<std::uint32_t> rows = std::move(rows_at[at]);
-    if (node.is_leaf() || rows.empty()) continue;
-    if (!node.is_categorical()) choose_test(tree, node, rows);
-    for (const std::uint32_t row : rows) rows_at[node.child[side_of(tree, node, row)]].push_back(row);
+    if (tree.nodes[at].is_leaf() || visits[at].empty()) continue;
+    std::array<Visits, 2> passed = refit_split(tree, at, std::move(visits[at]));
+    for (const unsigned side : {0U, 1U}) visits[tree.nodes[at].child[side]] = std::move(passed[side]);
   }
   for (std::size_t row = 0; row < leaves.size(); ++row) {
     leaves[row] = static_cast<std::uint16_t>(leaf_below(tree, 0, row));

@@ -36,10 +36,23 @@ class SplitRefitter {
     std::uint32_t first_bin = 0;
   };
 
+  /// A row at a split.
+  struct Visit {
+    std::uint32_t row;
+    /// The leaf that it reaches.
+    std::uint32_t leaf;
+    /// The side that it takes, and the leaf that it would reach on the other.
+    unsigned side = 0;
+    std::uint32_t other_leaf = 0;
+  };
+  using Visits = std::vector<Visit>;
+
   static std::vector<Column> columns_of(const Ensemble& ensemble);
   [[nodiscard]] unsigned side_of(const EditableTree& tree, const EditableTree::Node& split, std::size_t row) const;
   [[nodiscard]] std::uint32_t leaf_below(const EditableTree& tree, std::uint32_t node, std::size_t row) const;
-  void choose_test(const EditableTree& tree, EditableTree::Node& split, const std::vector<std::uint32_t>& rows);
+  /// Chooses a split's test and passes its `visits` on, to the left and the right child.
+  std::array<Visits, 2> refit_split(EditableTree& tree, std::size_t at, Visits visits);
+  void choose_test(EditableTree::Node& split, const Visits& visits, const EditableTree& tree);
 
   VoteObjective& objective_;
   std::vector<Column> columns_;
