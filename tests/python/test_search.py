@@ -50,15 +50,15 @@ def test_a_named_metric_is_not_weighted_by_class():
     assert search.validation_score_ == pytest.approx(search.score(X_val, y_val))
 
 
-@pytest.mark.parametrize(
-    ("metric", "score", "gain"),
-    [("balanced_accuracy", metrics.balanced_accuracy_score, 0.15), ("f1", metrics.f1_score, 0.08)],
-)
-def test_a_metric_for_rare_classes_finds_more_of_them(metric, score, gain):
+def test_a_metric_for_rare_classes_finds_more_of_them():
     X, y = overlapping(2000, 0)
     X_test, y_test = overlapping(10_000, 1)
-    plain, chosen = (sapwood.BudgetClassifier(400, metric=name).fit(X, y).predict(X_test) for name in (None, metric))
-    assert score(y_test, chosen) > score(y_test, plain) + gain
+    plain, balanced, f1 = (
+        sapwood.BudgetClassifier(400, metric=metric).fit(X, y).predict(X_test)
+        for metric in (None, "balanced_accuracy", "f1")
+    )
+    assert metrics.balanced_accuracy_score(y_test, balanced) > metrics.balanced_accuracy_score(y_test, plain) + 0.15
+    assert metrics.f1_score(y_test, f1) > metrics.f1_score(y_test, plain) + 0.08
 
 
 def test_the_absolute_error_is_lowered_as_such():
