@@ -50,6 +50,8 @@ CASES = {
     "odd-windows": ("samples", f"--model isolation --window 16 {FEW}", "recording anomalies"),
     "rare": ("rare", "--target state --ignore side --model tree --flash 512", "tradeoff confusion decisions"),
     "loss": ("rare", "--target side --model tree --flash 300 --metric log_loss", "tradeoff confusion decisions"),
+    # The chosen one is at the top of its chart, and at the budget's line.
+    "corner": ("ramp", "--target y --task regress --model tree --flash 400", "tradeoff residuals"),
     "hard": ("mixed", f"--target state --voting hard {FEW} --max-depth 2", "confusion decisions stages"),
     "outliers": ("rare", f"--model isolation --ignore state --ignore side {FEW} --contamination 0.5", "anomalies"),
     "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion decisions"),
@@ -91,6 +93,7 @@ def tables():
             3000,
             lambda i: [i % 500, "left" if i % 7 + i % 500 < 250 else "right", "ok" if i % 500 and i != 7 else "fault"],
         ),
+        "ramp": table(["x", "y"], 500, lambda i: [i, i]),
         "long": table(["x", "y"], 50_000, lambda i: [i % 1000, i % 1000 + i % 7]),
     }
 
