@@ -81,15 +81,18 @@ class Scorer {
 };
 
 void score_classes(const Outcomes& outcomes, const Truth& truth, const Tally& tally, Scorecard& card) {
-  for (const ClassWeights& weights : tally.classes()) card.classes.push_back({0, weights});
+  for (const ClassWeights& own : tally.classes()) card.classes.push_back({0, own});
   std::map<std::pair<std::uint32_t, std::uint32_t>, double> cells;
   for (std::uint32_t row = 0; row < truth.rows(); ++row) {
     ++card.classes[truth.label(row)].rows;
-    const double weight = outcomes.weights.empty() ? 1 : outcomes.weights[row];
-    if (weight > 0) cells[{truth.label(row), outcomes.labels[row]}] += weight;
+    if (truth.weight(row) > 0) cells[{truth.label(row), outcomes.labels[row]}] += truth.weight(row);
   }
   if (card.classes.back().rows == 0) card.classes.pop_back();
-  for (const auto& [place, weight] : cells) card.confusion.push_back({place.first, place.second, weight});
+  const ScaledWeights weights(outcomes.truth().weights);
+  const double mean = truth.total_weight() / truth.rows();
+  for (const auto& [place, sum] : cells) {
+    card.confusion.push_back({place.first, place.second, weights.unscaled(sum), sum / mean});
+  }
 }
 
 void score_groups(const Groups& groups, const Scorer& scorer, Scorecard& card) {

@@ -37,8 +37,9 @@ struct ClassScores {
 struct ConfusionCell {
   std::uint32_t actual = 0;
   std::uint32_t predicted = 0;
-  /// In the rows' own unit, so without weights a count.
+  /// In the rows' own unit, which may overflow, and with the mean weight as 1. Without weights both are a count.
   double weight = 0;
+  double rows = 0;
 };
 
 struct Scorecard {

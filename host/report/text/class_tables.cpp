@@ -25,14 +25,14 @@ std::string label_of(const Outcomes& outcomes, std::size_t number) {
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 std::string ratio_text(double part, double whole) { return whole > 0 ? percent(part / whole) : "-"; }
 
-std::string weight_text(const Outcomes& outcomes, double weight) {
-  return outcomes.weights.empty() ? fmt::format("{:.0f}", weight) : fmt::format("{:.4g}", weight);
+std::string cell_text(const ConfusionCell& cell) {
+  return cell.rows >= 100 ? fmt::format("{:.0f}", cell.rows) : fmt::format("{:.3g}", cell.rows);
 }
 
 std::vector<ConfusionCell> commonest_mistakes(const Scorecard& card) {
   std::vector<ConfusionCell> mistakes = card.confusion;
   std::erase_if(mistakes, [](const ConfusionCell& cell) { return cell.actual == cell.predicted; });
-  std::ranges::stable_sort(mistakes, std::greater(), &ConfusionCell::weight);
+  std::ranges::stable_sort(mistakes, std::greater(), &ConfusionCell::rows);
   return mistakes;
 }
 
@@ -43,8 +43,7 @@ std::string matrix_text(const Outcomes& outcomes, const Scorecard& card, bool nu
   rows[0].back() = "";
   for (std::size_t k = 0; k < columns; ++k) rows[0][k] = numbered ? std::to_string(k) : outcomes.classes[k];
   for (std::size_t k = 0; k < card.classes.size(); ++k) rows[1 + k].back() = label_of(outcomes, k);
-  for (const ConfusionCell& cell : card.confusion)
-    rows[1 + cell.actual][cell.predicted] = weight_text(outcomes, cell.weight);
+  for (const ConfusionCell& cell : card.confusion) rows[1 + cell.actual][cell.predicted] = cell_text(cell);
   if (!numbered) return table_text(rows);
   for (std::size_t at = 0; at < rows.size(); ++at) {
     rows[at].insert(rows[at].begin(), at == 0 || at > columns ? "" : fmt::format("{}:", at - 1));
@@ -74,8 +73,7 @@ std::string mistakes_text(const Outcomes& outcomes, const Scorecard& card, const
   mistakes.resize(std::min(all, worst_table_lines));
   std::vector<TextRow> rows = {{outcomes.weights.empty() ? noun + "s" : "weight", "actual -> predicted"}};
   for (const ConfusionCell& cell : mistakes) {
-    rows.push_back({weight_text(outcomes, cell.weight),
-                    label_of(outcomes, cell.actual) + " -> " + label_of(outcomes, cell.predicted)});
+    rows.push_back({cell_text(cell), label_of(outcomes, cell.actual) + " -> " + label_of(outcomes, cell.predicted)});
   }
   return fmt::format("\nconfusion: the commonest {} of {} kinds of mistake\n{}", mistakes.size(), all,
                      table_text(rows));
@@ -105,7 +103,8 @@ std::string classes_text(const Outcomes& outcomes, const Scorecard& card, const 
 std::string confusion_text(const Outcomes& outcomes, const Scorecard& card, const std::string& noun) {
   const std::string matrix = fitting_matrix(outcomes, card);
   if (matrix.empty()) return mistakes_text(outcomes, card, noun);
-  return "\nconfusion: a line for each actual class, a column for each predicted one\n" + matrix;
+  return fmt::format("\nconfusion{}: a line for each actual class, a column for each predicted one\n{}",
+                     outcomes.weights.empty() ? "" : ", by weight", matrix);
 }
 
 Json classes_json(const Outcomes& outcomes, const Scorecard& card) {
