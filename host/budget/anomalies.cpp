@@ -91,7 +91,7 @@ void check_normal_data(const Dataset& data, const SearchOptions& options) {
 void check_anomaly_search(const SearchOptions& options) {
   if (options.metric) throw Error("isolation has no target to score by a metric");
   check_settings(Kind::isolation, Task::none, options.settings);
-  const std::set<std::string> kept = {"seed", "n_estimators", "max_depth", "leaf_bits", "contamination"};
+  const std::set<std::string> kept = {"seed", "n_estimators", "leaf_bits", "contamination"};
   for (const auto& [name, value] : options.settings) {
     if (kept.contains(name)) continue;
     throw Error(fmt::format("{} does not apply to isolation within a budget, whose cuts are not random", name));

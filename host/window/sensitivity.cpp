@@ -15,6 +15,13 @@ constexpr double worth_again = 0.5;
 /// A feature's gain is divided by this plus its load.
 constexpr double load_of_any_feature = 0.2;
 
+/// Whether it is a channel's level or spread. Real faults change those more often than made-up ones can show.
+bool is_basic(format::Feature feature) {
+  const bool is_whole =
+      feature.signal().source == format::Signal::alone && feature.halvings() == 0 && feature.argument() == 1;
+  return is_whole && (feature.family() == format::Family::mean || feature.family() == format::Family::deviation);
+}
+
 }  // namespace
 
 SensitivityRanker::SensitivityRanker(const TrainingWindows& training, std::vector<format::Feature> bank,
@@ -64,7 +71,8 @@ std::vector<std::vector<std::uint32_t>> SensitivityRanker::faults_shown(std::spa
 std::vector<format::Feature> SensitivityRanker::rank(std::span<const std::uint32_t> training,
                                                      const FeatureRanker::Load& load,
                                                      const std::function<void()>& check) const {
-  std::vector<std::vector<std::uint32_t>> shown = faults_shown(training);
+  const std::vector<std::vector<std::uint32_t>> shown = faults_shown(training);
+  std::vector<std::uint8_t> is_open(bank_.size(), 1);
   std::vector<double> worth(rows_.size(), 1);
   std::vector<format::Feature> ranked;
   for (double present_load = 0; ranked.size() < most_features_;) {
@@ -75,7 +83,9 @@ std::vector<format::Feature> SensitivityRanker::rank(std::span<const std::uint32
       std::size_t feature = 0;
     } best;
     for (std::size_t f = 0; f < bank_.size(); ++f) {
-      double gain = 0;
+      if (is_open[f] == 0) continue;
+      const bool goes_first = is_basic(bank_[f]) && ranked.size() < most_features_ / 2;
+      double gain = goes_first ? static_cast<double>(rows_.size()) : 0;
       for (const std::uint32_t fault : shown[f]) gain += worth[fault];
       if (gain / load_of_any_feature <= best.value) continue;
       std::vector<format::Feature> with = ranked;
@@ -85,11 +95,11 @@ std::vector<format::Feature> SensitivityRanker::rank(std::span<const std::uint32
       const double value = taken ? gain / (load_of_any_feature + std::max(*taken - present_load, 0.0)) : 0;
       if (value > best.value) best = {value, *taken, f};
       // A feature that passes a limit once would always do so.
-      if (!taken) shown[f].clear();
+      if (!taken) is_open[f] = 0;
     }
     if (best.value == 0) break;
     for (const std::uint32_t fault : shown[best.feature]) worth[fault] *= worth_again;
-    shown[best.feature].clear();
+    is_open[best.feature] = 0;
     ranked.push_back(bank_[best.feature]);
     present_load = best.load;
   }

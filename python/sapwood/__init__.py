@@ -1,5 +1,6 @@
 """Decision trees and ensembles under scikit-learn's names, which compile to standalone C and C++."""
 
+from ._alarms import AlarmClassifier, AnomalyDetector
 from ._boosting import AdaBoostClassifier, AdaBoostRegressor, GradientBoostingClassifier, GradientBoostingRegressor
 from ._budget import BudgetClassifier, BudgetRegressor, Candidate
 from ._convert import convert
@@ -26,6 +27,8 @@ from ._windows import WindowClassifier, WindowEmbedding, WindowIsolationForest, 
 __all__ = [
     "AdaBoostClassifier",
     "AdaBoostRegressor",
+    "AlarmClassifier",
+    "AnomalyDetector",
     "BudgetClassifier",
     "BudgetRegressor",
     "Candidate",

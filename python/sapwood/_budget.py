@@ -1,7 +1,7 @@
 """Estimators that search for the best model whose generated predictor fits a flash budget."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -10,10 +10,11 @@ from sklearn.utils import check_consistent_length, column_or_1d
 from typing_extensions import Self
 
 from . import _core
-from ._estimator import Classifier, Estimator, Regressor
+from ._estimator import Classifier, Estimator, Examples, Regressor
 from ._model import FilePath, Input, Layout, Model
+from ._notices import warn
 from ._progress import progress
-from ._settings import RandomState, settings_of
+from ._settings import RandomState, SettingValue, settings_of
 from ._threads import threads_for
 
 Metric = Literal["accuracy", "balanced_accuracy", "f1", "log_loss", "r2", "mae"]
@@ -49,8 +50,32 @@ def make_budget(
     return budget
 
 
+class Searched:
+    """What a search within a budget found."""
+
+    _fitted: Callable[[], Model]
+
+    @property
+    def flash_bytes_(self) -> int:
+        """An upper bound, after a search."""
+        return self._search()[0]
+
+    @property
+    def candidates_(self) -> list[Candidate]:
+        return [Candidate(*fields) for fields in self._search()[2]]
+
+    @property
+    def validation_score_(self) -> float:
+        return self.candidates_[self._search()[1]].score
+
+    def _search(self) -> tuple[int, int, list[Any]]:
+        if (record := self._fitted()._file.budget) is None:
+            raise AttributeError("the model was trained without flash, so there was no search")
+        return record
+
+
 @dataclass(kw_only=True, repr=False, eq=False)
-class _Budgeted(Estimator):
+class _Budgeted(Estimator, Searched):
     #: Bytes, or a size like "32K".
     flash: int | str = field(default="32K", kw_only=False)
     cpu: FilePath = "cortex-m4"
@@ -79,29 +104,35 @@ class _Budgeted(Estimator):
         sample_weight_val: Any = None,
     ) -> Self:
         """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
-        budget = make_budget(
-            self.flash, self.cpu, self.input, self.layout, self.max_instructions, confidence=self.confidence
-        )
+        budget = self._budget()
         check_consistent_length(X, groups)
-        with self._kept_on_failure(), progress(self.verbose, "search") as report:
+        with self._kept_on_failure(), progress(self.verbose, self.kind if budget is None else "search") as report:
             examples = self._examples(X, y, sample_weight)
-            file = _core.fit_to_budget(
+            file, notes = _core.search(
                 examples.rows,
                 budget,
                 self.kind,
-                settings_of(self.fixed or {}, self.random_state, examples.description, examples.classes),
+                settings_of(self.fixed or {}, self.random_state, examples.description, examples.classes)
+                | self._own_settings(examples),
                 threads_for(self.n_jobs),
                 self._validation(examples, X_val, y_val, sample_weight_val),
                 [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),
                 report,
                 self.metric,
             )
-        assert file.budget is not None
+        for note in notes:
+            warn(note)
         self.model_ = Model(file, examples.classes)
-        self.flash_bytes_, chosen, candidates = file.budget
-        self.candidates_ = [Candidate(*fields) for fields in candidates]
-        self.validation_score_ = self.candidates_[chosen].score
         return self
+
+    def _budget(self) -> _core.Budget | None:
+        return make_budget(
+            self.flash, self.cpu, self.input, self.layout, self.max_instructions, confidence=self.confidence
+        )
+
+    def _own_settings(self, examples: Examples) -> dict[str, SettingValue]:
+        """What goes to the library beside the model's parameters."""
+        return {}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -106,6 +106,12 @@ class Model:
         return self._file.task
 
     @property
+    def normal(self) -> Any:
+        """The class that raises no alarm, if a classifier has a threshold for alarms. Otherwise None."""
+        number = _core.normal_of(self._file)
+        return None if number is None else self.classes.tolist()[number]
+
+    @property
     def targets(self) -> list[str]:
         """The names of the columns that it predicts."""
         return self._file.description.targets

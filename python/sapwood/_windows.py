@@ -10,13 +10,14 @@ from sklearn.utils.validation import check_is_fitted
 from typing_extensions import Self
 
 from . import _core
-from ._budget import Candidate, Metric, make_budget
+from ._budget import Metric, Searched, make_budget
 from ._estimator import of_model
 from ._model import FilePath, Layout, Model
 from ._notices import note_labels, warn
 from ._progress import progress
+from ._rates import alarm_settings, held_out_alarms
 from ._recordings import Recordings, Samples, cut_for_model, for_training
-from ._settings import RandomState, settings_of
+from ._settings import RandomState, SettingValue, settings_of
 from ._summary import Summarised
 from ._table import describe
 from ._threads import threads_for
@@ -83,18 +84,19 @@ class _Windowed(Summarised):
     ) -> Model:
         kind, budget = self._job()
         fixed = dict(self.fixed or {})
+        alarms = self._alarm_settings(description, classes)
         held_out = None
         if validation is not None:
-            if budget is None and kind != "boost":
-                raise _core.Error('validation is for flash, or the early stopping of kind="boost"')
-            if budget is None and fixed.get("n_iter_no_change") is None:
+            if budget is None and kind != "boost" and not alarms:
+                raise _core.Error('validation is for flash, false_alarms, or the early stopping of kind="boost"')
+            if budget is None and kind == "boost" and fixed.get("n_iter_no_change") is None:
                 fixed["n_iter_no_change"] = 10
             held_out, seen = cut_for_model(
                 validation, description, timeline.window, classes, targets=_core.Targets.open
             )
             if seen.unknown_labels:
                 raise _core.Error(f"validation has the label {seen.unknown_labels[0]!r}, which y lacks")
-        settings = settings_of(fixed, self.random_state, description, classes)
+        settings = settings_of(fixed, self.random_state, description, classes) | alarms
         threads = threads_for(self.n_jobs)
         with progress(self.verbose, kind if budget is None else "search", len(classes)) as report:
             file, notes = _core.fit_windows(
@@ -123,6 +125,9 @@ class _Windowed(Summarised):
     def _metric(self) -> Metric | None:
         return None
 
+    def _alarm_settings(self, description: _core.Description, classes: Array) -> dict[str, SettingValue]:
+        return {}
+
     def _add_targets(self, samples: Samples) -> Array:
         """Returns the classes."""
         samples.targets, samples.target_names = [], []
@@ -130,7 +135,7 @@ class _Windowed(Summarised):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class _Supervised(_Windowed):
+class _Supervised(_Windowed, Searched):
     #: As the command's `--model`. None is a forest, or with `flash` the best kind found.
     kind: str | None = None
     #: Bytes, or a size like "4K", for the features and the trees together. None is no budget.
@@ -148,24 +153,6 @@ class _Supervised(_Windowed):
 
     predict = of_model(Model.predict)
     score = of_model(Model.score)
-
-    @property
-    def flash_bytes_(self) -> int:
-        """An upper bound, after a search."""
-        return self._search()[0]
-
-    @property
-    def candidates_(self) -> list[Candidate]:
-        return [Candidate(*fields) for fields in self._search()[2]]
-
-    @property
-    def validation_score_(self) -> float:
-        return self.candidates_[self._search()[1]].score
-
-    def _search(self) -> tuple[int, int, list[Any]]:
-        if (record := self._fitted()._file.budget) is None:
-            raise AttributeError("the model was trained without flash, so there was no search")
-        return record
 
     def _job(self) -> tuple[str | None, _core.Budget | None]:
         if self.flash is not None:
@@ -190,13 +177,35 @@ class _Supervised(_Windowed):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class WindowClassifier(_Supervised, ClassifierMixin):
+class _Alarming(_Windowed):
+    #: The part of new normal windows that may raise an alarm, like 0.01 or "1%".
+    false_alarms: float | str | None = None
+
+    @property
+    def false_alarms_(self) -> float:
+        """The part of the held-out normal windows that raises an alarm."""
+        return held_out_alarms(self._fitted())[0]
+
+    def _alarm_settings(self, description: _core.Description, classes: Array) -> dict[str, SettingValue]:
+        return alarm_settings(self.false_alarms, getattr(self, "normal", None), description, classes)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class WindowClassifier(_Supervised, _Alarming, ClassifierMixin):
     """Labels each window of some recordings. A window's label in training is the commonest among its samples."""
 
     _task = "classify"
 
+    #: With `false_alarms`, the class that is no alarm.
+    normal: Any = None
+
     predict_proba = of_model(Model.predict_proba)
     predict_confidence = of_model(Model.predict_confidence)
+
+    @property
+    def recall_(self) -> float | None:
+        """The part of the other held-out windows that raises an alarm."""
+        return held_out_alarms(self._fitted())[1]
 
     @property
     def classes_(self) -> Array:
@@ -226,14 +235,28 @@ class WindowRegressor(_Supervised, RegressorMixin):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class WindowIsolationForest(_Windowed):
+class WindowIsolationForest(_Alarming, Searched):
     """Finds the windows that are unlike those of its training recordings."""
+
+    #: Bytes, or a size like "4K", for the features and the trees together. None is no budget.
+    flash: int | str | None = None
+    #: The others go with `flash`, as in WindowClassifier.
+    ram: int | str | None = None
+    max_instructions: int | None = None
+    cpu: FilePath = "cortex-m4"
+    layout: Layout = "auto"
 
     predict = of_model(Model.predict)
     score_samples = of_model(Model.score_samples)
     decision_function = of_model(Model.decision_function)
 
-    def _job(self) -> tuple[str, None]:
+    def _job(self) -> tuple[str, _core.Budget | None]:
+        if self.flash is not None:
+            return "isolation", make_budget(
+                self.flash, self.cpu, "float", self.layout, self.max_instructions, self.ram, confidence=False
+            )
+        if (self.ram, self.max_instructions, self.cpu, self.layout) != (None, None, "cortex-m4", "auto"):
+            raise _core.Error("ram, max_instructions, cpu and layout go with flash")
         return "isolation", None
 
 

@@ -15,6 +15,7 @@ namespace sapwood::python {
 
 namespace nb = nanobind;
 
+void bind_alarms(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_history(nb::module_& module);

@@ -37,6 +37,7 @@ NB_MODULE(_core, module) {
   const nb::exception<sapwood::Error> error(module, "Error", PyExc_ValueError);
   module.attr("version") = SAPWOOD_VERSION;
   bind_model(module);
+  bind_alarms(module);
   bind_prediction(module);
   bind_training(module);
   bind_history(module);

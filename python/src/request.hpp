@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "host/settings/option_values.hpp"
+#include "host/settings/values.hpp"
 #include "host/train/train.hpp"
 
 namespace sapwood::python {
@@ -12,6 +13,12 @@ inline TrainingRequest request_for(const std::optional<std::string>& kind, const
   TrainingRequest request;
   if (kind) request.kind = kind_named(*kind);
   request.settings.insert(settings.begin(), settings.end());
+  // These come with the settings, but are none of the model's.
+  if (const auto rate = request.settings.extract("false_alarms")) {
+    request.alarms = Alarms{.rate = parse_part(values::text_of(rate.mapped()))};
+    if (const auto normal = request.settings.extract("normal"))
+      request.alarms->normal = values::text_of(normal.mapped());
+  }
   request.threads = threads;
   request.kernel = kernel_from_environment();
   request.progress = progress_to(report);

@@ -36,15 +36,17 @@ Budget make_budget(const std::string& flash, const std::string& cpu, const std::
           layout_named(layout), max_instructions, ram.empty() ? 0 : parse_size(ram)};
 }
 
-ModelFile search(const Rows& rows, const Budget& budget, const std::optional<std::string>& kind,
+/// For the estimators that hold rows out: for a budget, a threshold or both. Returns the model and the notes.
+nb::tuple search(const Rows& rows, const Budget* budget, const std::optional<std::string>& kind,
                  const GivenSettings::map& settings, unsigned threads, const Rows* validation,
                  const std::vector<std::uint32_t>& groups, nb::handle report,
                  const std::optional<std::string>& metric) {
   TrainingRequest request = request_for(kind, settings, threads, report);
-  request.budget = budget;
+  if (budget != nullptr) request.budget = *budget;
   request.groups = groups;
   if (metric) request.metric = metric_named(*metric);
-  return train_rows(rows, validation, request).file;
+  const TrainingResult result = train_rows(rows, validation, request);
+  return nb::make_tuple(result.file, result.notes);
 }
 
 }  // namespace
@@ -57,7 +59,7 @@ void bind_training(nb::module_& module) {
              "continued"_a.none(), "after_stage"_a.none(), "report"_a.none());
   nb::class_<Budget>(module, "Budget").def_rw("confidence", &Budget::confidence);
   module.def("budget", make_budget);
-  module.def("fit_to_budget", search, "rows"_a, "budget"_a, "kind"_a.none(), "settings"_a, "threads"_a,
+  module.def("search", search, "rows"_a, "budget"_a.none(), "kind"_a.none(), "settings"_a, "threads"_a,
              "validation"_a.none(), "groups"_a, "report"_a.none(), "metric"_a.none());
 }
 

@@ -19,6 +19,7 @@ from .._model import Model, model_of
 from .._notices import warn
 from .._summary import Summarised
 from .._table import Table, describe
+from .cutoff import cutoff_of
 from .foreign import Foreign
 from .hist_gradient_boosting import read_hist_gradient_boosting
 from .lightgbm_models import read_lightgbm
@@ -71,7 +72,7 @@ def _table(X: Any, estimator: Any) -> Table:
 
 
 def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
-    steps, estimator = unpack(source)
+    steps, estimator, wrapper = unpack(source)
     read = _reader(estimator)
     # `table` has the rows as the user has them, and `seen` as they reach the trees.
     table = None if X is None else _table(X, estimator)
@@ -79,9 +80,8 @@ def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
     foreign = read(estimator, seen)
     inputs = inputs_of(steps, foreign, table)
     thresholds = Thresholds(foreign, inputs)
-    model = foreign.assemble(inputs, thresholds.trees())
-    proof = Proof(source, foreign, inputs)
-    proof.on_probes(model, thresholds.nodes)
+    proof = Proof(source, foreign, inputs, None if wrapper is None else cutoff_of(wrapper, foreign))
+    model = proof.on_probes(foreign.assemble(inputs, thresholds.trees()), thresholds.nodes)
     if inputs.rows is None or seen is None:
         thresholds.refuse_merged_splits(model.features)
         if any(column.is_scaled for column in inputs.columns):
@@ -90,8 +90,7 @@ def _convert(source: Any, X: Any) -> tuple[Model, str | None]:
 
     if thresholds.fit(inputs.rows, seen):
         model = foreign.assemble(inputs, thresholds.trees())
-    proof.on_rows(model, X, inputs.rows, thresholds.too_fine)
-    return model, foreign.doubt
+    return proof.on_rows(model, X, inputs.rows, thresholds.too_fine), foreign.doubt
 
 
 def renamed(model: Model, features: Sequence[str] | None, classes: Sequence[Any] | None, target: str | None) -> Model:
@@ -127,6 +126,7 @@ def convert(
 ) -> Model:
     """Converts a fitted tree model of scikit-learn, XGBoost or LightGBM, or a Pipeline that ends in one.
 
+    A FixedThresholdClassifier or a TunedThresholdClassifierCV around either keeps its threshold.
     The result is compared with `model`'s own answers. Where they differ, or it cannot be converted, Error says why.
 
     Parameters

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn import impute, preprocessing
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_selection import SelectorMixin
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -16,6 +17,7 @@ from .._core import Error
 from .._table import Table
 from .._tree import Array
 from .categories import names_of
+from .cutoff import WITH_CUTOFF, inner_estimator
 from .foreign import Foreign
 from .inputs import Column, Function, Inputs
 
@@ -31,12 +33,19 @@ def _does_nothing(step: Any) -> bool:
     return step is None or (isinstance(step, str) and step == "passthrough")
 
 
-def unpack(model: Any) -> tuple[list[Any], Any]:
-    """The steps before the trees, and the estimator that has them. A search stands for its best estimator."""
+def unpack(model: Any) -> tuple[list[Any], Any, Any]:
+    """The steps before the trees, the estimator that has them, and any classifier that puts a threshold on them.
+
+    A search stands for its best estimator. Of several thresholds the outermost decides, since it asks for no labels.
+    """
+    if isinstance(model, FrozenEstimator):
+        return unpack(model.estimator)
+    if isinstance(model, WITH_CUTOFF):
+        return *unpack(inner_estimator(model))[:2], model
     if isinstance(model, Pipeline):
-        steps, estimator = unpack(model.steps[-1][1])
-        return [step for _, step in model.steps[:-1] if not _does_nothing(step)] + steps, estimator
-    return unpack(model.best_estimator_) if hasattr(model, "best_estimator_") else ([], model)
+        steps, estimator, wrapper = unpack(model.steps[-1][1])
+        return [step for _, step in model.steps[:-1] if not _does_nothing(step)] + steps, estimator, wrapper
+    return unpack(model.best_estimator_) if hasattr(model, "best_estimator_") else ([], model, None)
 
 
 def transformed(steps: list[Any], X: Any) -> Any:
@@ -116,6 +125,8 @@ def _after(step: Any, columns: list[Column]) -> list[Column]:
     """The columns that `step` makes of these."""
     if _does_nothing(step) or (type(step) is preprocessing.FunctionTransformer and step.func is None):
         return columns
+    if isinstance(step, FrozenEstimator):
+        return _after(step.estimator, columns)
     if isinstance(step, Pipeline):
         for _, part in step.steps:
             columns = _after(part, columns)

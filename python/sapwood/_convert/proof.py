@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any, TypeAlias
 
@@ -13,6 +14,7 @@ from .._core import Answer, Error, Link
 from .._model import Model
 from .._tree import Array
 from .categories import names_of
+from .cutoff import Cutoff
 from .foreign import Foreign
 from .inputs import Inputs
 from .nodes import Nodes
@@ -28,23 +30,44 @@ Comparison: TypeAlias = tuple[str, Array, Array, Array]
 
 
 class Proof:
-    def __init__(self, source: Any, foreign: Foreign, inputs: Inputs) -> None:
-        self._source, self._foreign, self._inputs = source, foreign, inputs
+    def __init__(self, source: Any, foreign: Foreign, inputs: Inputs, cutoff: Cutoff | None) -> None:
+        self._source, self._foreign, self._inputs, self._cutoff = source, foreign, inputs, cutoff
         self._tolerance = foreign.tolerance()
 
-    def on_probes(self, model: Model, nodes: Nodes) -> None:
+    def on_probes(self, model: Model, nodes: Nodes) -> Model:
+        """Returns the model, with any cutoff."""
         rows = self._acceptable(Probes(nodes, self._inputs).rows)
+        model = self._with_cutoff(model, self._as_given(rows), rows)
         if difference := self._difference(model, self._as_given(rows), rows, "rows made from its thresholds"):
             raise Error(
                 f"{difference}. Its predictions are not those of its trees as sapwood reads them: it may override a "
                 "method, or use a feature or a release of its library, or of Treelite, that sapwood does not know"
             )
+        return model
 
-    def on_rows(self, model: Model, X: Any, rows: Array, too_fine: set[int]) -> None:
+    def on_rows(self, model: Model, X: Any, rows: Array, too_fine: set[int]) -> Model:
         """`rows` is X as the model reads it. `too_fine` has the features that float32 is known to be too coarse for."""
+        model = self._with_cutoff(model, X, rows)
         if difference := self._difference(model, X, rows, "rows of X"):
             cause = "X has values that it reads in another way, such as a category that is a fraction or negative"
             raise Error(f"{difference}: {too_fine_message(model.features[min(too_fine)]) if too_fine else cause}")
+        return model
+
+    def _with_cutoff(self, model: Model, X: Any, rows: Array) -> Model:
+        """Answers that lie on the cutoff may round to its other side, so it moves by that much if more labels agree."""
+        if (cutoff := self._cutoff) is None:
+            return model
+        theirs = np.asarray(self._ask("predict", X)).ravel()
+        moved = [replace(cutoff, value=cutoff.value + step * self._rounding()) for step in (0, -0.5, 0.5, -1, 1)]
+        models = [own.applied_to(model) for own in moved]
+        best = int(np.argmax([np.sum(own._answer(rows, Answer.labels) == theirs) for own in models]))
+        self._cutoff = moved[best]
+        return models[best]
+
+    def _rounding(self) -> float:
+        """How far a probability or a score may be from the source's, which may have rounded it to float32."""
+        assert self._cutoff is not None
+        return float(np.max(self._tolerance)) + 2.0**-22 * max(abs(self._cutoff.value), 1)
 
     def _acceptable(self, rows: Array) -> Array:
         """Puts 0 in place of the infinite and the missing values that the source would raise an error for."""
@@ -141,7 +164,12 @@ class Proof:
         leading = probabilities >= probabilities.max(axis=1, keepdims=True) - 2 * self._tolerance
         numbers = {label: number for number, label in enumerate(model.classes.tolist())}
         chosen = np.array([numbers.get(label, -1) for label in answers.tolist()])
-        found = [("labels", answers, labels, (chosen >= 0) & leading[np.arange(len(rows)), chosen])]
+        agree = (chosen >= 0) & leading[np.arange(len(rows)), chosen]
+        if self._cutoff is not None:
+            agree = (answers == labels) | (self._cutoff.distances(model, rows) <= 2 * self._rounding())
+        elif model.normal is not None:
+            agree = answers == labels
+        found = [("labels", answers, labels, agree)]
         if hasattr(self._source, "predict_proba"):
             found.append(self._close("probabilities", self._ask("predict_proba", X), probabilities))
         if self._foreign.same_scores and hasattr(self._source, "decision_function"):
