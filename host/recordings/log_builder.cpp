@@ -58,7 +58,7 @@ void LogBuilder::add(const DataFile& file, tables::TableReader& reader, const Se
   for (const Source& source : selection.sources) names[source.column] = source.name;
   tables::Table table = reader.read(selection.readings, names);
   if (selection.targets.size() == 1 && holds_labels(table.columns[selection.targets[0]], selection)) {
-    table.drop_cut_label(selection.targets[0]);
+    table.drop_cut_labels(selection.targets[0]);
   }
   for (const std::string& note : table.notes) files_by_note[note].push_back(file.name);
   if (files_->empty()) form = table.form;

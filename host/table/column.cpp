@@ -122,11 +122,15 @@ void Column::append_numbers(const Batch& batch, std::size_t index) {
   std::array<double, batch_rows> buffer;  // NOLINT(*-member-init): each is set before it is read
   const std::span values(buffer.data(), batch.rows());
   std::size_t longest = 0;
+  std::size_t ahead = 0;
   for (std::size_t row = 0; row < values.size(); ++row) {
     const std::string_view cell = batch.cell(row, index);
     longest = std::max(longest, cell.size());
     if (read_short_decimal(cell, decimal, values[row])) continue;
-    const std::optional<double> value = number(trim(cell));
+    std::optional<double> value = number(trim(cell));
+    // A later cell may show what the mark in one like 1,234 means.
+    for (; !value && ahead < values.size() && format().thousands == 0; ++ahead) number(trim(batch.cell(ahead, index)));
+    if (!value) value = number(trim(cell));
     const bool is_bad =
         !value || (context_->skips_bad_rows && std::isinf(*value) && (is_feature_ || reading_ != Reading::floats));
     values[row] = is_bad ? refuse(trim(cell), first + row, batch.lines[row]) : *value;

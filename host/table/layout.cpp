@@ -34,16 +34,16 @@ void require_text(std::string_view start, const std::string& file) {
   }
 }
 
-/// Whole lines: 64 KiB of them, or more until the lower half has three that are no comments.
+/// Whole lines: 64 KiB of them, or more until the lower half starts two that are no comments.
 std::string_view sample_text(Parser& parser) {
-  for (std::size_t size = std::size_t{1} << 16;; size *= 4) {
+  for (std::size_t size = std::size_t{1} << 16;; size *= 2) {
     const std::string_view text = parser.peek(size);
     if (text.size() < size || size > max_row_bytes) return text;
     std::size_t starts = 0;
     for (std::size_t at = size / 2; at < size; ++at) {
       if ((text[at - 1] == '\n' || text[at - 1] == '\r') && text[at] != '\n' && text[at] != '#') ++starts;
     }
-    if (starts >= 3) return text.substr(0, text.find_last_of("\r\n"));
+    if (starts >= 2) return text.substr(0, text.find_last_of("\r\n"));
   }
 }
 
@@ -241,10 +241,9 @@ TableLayout read_layout(Parser& parser, const TableOptions& given, const Expecta
     cells.clear();
   for (std::size_t i = 0; i < found.lines.size() && layout.sample.size() < sample_rows; ++i) {
     SampleRow& line = found.lines[i];
-    if (i >= end && found.shape.fits(line) && !found.shape.compare(line).is_surely_no_row())
-      layout.sample.push_back(line);
-    if (i >= end || (i < top && line.is_comment)) continue;
-    layout.above.push_back(line);
+    const bool is_row = i >= end && found.shape.fits(line) && !found.shape.compare(line).is_surely_no_row();
+    if (!is_row && (i >= end || (i < top && line.is_comment))) continue;
+    (is_row ? layout.sample : layout.above).push_back(std::move(line));
     if (i < top) ++layout.title_lines;
   }
   if (layout.title_lines != 0 && top < found.lines.size()) {
@@ -257,6 +256,11 @@ TableLayout read_layout(Parser& parser, const TableOptions& given, const Expecta
   if (const std::size_t taken = top + (options.units_row ? 2 : 1); found.header && end > taken) {
     layout.notes.push_back(
         fmt::format("passed over {} below the header, as units or more names", count_text(end - taken, "line")));
+  }
+  if (found.header && found.shape.numeric == 0 && !layout.sample.empty() && !expected.trained &&
+      found.shape.compare(layout.sample[0]).novel == layout.names.size()) {
+    layout.notes.push_back(fmt::format("line {} shares no text with the rows below it; if it is none, use --units-row",
+                                       layout.sample[0].line));
   }
   layout.dialect = found.dialect;
   layout.shape = std::move(found.shape);

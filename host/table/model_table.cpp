@@ -220,7 +220,7 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   Rows rows;
   find_gaps(table, reader.file(), rows);
   if (classify && !outputs.empty()) {
-    table.drop_cut_label(outputs[0], description.classes);
+    table.drop_cut_labels(outputs[0], description.classes);
     read_labels(table.columns[outputs[0]], description.classes, targets, rows);
   }
   table.drop_unlabelled(outputs);

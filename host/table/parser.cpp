@@ -19,7 +19,7 @@ bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 }  // namespace
 
-bool Parser::holds(std::size_t at) {
+[[gnu::noinline]] bool Parser::read_up_to(std::size_t at) {
   while (at >= size_ && !ended_) {
     // Blocks start small, since a folder may hold thousands of short files.
     block_ = std::min(2 * block_, block_bytes);
@@ -31,7 +31,7 @@ bool Parser::holds(std::size_t at) {
   return at < size_;
 }
 
-bool Parser::next_line(Span& line) {
+[[gnu::noinline]] bool Parser::next_line(Span& line) {
   std::size_t end = 0;
   do {
     const std::string_view held(text_.data(), size_);
@@ -68,7 +68,8 @@ void Parser::release() {
 
 std::size_t Parser::next_row(const Dialect& dialect, std::vector<Span>& cells) {
   for (Span line; next_line(line);) {
-    if (view(line).starts_with("\xEF\xBB\xBF")) line.begin += 3;  // each of several joined files may have its mark
+    // Each of several joined files may have its byte-order mark.
+    if (text_[line.begin] == '\xEF' && view(line).starts_with("\xEF\xBB\xBF")) line.begin += 3;
     if (line.end - line.begin >= 15 && text_[line.begin + 2] == ':' && view(line).substr(12, 3) == " ->") {
       line.begin += 15;
       saw_stamps_ = true;
@@ -118,7 +119,7 @@ void Parser::split_plain(Span line, char separator, std::vector<Span>& cells) {
   }
 }
 
-void Parser::split(Span line, const Dialect& dialect, std::vector<Span>& cells) {
+[[gnu::flatten]] void Parser::split(Span line, const Dialect& dialect, std::vector<Span>& cells) {
   const char separator = dialect.separator;
   const bool is_aligned = separator == ' ';
   const auto parts_cells = [&](std::size_t at) {
@@ -146,10 +147,12 @@ void Parser::split(Span line, const Dialect& dialect, std::vector<Span>& cells) 
 std::size_t Parser::closing_quote(std::size_t open, Span line, char separator) {
   const char mark = text_[open];
   // Neither an apostrophe nor a comment's quote runs on to the next line.
-  const std::size_t limit = mark == '"' && !view(line).starts_with("# ") ? open + max_row_bytes : line.end;
-  for (std::size_t at = open + 1; at < limit && (at < size_ || holds(at)); ++at) {
+  const std::size_t limit =
+      mark == '"' && (text_[line.begin] != '#' || text_[line.begin + 1] != ' ') ? open + max_row_bytes : line.end;
+  for (std::size_t at = open + 1; at < limit && holds(at); ++at) {
     if (text_[at] != mark) continue;
     std::size_t next = at + 1;
+    if (next < line.end && text_[next] == separator) return at;
     if (holds(next) && text_[next] == mark) {
       ++at;
       continue;
@@ -167,7 +170,8 @@ Span Parser::unquote(std::uint32_t open, std::size_t close) {
   char* const text = text_.data();
   const char mark = text[open];
   Span cell{open + 1, open + 1};
-  for (std::size_t at = cell.begin; at < close; ++at) {
+  while (text[cell.end] != mark && text[cell.end] != '\r') ++cell.end;
+  for (std::size_t at = cell.end; at < close; ++at) {
     if ((text[at] == mark && text[at + 1] == mark) || (text[at] == '\r' && text[at + 1] == '\n')) ++at;
     text[cell.end++] = text[at] == '\r' ? '\n' : text[at];
   }

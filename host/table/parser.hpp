@@ -55,7 +55,8 @@ class Parser {
 
  private:
   /// Reads on until the byte at `at` is held. False if the text ends before it.
-  bool holds(std::size_t at);
+  bool holds(std::size_t at) { return at < size_ || read_up_to(at); }
+  bool read_up_to(std::size_t at);
   void split_plain(Span line, char separator, std::vector<Span>& cells);
   void split(Span line, const Dialect& dialect, std::vector<Span>& cells);
   /// 0 if the quote at `open` starts no well-formed cell.

@@ -15,12 +15,18 @@ namespace {
 constexpr std::size_t batch_cells = std::size_t{1} << 20;
 constexpr std::string_view skip_advice = "--skip-bad-rows leaves such lines out";
 
+bool is_total(std::string_view cell) {
+  return is_one_of(folded(cell.substr(0, cell.find(':'))),
+                   {"total",  "totals", "grand total", "subtotal", "summe", "gesamt", "gesamtsumme", "totale",
+                    "totaal", "totalt", "somme",       "suma",     "soma",  "summa",  "razem",       "toplam",
+                    "итого",  "всего",  "合计",        "总计",     "合計",  "합계"});
+}
+
+/// The further words may as well be categories.
 bool is_summary(std::string_view cell) {
-  if (cell.ends_with(':')) cell = trim(cell.substr(0, cell.size() - 1));
-  return is_one_of(folded(cell), {"total", "totals", "grand total", "subtotal", "sum",    "mean",   "average", "avg",
-                                  "summe", "gesamt", "mittelwert",  "totale",   "totaal", "totalt", "somme",   "suma",
-                                  "soma",  "summa",  "moyenne",     "promedio", "razem",  "toplam", "итого",   "всего",
-                                  "合计",  "总计",   "合計",        "平均",     "합계"});
+  return is_total(cell) || is_one_of(folded(cell.substr(0, cell.find(':'))),
+                                     {"sum", "mean", "average", "avg", "median", "min", "max", "count", "std",
+                                      "mittelwert", "moyenne", "promedio", "平均"});
 }
 
 /// 1 if the value in `row` is the sum of those above it, or if `or_mean` their mean; 0 if it is missing; else -1.
@@ -46,6 +52,7 @@ RowFilter::RowFilter(Parser& parser, const TableLayout& layout, const TableOptio
     : parser_(parser), layout_(layout), options_(options), shape_(layout.shape), named_width_(layout.names.size()) {
   while (named_width_ > 0 && layout.names[named_width_ - 1].empty()) --named_width_;
   shape_.columns.resize(readings.size());
+  starts_with_labels_ = readings[0] == Reading::texts || readings[0] == Reading::target;
   for (std::size_t i = 0; i < readings.size(); ++i) {
     if (readings[i] == Reading::texts || readings[i] == Reading::skip) shape_.columns[i].kind = CellKind::word;
     if (shape_.columns[i].kind == CellKind::word) continue;
@@ -89,7 +96,8 @@ std::string RowFilter::fault_of(const SampleRow& row) const {
   if (like.words == 0) return {};
   const std::string& first = *std::ranges::find_if_not(row.cells, &std::string::empty);
   if (is_summary(first)) return "it is a total";
-  if (like.is_surely_no_row() && (width > 1 || options_.rows_are_numbers))
+  const bool is_message = like.is_surely_no_row() || (like.numbers + like.known == 0 && like.novel != 0);
+  if (is_message && (width > 1 || options_.rows_are_numbers))
     return fmt::format("{} is no row of numbers", quote(first));
   const bool is_cut =
       parser_.lacks_line_end() && row.kinds.back() == CellKind::word && parse_number(row.cells.back() + "0");
@@ -104,6 +112,12 @@ bool RowFilter::leaves_out(const SampleRow& row) {
   // A row may equal a header of numbers, or the one name of a column of texts.
   const bool is_header = again >= layout_.title_lines && again < layout_.above.size() &&
                          row.count(CellKind::word) != 0 && (row.filled() > 1 || !probes_.empty());
+  if (!is_header && layout_.has_header && row.cells.size() == layout_.names.size() && row.count(CellKind::word) > 1 &&
+      row.cells != layout_.names && std::ranges::is_permutation(row.cells, layout_.names)) {
+    throw Error(
+        fmt::format("{}, line {}: the header comes again, with its columns in another order; give all rows one order",
+                    parser_.name(), row.line));
+  }
   const std::string fault = is_header ? "" : fault_of(row);
   if (!is_header && fault.empty()) return false;
   if (strays_.empty()) first_fault_ = fault;
@@ -156,7 +170,11 @@ std::size_t RowFilter::first_total(Table& table, std::size_t end) const {
   while (first > 2 && end - first < first_cells_.size() && is_summary(start_of(first - 1))) --first;
   // Without the word for it, in any language that is known here, it takes two exact sums.
   const bool is_named = first != end;
-  if (!is_named && (end < 5 || start_of(--first) == "0")) return end;
+  const auto ends_in_total = [&](const Column& column) {
+    return !column.texts().empty() && column.texts().back().count == 1 && is_total(column.texts().back().text);
+  };
+  if (!is_named && (end < 5 || (start_of(--first) == "0" && std::ranges::none_of(table.columns, ends_in_total))))
+    return end;
   const auto starts_alike = [&](const SampleRow& row) {
     return row.line < table.lines.line_of(first) && row.cells[0] == start_of(first);
   };
@@ -169,7 +187,7 @@ std::size_t RowFilter::first_total(Table& table, std::size_t end) const {
     if (!column.is_text())
       votes += sums_up(column.floats().span(), first, is_named) + sums_up(std::span(column.doubles()), first, is_named);
   }
-  if (is_named ? votes > 0 || layout_.shape.columns[0].texts.empty() : votes > 1) return first;
+  if (votes > (is_named ? 0 : 1) || (is_total(start_of(first)) && !starts_with_labels_)) return first;
   if (is_named) {
     table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
                                       table.lines.line_of(first), quote(start_of(first))));

@@ -36,6 +36,7 @@ class RowFilter {
   /// The first and the last column of numbers.
   std::vector<std::size_t> probes_;
   std::size_t named_width_;
+  bool starts_with_labels_ = false;
   std::size_t rows_ = 0;
   /// Up to the last row that is more than bare separators.
   std::size_t data_rows_ = 0;

@@ -31,16 +31,23 @@ void Table::keep_rows(const std::vector<bool>& keep) {
   lines = std::move(kept);
 }
 
-void Table::drop_cut_label(std::size_t target, const std::vector<std::string>& classes) {
+void Table::drop_cut_labels(std::size_t target, const std::vector<std::string>& classes) {
+  if (target + 1 != columns.size() || (!ends_abruptly && left_out.empty())) return;
   const std::vector<Text>& labels = columns[target].texts();
-  if (!ends_abruptly || target + 1 != columns.size() || labels.empty()) return;
-  const Text& last = labels.back();
-  const auto is_longer = [&](const std::string& label) { return label != last.text && label.starts_with(last.text); };
-  if (last.first_line != lines.line_of(rows - 1) || std::ranges::count(classes, last.text) != 0) return;
-  if (std::ranges::none_of(labels, is_longer, &Text::text) && std::ranges::none_of(classes, is_longer)) return;
-  notes.push_back(
-      fmt::format("left out line {}: its label {} is the start of another", last.first_line, quote(last.text)));
-  keep_rows(std::vector<bool>(rows - 1, true));
+  std::vector<bool> keep(rows, true);
+  for (std::size_t row = 0; row < rows && !labels.empty(); ++row) {
+    const float code = columns[target].floats().span()[row];
+    if (std::isnan(code) || labels[static_cast<std::size_t>(code)].count != 1) continue;
+    const std::string& label = labels[static_cast<std::size_t>(code)].text;
+    const std::size_t line = lines.line_of(row);
+    const bool breaks_off = (ends_abruptly && row + 1 == rows) || std::ranges::binary_search(left_out, line + 1);
+    const auto is_longer = [&](const std::string& other) { return other != label && other.starts_with(label); };
+    if (!breaks_off || std::ranges::count(classes, label) != 0) continue;
+    keep[row] = std::ranges::none_of(labels, is_longer, &Text::text) && std::ranges::none_of(classes, is_longer);
+    if (!keep[row])
+      notes.push_back(fmt::format("left out line {}: its label {} is the start of another", line, quote(label)));
+  }
+  keep_rows(keep);
 }
 
 void Table::drop_unlabelled(const std::vector<std::size_t>& targets) {

@@ -268,7 +268,7 @@ TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles,
   if (const Column* target = task ? nullptr : &table.columns[selection.targets.at(0)]; target && target->is_text()) {
     result.task = infer_task(vocabulary_of(*target), target->name(), reader.file());
   }
-  if (result.task == Task::classify) table.drop_cut_label(selection.targets.at(0));
+  if (result.task == Task::classify) table.drop_cut_labels(selection.targets.at(0));
   read_targets(table, selection, result);
   table.drop_unlabelled(selection.targets);
   rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());

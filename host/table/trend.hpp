@@ -14,8 +14,8 @@ namespace sapwood::tables {
 class Trend {
  public:
   void add_steps(std::span<const double> values) {
-    if (std::min(up_, down_) > 3 + steps_ / 8) return;  // it wanders, as most do, and need not be followed further
     for (const double value : values) {
+      if (std::min(up_, down_) > 3 + steps_ / 8) return;  // it wanders, as most do, and is followed no further
       if (std::isnan(value)) continue;
       steps_ += std::isnan(last_) ? 0 : 1;
       up_ += value > last_ ? 1 : 0;

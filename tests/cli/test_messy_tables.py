@@ -105,6 +105,8 @@ FORMS = {
     "cut inside quotes": (with_inside('1.5,2,"ec\n'), "quote"),
     "cut last line": (CLEAN + "41.", "line 42"),
     "cut label": (CLEAN + "1.5,2,eco,run", "'run' is the start of another"),
+    "label cut by a reset": (with_inside("1.5,2,eco,run\nFan logger\n"), "line 22: its label"),
+    "message with one comma too": (with_inside("Booting,,please,wait\n"), "line 22"),
     "no line end": (CLEAN[:-1], "the last line, 41, has no line end"),
     "erased flash": (CLEAN + "\0" * 600, ""),
     "serial monitor": (
@@ -172,6 +174,7 @@ def test_a_bad_label_among_numbered_classes_leaves_them_classes(desk):
         ("x,z,y\n" + body("{4}0,{0},{1},{3}"), (), "has 3 cells, but the rows below it have 4"),
         ("x,y\n" + body("{0},{1}", ROWS[:8]) + CLEAN, (), "--skip-rows 9"),
         (gzip.compress(CLEAN.encode()) + b"1,2,eco,resting\n", (), "other data follows"),
+        (with_inside("z,x,mode,y\n"), ("--skip-bad-rows",), "in another order"),
         (gzip.compress(CLEAN.encode())[:-5], (), "cut short"),
         ("x,y\n" + "".join(f"{i},{i % 26}\n" for i in range(260) if i % 26 not in (0, 7)), (), "--task"),
         ("load," + HEADER + body("{4},{0},{1},{2},{3}"), (), "--ignore; if it is a value that was swept, to --feature"),
@@ -242,7 +245,8 @@ def test_real_rows_and_features_stay(desk):
         for rows in (rare + body("{3},{0},{1},{2}"), body("{3},{0},{1},{2}") + rare):
             assert "left out" not in desk.train("y,x,z,mode\n" + rows)
             assert label in desk.description()["classes"]
-    assert desk.train("mode,state,y\nodd,rare,new\n" + body("{2},{3},{3}")) == ""
+    assert "left out" not in desk.train("mode,x,y\n" + body("{2},{0},{3}") + "average,1.5,resting\n")
+    assert "left out" not in desk.train("mode,state,y\nodd,rare,new\n" + body("{2},{3},{3}"))
     assert "new" in desk.description()["classes"]
 
 
@@ -251,7 +255,8 @@ def test_a_total_is_known_by_its_sums(desk, word):
     rows = "mode,x,z,y\n" + body("{2},{0},{1},{3}")
     total = f"{word},{sum(row[0] for row in ROWS)},{sum(row[1] for row in ROWS)},all\n"
     assert "1 total, on line 42" in desk.train(rows + total)
-    assert desk.model(rows + total) == desk.model(rows)
+    assert desk.model(rows + total) == desk.model(rows + "Total:,1,2,all\nMean,3,4,all\n") == desk.model(rows)
+    assert "1 total" in desk.train("x,z,y\n" + body("{0},{1},{3}") + total.split(",", 1)[1].replace("all", "Total"))
 
 
 def test_spellings_that_say_more_than_the_value_stay_apart(desk):
@@ -281,6 +286,8 @@ def test_a_column_with_one_unit_is_numeric(desk, pattern):
 
 
 def test_grouped_thousands_need_no_option_where_one_number_shows_them(desk):
+    desk.train("x,y\n2,low\n1000,high\n")
+    assert desk.predict('x,y\n"1,500",\n"1,735.9",\n') == ["high", "high"]
     rows = [(row[0] * 40 + 0.5, *row[1:]) for row in ROWS]
     clean = desk.model(HEADER + body(rows=rows))
     assert desk.model(HEADER + body('"{0:,}",{1},{2},{3}', rows)) == clean
