@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 from typing_extensions import Self
 
+from ._progress import Report
 from ._settings import SettingValue
 from ._tree import Tree
 
 _Array: TypeAlias = NDArray[Any]
-_Report: TypeAlias = Callable[[int, int], None] | None
+_Report: TypeAlias = Report | None
 
 version: str
 
@@ -70,6 +71,8 @@ class Description:
     classes: list[str]
     classes_are_text: bool
     ranges_known: bool
+    # How the training file was saved. Python only passes it on.
+    form: tuple[Any, ...]
     recordings: RecordingColumns | None
     def with_targets(self, targets: Sequence[str], classes: Sequence[str], /) -> Description: ...
     def measure_ranges(self, rows: _Array, /) -> None: ...
@@ -138,6 +141,7 @@ class Log:
     n_classes: int
     has_names: bool
     after_blanks: list[int]
+    after_restarts: list[int]
     group_names: list[str]
     def add_column(self, name: str, values: _Array, is_chosen: bool, is_date: bool, /) -> None: ...
     def set_time(self, name: str, values: _Array, is_date: bool, /) -> None: ...
@@ -202,7 +206,13 @@ def model_log(input: Input, description: Description, targets: Targets, /) -> di
 def find_names(wanted: Sequence[str], names: Sequence[str], /) -> list[int | None]: ...
 def recognise_foreign(data: bytes, /) -> ForeignFile: ...
 def report(
-    file: ModelFile, data: Rows | Timeline | None, names: Sequence[str], notes: Sequence[str], tree: int, threads: int
+    file: ModelFile,
+    data: Rows | Timeline | None,
+    names: Sequence[str],
+    notes: Sequence[str],
+    tree: int,
+    normal: str | None,
+    threads: int,
 ) -> tuple[str, list[str]]: ...
 def score(file: ModelFile, data: Rows | Timeline, threads: int, /) -> tuple[float, list[str]]: ...
 def tree_dot(file: ModelFile, tree: int, /) -> str: ...

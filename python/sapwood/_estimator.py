@@ -18,7 +18,7 @@ from typing_extensions import Self
 
 from . import _core
 from ._core import Answer
-from ._files import paths_in
+from ._files import FORM, Dataset, paths_in
 from ._model import Model
 from ._notices import note_labels
 from ._progress import progress
@@ -134,7 +134,7 @@ class Estimator(Summarised):
 
     def _rows(self, X: Any, categories: list[list[str]] | None = None) -> Array:
         categories = categories or self._fitted()._categories
-        if paths_in(X):
+        if paths_in(X) or isinstance(X, Dataset):
             return self._fitted()._rows(X)
         table = Table(X).named_like(getattr(self, "feature_names_in_", ()))
         validate_data(self, table.data, reset=False, skip_check_array=True)
@@ -160,6 +160,7 @@ class Estimator(Summarised):
             table.names, categories, outputs=outputs, targets=_target_names(y, outputs), classes=classes
         )
         description.measure_ranges(features)
+        description.form = getattr(X, "attrs", {}).get(FORM, description.form)
         if outputs:
             self.n_outputs_ = outputs
         weights = _weights(sample_weight, features)

@@ -38,6 +38,8 @@ def _column(X: Any, given: Any, role: str) -> Array:
 
 def _targets(X: Any, y: Any, description: _core.Description, classes: Array) -> tuple[Array, list[object]]:
     """A column of numbers for each target, with NaN where there is none; and the labels that are not classes."""
+    if y is None and Table(X).names is None:
+        raise Error("X has no named columns to find the targets among; pass them as y")
     if y is None or names_columns(y, Table(X).names or []):
         values = np.column_stack([_column(X, name, "y") for name in y or description.targets])
     else:
@@ -81,7 +83,7 @@ def _from_table(
 
 
 def _from_file(model: "Model", given: Recordings, description: _core.Description, wanted: Targets) -> ModelExamples:
-    roles = {"target": given.y, "weight": given.sample_weight, "group": given.groups}
+    roles = {"y": given.y, "sample_weight": given.sample_weight, "groups": given.groups}
     fields = read(_core.model_table, given.X, roles, model._file, description, wanted)
     if fields["features"].size == 0:
         raise Error(f"{given.X} has no rows")

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypedDict
 import numpy as np
 
 from . import _core
-from ._labels import labels_of
+from ._labels import labels_of, text_of
 from ._notices import warn
 from ._threads import threads_for
 from ._tree import Array
@@ -18,6 +18,8 @@ from ._tree import Array
 FilePath: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Sequence[str] | None
 
+#: The key, in a data frame's `attrs`, of how its file was saved. A model that is trained on it keeps that.
+FORM = "sapwood_form"
 #: What y holds in place of a label that the model lacks.
 UNKNOWN_LABEL = "(unknown)"
 
@@ -32,6 +34,8 @@ class TableOptions(TypedDict, total=False):
     skip_rows: int
     units_row: bool
     encoding: str | None
+    missing: str | float | Sequence[str | float] | None
+    skip_bad_rows: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -57,28 +61,20 @@ class Dataset:
     task: str
 
 
-_LISTS = ("target", "ignore", "categorical", "channels")
-_SPELLINGS = {
+_LISTS = ("target", "ignore", "categorical", "channels", "features")
+#: `fit` and a model's methods have scikit-learn's names for these roles.
+_ROLES = {"y": "target", "sample_weight": "weight", "groups": "group"}
+_OPTIONS = [*_LISTS, "weight", "group", "recording", "time", *TableOptions.__annotations__]
+#: For the command's options in the library's messages.
+_SPELLINGS = {"--" + name.replace("_", "-"): name + "=" for name in _OPTIONS} | {
     "--no-header": "header=False",
     "--header": "header=True",
     "--units-row": "units_row=True",
     "--task classify": 'task="classify"',
     "--task regress": 'task="regress"',
     "--channel": "channels=",
-} | {
-    "--" + name.replace("_", "-"): name + "="
-    for name in [
-        *_LISTS,
-        "weight",
-        "group",
-        "recording",
-        "time",
-        "separator",
-        "decimal",
-        "thousands",
-        "skip_rows",
-        "encoding",
-    ]
+    "--feature": "features=",
+    "--skip-bad-rows": "skip_bad_rows=True",
 }
 _OPTION = re.compile(rf"(?<![\w'-])({'|'.join(_SPELLINGS)})(?![\w-])")
 
@@ -102,26 +98,38 @@ def refuse_overwriting(output: FilePath, inputs: Any) -> None:
         raise _core.Error(f"{output} is an input, and would be overwritten; name another output")
 
 
-def _respelled(message: object) -> str:
-    return _OPTION.sub(lambda option: _SPELLINGS[option[0]], str(message))
+def _respelled(message: object, options: Mapping[str, Any]) -> str:
+    spellings = _SPELLINGS | {f"--{role}": f"{name}=" for name, role in _ROLES.items() if name in options}
+    return _OPTION.sub(lambda option: spellings[option[0]], str(message))
+
+
+def _input(source: Any, options: Mapping[str, Any]) -> _core.Input:
+    if not (paths := paths_in(source)):
+        raise _core.Error(f"expected a path, or a list of paths, and got a {type(source).__name__}")
+    for path in paths:
+        Path(path).stat()  # raises FileNotFoundError, as open() would
+    given: dict[str, Any] = {"threads": threads_for(None)}
+    for name, value in options.items():
+        if name in (*_ROLES, "recording", "time") and not isinstance(value, str | list | None):
+            raise _core.Error(f"with a file, {name} is the name of one of its columns")
+        if value is not None:
+            role = _ROLES.get(name, name)
+            given[role] = [value] if role in _LISTS and isinstance(value, str) else value
+    if "missing" in given:
+        given["missing"] = [text_of(value) for value in np.array(given["missing"], object).flat]
+    return _core.input(list(map(encoded, paths)), given)
 
 
 def read(
     reader: Callable[..., dict[str, Any]], source: Any, options: Mapping[str, Any], *arguments: Any
 ) -> dict[str, Any]:
     """What one of the library's readers gives for `options`, which has TableOptions and the columns' roles."""
-    if not (paths := paths_in(source)):
-        raise _core.Error(f"expected a path, or a list of paths, and got a {type(source).__name__}")
-    for path in paths:
-        Path(path).stat()  # raises FileNotFoundError, as open() would
-    given = {name: value for name, value in options.items() if value is not None}
-    given |= {name: [given[name]] for name in _LISTS if isinstance(given.get(name), str)}
     try:
-        fields = reader(_core.input(list(map(encoded, paths)), given | {"threads": threads_for(None)}), *arguments)
+        fields = reader(_input(source, options), *arguments)
     except _core.Error as error:
-        raise _core.Error(_respelled(error)) from None
+        raise _core.Error(_respelled(error, options)) from None
     for note in fields["notes"]:
-        warn(_respelled(note))
+        warn(_respelled(note, options))
     return fields
 
 

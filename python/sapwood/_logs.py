@@ -21,8 +21,10 @@ class LogForm:
     rows: int
     has_names: bool
     after_blanks: list[int]
+    after_restarts: list[int]
     channels: list[str]
     ignored: list[str]
+    table_form: tuple[Any, ...]
 
 
 def _values(values: Array, is_date: bool) -> Array:
@@ -57,6 +59,8 @@ def _parts(fields: dict[str, Any], classes: Array) -> dict[str, Any]:
             rows=fields["rows"],
             has_names=fields["has_names"],
             after_blanks=fields["after_blanks"],
+            after_restarts=fields["after_restarts"],
+            table_form=fields["description"].form,
             channels=[name for name, _, is_chosen, _ in fields["columns"] if is_chosen],
             ignored=columns.ignored,
         ),

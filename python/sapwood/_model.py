@@ -15,8 +15,8 @@ from . import _core
 from ._core import Answer
 from ._evaluation import Evaluation, evaluate
 from ._examples import examples_for
+from ._files import Dataset, encoded, paths_in, read, refuse_overwriting
 from ._files import FilePath as FilePath
-from ._files import encoded, paths_in, read, refuse_overwriting
 from ._labels import labels_of
 from ._names import find_columns
 from ._notices import warn
@@ -253,13 +253,22 @@ class Model:
         """One `tree`, counted from 0, in Graphviz's DOT language."""
         return dot_of(self, tree)
 
-    def report(self, path: FilePath, X: Any = None, y: Any = None, sample_weight: Any = None, *, tree: int = 0) -> None:
+    def report(
+        self,
+        path: FilePath,
+        X: Any = None,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        tree: int = 0,
+        normal: Any = None,
+    ) -> None:
         """Writes the page of `sapwood report` to `path`, as one HTML file that draws the `tree` of that number.
 
         With X it also scores the model, so give data that it was not trained on. `y` and `sample_weight` have values
-        or name columns; y defaults to the columns that training used.
+        or name columns; y defaults to the columns that training used. `normal` is the label that should raise no alarm.
         """
-        write_report(self, path, X, y, sample_weight, tree)
+        write_report(self, path, X, y, sample_weight, tree, normal)
 
     def evaluate(
         self, X: Any, y: Any = None, sample_weight: Any = None, *, groups: Any = None, normal: Any = None
@@ -315,6 +324,8 @@ class Model:
         rows = None
         if test_vectors is not None:
             rows = self._rows(test_vectors) if self.window is None else self._timeline(test_vectors).samples()
+            if len(rows) == 0:
+                raise _core.Error("test_vectors has no rows")
         cpu = None if cpu is None else os.fspath(cpu)
         used = self._file.generate(encoded(path), name, layout, input, cpu, rows, self._smoothing(smooth))
         if input not in (None, "float") and not self._file.description.ranges_known:
@@ -384,7 +395,7 @@ class Model:
         if paths_in(X):
             fields = read(_core.model_table, X, {}, self._file, self._file.description, _core.Targets.unused)
             return np.asarray(fields["features"].T)
-        table = Table(X)
+        table = Table(X.X if isinstance(X, Dataset) else X)
         if (names := table.names) is not None:
             found = find_columns(self.features, names)
             if self._file.is_stripped:

@@ -72,5 +72,15 @@ def plan(
     parameters.pop("random_state", None)
     settings = settings_of(parameters, 0, _core.default_description(features, 1), np.arange(classes or 0))
     return Plan(
-        *_core.plan(kind, rows, features, width, classes is not None, weighted, categorical, validation_rows, settings)
+        *_core.plan(
+            kind,
+            rows,
+            features,
+            width,
+            classes is not None,
+            bool(weighted),
+            bool(categorical),
+            validation_rows,
+            settings,
+        )
     )

@@ -3,13 +3,9 @@
 import multiprocessing
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import TypeAlias
-
-#: What the library calls now and then, with what is done and the total.
-Report: TypeAlias = Callable[[int, int], None]
 
 #: A fit that is over sooner shows nothing unless it is asked to.
 _QUIET_SECONDS = 2.0
@@ -21,48 +17,65 @@ def _is_watched() -> bool:
     """Whether standard error is a terminal or a notebook, which is not shared with other workers."""
     if threading.current_thread() is not threading.main_thread() or multiprocessing.parent_process() is not None:
         return False
-    return type(sys.stderr).__module__.startswith("ipykernel") or sys.stderr.isatty()
+    return type(sys.stderr).__module__.startswith(("ipykernel", "google.colab")) or sys.stderr.isatty()
 
 
-class _Progress:
+def _write(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)
+
+
+class Report:
+    """The library calls it now and then, with what is done and the total. It logs each tenth."""
+
     def __init__(self, kind: str | None, n_classes: int) -> None:
-        self._is_search = kind == "search"
-        self._unit = "stages" if kind in ("boost", "adaboost") else "trees"
+        #: A search sets this to the number that it has scored.
+        self.candidates = 0
+        self._kind = kind
         # The library counts trees.
         self._trees_a_unit = n_classes if kind == "boost" and n_classes > 2 else 1
         self._start = monotonic()
-        self._next_redraw = self._start + _QUIET_SECONDS
-        self._width = 0
         self._tenths = 0
 
-    def redraw(self, done: int, total: int) -> None:
-        if monotonic() < self._next_redraw:
-            return
-        self._next_redraw = monotonic() + _SECONDS_BETWEEN_LINES
-        line = self._line(done, total).ljust(self._width)
-        self._width = len(line)
-        print("\r" + line, end="", file=sys.stderr, flush=True)
-
-    def wipe(self) -> None:
-        if self._width:
-            print("\r" + " " * self._width + "\r", end="", file=sys.stderr, flush=True)
-
-    def log(self, done: int, total: int) -> None:
+    def __call__(self, done: int, total: int) -> None:
         if (tenths := 10 * done // max(total, 1)) > self._tenths:
             self._tenths = tenths
-            print(self._line(done, total), file=sys.stderr, flush=True)
+            _write(self._line(done, total) + "\n")
 
-    def log_end(self) -> None:
-        """It gives no count, since boosting may have stopped early."""
-        print(f"sapwood: done in {monotonic() - self._start:.1f} s", file=sys.stderr, flush=True)
+    def finish(self, succeeded: bool) -> None:
+        if succeeded:
+            # It gives no count, since boosting may have stopped early.
+            _write(f"sapwood: done in {monotonic() - self._start:.1f} s\n")
 
     def _line(self, done: int, total: int) -> str:
-        seconds = monotonic() - self._start
-        if self._is_search:
-            return f"sapwood: {100 * done // max(total, 1)}% of the search, {seconds:.0f} s"
-        if done == 0:
-            return f"sapwood: preparing the {self._unit}, {seconds:.0f} s"
-        return f"sapwood: {done // self._trees_a_unit} of {total // self._trees_a_unit} {self._unit}, {seconds:.0f} s"
+        unit = "stages" if self._kind in ("boost", "adaboost") else "trees"
+        share = f"{100 * done // max(total, 1)}%"
+        if self._kind == "search":
+            state = f"{self.candidates} candidates, about {share} of the search"
+        elif done == 0:
+            state = f"no {unit} yet"
+        else:
+            state = f"{done // self._trees_a_unit} of {total // self._trees_a_unit} {unit}"
+        return f"sapwood: {state}, {monotonic() - self._start:.0f} s"
+
+
+class _OneLine(Report):
+    """Redraws one line once the fit has proved long, and wipes it at the end."""
+
+    def __init__(self, kind: str | None, n_classes: int) -> None:
+        super().__init__(kind, n_classes)
+        self._due = self._start + _QUIET_SECONDS
+        self._width = 0
+
+    def __call__(self, done: int, total: int) -> None:
+        if monotonic() >= self._due:
+            self._due = monotonic() + _SECONDS_BETWEEN_LINES
+            line = self._line(done, total).ljust(self._width)
+            self._width = len(line)
+            _write("\r" + line)
+
+    def finish(self, succeeded: bool) -> None:
+        if self._width:
+            _write("\r" + " " * self._width + "\r")
 
 
 @contextmanager
@@ -71,14 +84,12 @@ def progress(verbose: int, kind: str | None, n_classes: int = 0) -> Iterator[Rep
 
     With `verbose` 0, a long fit redraws one line where somebody watches. Above 0, every fit logs each tenth.
     """
-    shown = _Progress(kind, n_classes)
-    if verbose < 0 or sys.stderr is None:
+    if verbose < 0 or sys.stderr is None or (verbose == 0 and not _is_watched()):
         yield None
-    elif verbose > 0:
-        yield shown.log
-        shown.log_end()
-    else:
-        try:
-            yield shown.redraw if _is_watched() else None
-        finally:
-            shown.wipe()
+        return
+    report, succeeded = (Report if verbose else _OneLine)(kind, n_classes), False
+    try:
+        yield report
+        succeeded = True
+    finally:
+        report.finish(succeeded)

@@ -8,7 +8,7 @@ from typing_extensions import Unpack
 
 from . import _core, _logs
 from ._core import Error, Targets
-from ._files import Dataset, FilePath, Names, TableOptions, classes_in, read, targets_in
+from ._files import FORM, Dataset, FilePath, Names, TableOptions, classes_in, read, targets_in
 from ._model import Model, model_of
 from ._recordings import Recordings
 
@@ -40,6 +40,7 @@ def _frame(fields: dict[str, Any], is_named: bool) -> Any:
         if categories:
             codes = np.nan_to_num(fields["features"][at], nan=-1).astype(np.int16)
             frame.isetitem(at, pandas.Categorical.from_codes(codes, categories))
+    frame.attrs[FORM] = description.form
     return frame
 
 
@@ -53,6 +54,7 @@ def read_table(
     group: str | None = None,
     ignore: Names = None,
     categorical: Names = None,
+    features: Names = None,
     **options: Unpack[TableOptions],
 ) -> Dataset:
     """Reads a table with the command's reader. Whatever is left out or assumed is a warning.
@@ -72,9 +74,11 @@ def read_table(
         The columns of row weights, and of the groups that are held out together.
     ignore, categorical : str or list of str, optional
         Columns to leave out; columns whose numbers are categories.
+    features : str or list of str, optional
+        Columns to keep although they look like row numbers, identifiers or dates.
     **options
         How the file is saved, as the command's options: `header`, `separator`, `decimal`, `thousands`, `skip_rows`,
-        `units_row` and `encoding`.
+        `units_row`, `encoding`, `missing` and `skip_bad_rows`.
     """
     names = None if isinstance(target, bool) else target
     given = _checked(options) | {"target": names, "weight": weight, "group": group, "ignore": ignore}
@@ -85,13 +89,13 @@ def read_table(
         if several and task == "classify":
             raise Error("a classifier takes one target")
         chosen = "regress" if several else task if names else "none"
-        fields = read(_core.training_table, path, given | {"categorical": categorical}, chosen)
+        fields = read(_core.training_table, path, given | {"categorical": categorical, "features": features}, chosen)
         classes, is_named = classes_in(fields["description"]), True
     else:
         model = model_of(model)
         if model.window is not None:
             raise Error("the model takes recordings; use read_recordings")
-        wanted = _wanted(model, target, weight, {"task": task, "categorical": categorical})
+        wanted = _wanted(model, target, weight, {"task": task, "categorical": categorical, "features": features})
         fields = read(_core.model_table, path, given, model._file, model._file.description, wanted)
         classes, is_named = model.classes, not model._file.is_stripped
     y = targets_in(fields, classes)

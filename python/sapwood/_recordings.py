@@ -145,13 +145,12 @@ class Samples:
         if self._rows == 0:
             raise _core.Error("X has no samples")
         self._form = given._form if given._form is not None and given._form.rows == self._rows else None
-        #: The columns that reading left out, and that the model must not take for a time or a channel either.
-        self.ignored = given._form.ignored if given._form is not None else []
+        self._read_as = given._form
         self._taken: set[str] = set()
         self.unknown_labels: list[object] = []
         known = trained.recordings if trained else None
-        self.recording_name, recording = self._take(given.recording, "recording", known.recording if known else "")
-        self.group_name, groups = self._take(given.groups, "groups", known.group if known else "")
+        self._recording_name, recording = self._take(given.recording, "recording", known.recording if known else "")
+        self._group_name, groups = self._take(given.groups, "groups", known.group if known else "")
         time_name, time = self._take(given.time, "time", known.time if known else "")
         self.log = self._start_log(recording, groups)
         if time is not None:
@@ -162,6 +161,13 @@ class Samples:
         self.target_names, self.targets = self._take_targets(given.y)
         unused = find_names([*trained.targets, *known.ignored] if trained and known else [], list(self._columns))
         self._taken.update(filter(None, unused))
+
+    def describe_columns(self, description: _core.Description, columns: _core.RecordingColumns) -> None:
+        """Gives a new model the timeline's `columns`, and what else it needs to read more such samples."""
+        columns.recording, columns.group = self._recording_name, self._group_name
+        if self._read_as is not None:
+            columns.ignored, description.form = self._read_as.ignored, self._read_as.table_form
+        description.recordings = columns
 
     def add_training_channels(self, chosen: Sequence[str] | None) -> None:
         chosen = [chosen] if isinstance(chosen, str) else chosen
@@ -285,6 +291,7 @@ class Samples:
             log.group_names = [text_of(names[int(code)]) for code in numbers]
         if self._form is not None:
             log.has_names, log.after_blanks = self._form.has_names, self._form.after_blanks
+            log.after_restarts = self._form.after_restarts
         return log
 
     @staticmethod
@@ -297,8 +304,7 @@ class Samples:
 
 
 def _roles(given: Recordings) -> dict[str, Any]:
-    roles = {"target": given.y, "weight": given.sample_weight, "recording": given.recording, "group": given.groups}
-    return roles | {"time": given.time}
+    return {role: getattr(given, role) for role in ("y", "sample_weight", "recording", "groups", "time")}
 
 
 def for_training(given: Recordings, task: str, channels: Sequence[str] | None) -> Recordings:

@@ -11,6 +11,7 @@ from scipy.sparse import issparse
 from sklearn.utils import check_array
 
 from . import _core, _notices
+from ._files import Dataset
 from ._labels import CategoryCodes, is_missing, labels_of, text_of
 from ._names import find_columns
 from ._tree import Array
@@ -43,6 +44,8 @@ class Table:
     def __init__(self, X: Any) -> None:
         if isinstance(X, str | os.PathLike):
             raise _core.Error(f"X is the path {X}; to train on a file, read it with sapwood.read_table")
+        if isinstance(X, Dataset):
+            raise _core.Error("X is a whole Dataset; pass its X, and its y")
         self._frame = nw.from_native(X, eager_only=True) if nw.dependencies.is_into_dataframe(X) else None
         if self._frame is None:
             X = check_array(X, dtype=None, accept_sparse="csr", ensure_all_finite=False, input_name="X")

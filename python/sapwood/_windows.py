@@ -74,9 +74,7 @@ class _Windowed(Summarised):
         for note in timeline.notes:
             warn(note)
         description = describe([], [], outputs=len(samples.targets), targets=samples.target_names, classes=classes)
-        timeline.columns.recording, timeline.columns.group = samples.recording_name, samples.group_name
-        timeline.columns.ignored = samples.ignored
-        description.recordings = timeline.columns
+        samples.describe_columns(description, timeline.columns)
         return timeline, description, classes
 
     def _train(

@@ -35,6 +35,11 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+/// For text with a file's name in it, which need not be UTF-8.
+inline nb::object readable_text(std::string_view text) {
+  return nb::steal(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));
+}
+
 /// A view, valid while the table lives. Throws Error for an element type or strides that a Matrix cannot have.
 Matrix matrix_of(const Table& table);
 /// The same, for rows that the model is to predict from.

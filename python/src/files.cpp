@@ -18,7 +18,7 @@ using Names = std::vector<std::string>;
 template <class T>
 void take(const nb::dict& given, const char* key, T& into) {
   if (given.contains(key) && !nb::try_cast(given[key], into)) {
-    throw Error(std::string(key) + " cannot be " + nb::repr(given[key]).c_str());
+    throw Error(std::string(key) + " cannot be " + std::string(nb::repr(given[key]).c_str()).substr(0, 80));
   }
 }
 
@@ -46,11 +46,14 @@ Input make_input(const std::vector<nb::bytes>& paths, const nb::dict& given) {
   take(given, "skip_rows", options.skip_rows);
   take(given, "units_row", options.units_row);
   take(given, "encoding", options.encoding);
+  take(given, "missing", options.missing);
+  take(given, "skip_bad_rows", options.skip_bad_rows);
   take(given, "threads", options.threads);
   recordings::Roles& roles = input.roles;
   take(given, "target", roles.targets);
   take(given, "ignore", roles.ignored);
   take(given, "categorical", roles.categorical);
+  take(given, "features", roles.features);
   take(given, "channels", roles.channels);
   take(given, "weight", roles.weight);
   take(given, "group", roles.group);
@@ -64,11 +67,17 @@ std::optional<Task> task_named(const std::optional<std::string>& name) {
   return name ? std::optional(choose_exactly(*name, tasks).value) : std::nullopt;
 }
 
-tables::TableReader open_table(const Input& input) {
+tables::Source open_table(const Input& input) {
   if (input.paths.size() != 1 || recordings::is_folder(input.paths[0])) {
     throw Error("a table is one file; folders and several files are for recordings");
   }
-  return {tables::open_file(input.paths[0]), input.options};
+  return tables::open_file(input.paths[0]);
+}
+
+nb::list readable_notes(const Names& notes) {
+  nb::list texts;
+  for (const std::string& note : notes) texts.append(readable_text(note));
+  return texts;
 }
 
 /// Features and targets have a row for each of their columns. The features are not copied.
@@ -82,14 +91,14 @@ nb::dict table_fields(tables::Rows rows, const Description& description) {
   fields["weights"] = array_of(std::move(rows.weights));
   fields["groups"] = array_of(std::move(rows.groups.numbers));
   fields["group_names"] = rows.groups.names;
-  fields["notes"] = rows.notes;
+  fields["notes"] = readable_notes(rows.notes);
   fields["description"] = Description(description);
   return fields;
 }
 
 nb::dict training_table(const Input& input, const std::optional<std::string>& task) {
   tables::TrainingTable table = without_gil([&] {
-    tables::TableReader reader = open_table(input);
+    tables::TableReader reader = tables::open_for_training(open_table(input), input.options, input.roles);
     return tables::read_training_table(reader, input.roles, task_named(task));
   });
   return table_fields(std::move(table.rows), table.description);
@@ -99,7 +108,7 @@ nb::dict training_table(const Input& input, const std::optional<std::string>& ta
 nb::dict model_table(const Input& input, const ModelFile& file, const Description& description,
                      tables::Targets targets) {
   tables::Rows rows = without_gil([&] {
-    tables::TableReader reader = open_table(input);
+    tables::TableReader reader = tables::open_for_model(open_table(input), input.options, description);
     return tables::read_model_table(reader, description, file.is_described(), input.roles, targets, file.fingerprint());
   });
   return table_fields(std::move(rows), description);
@@ -115,7 +124,8 @@ nb::dict log_fields(timeline::Log log, const Description& description) {
   nb::list targets;
   for (std::vector<double>& target : log.targets) targets.append(array_of(std::move(target)));
   nb::list recordings;
-  for (const auto& logged : log.recordings) recordings.append(nb::make_tuple(logged.name, logged.first, logged.group));
+  for (const auto& logged : log.recordings)
+    recordings.append(nb::make_tuple(readable_text(logged.name), logged.first, logged.group));
   nb::dict fields;
   fields["rows"] = log.rows;
   fields["columns"] = columns;
@@ -125,8 +135,9 @@ nb::dict log_fields(timeline::Log log, const Description& description) {
   fields["weights"] = array_of(std::move(log.weights));
   fields["recordings"] = recordings;
   fields["group_names"] = log.is_grouped ? log.group_names : Names();
+  fields["after_restarts"] = log.after_restarts;
   fields["after_blanks"] = log.after_blanks;
-  fields["notes"] = log.notes;
+  fields["notes"] = readable_notes(log.notes);
   fields["description"] = Description(description);
   return fields;
 }

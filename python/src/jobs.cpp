@@ -17,7 +17,7 @@ using Notes = std::vector<std::string>;
 
 /// `data` is None, or as for ModelData. Returns the page, and the notes on its windows.
 nb::tuple report_page(const ModelFile& file, nb::handle data, const Notes& names, Notes notes, std::uint32_t tree,
-                      unsigned threads) {
+                      const std::optional<std::string>& normal, unsigned threads) {
   std::optional<ModelData> tried;
   if (!data.is_none()) tried.emplace(file, data, threads);
   const std::string page = [&] {
@@ -29,6 +29,7 @@ nb::tuple report_page(const ModelFile& file, nb::handle data, const Notes& names
     notes.insert(notes.end(), tried->windows.notes.begin(), tried->windows.notes.end());
     report::TestSet test_set{names.at(0), tried->dataset(), options, notes};
     test_set.further_paths = names.size() - 1;
+    test_set.normal = normal;
     test_set.timeline = tried->timeline;
     test_set.windows = &tried->windows;
     return report::html_report(file, &test_set, tree);
@@ -98,7 +99,8 @@ nb::tuple continue_training(const ModelFile& earlier, nb::handle data, const Giv
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
-  module.def("report", report_page, "file"_a, "data"_a.none(), "names"_a, "notes"_a, "tree"_a, "threads"_a);
+  module.def("report", report_page, "file"_a, "data"_a.none(), "names"_a, "notes"_a, "tree"_a, "normal"_a.none(),
+             "threads"_a);
   module.def("score", score);
   module.def("tree_dot", report::tree_dot, WithoutGil());
   module.def("overview", report::model_overview, WithoutGil());

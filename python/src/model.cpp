@@ -1,4 +1,6 @@
 // Model files: what they say about themselves, saving, merging, and their generated predictors.
+#include <nanobind/stl/tuple.h>
+
 #include <algorithm>
 
 #include "bindings.hpp"
@@ -36,6 +38,28 @@ bool ranges_known(const Description& description) {
   return std::ranges::all_of(description.features, [](const auto& feature) { return feature.range.has_value(); });
 }
 
+/// A TableForm as plain values, which can be pickled and saved with a data frame. Its marks are characters' numbers.
+using PlainForm = std::tuple<std::optional<bool>, int, int, int, std::size_t, std::string, Texts,
+                             std::map<std::string, std::string>, std::size_t>;
+
+PlainForm form_of(const Description& description) {
+  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns] = description.form;
+  return {header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns};
+}
+
+void set_form(Description& description, const PlainForm& form) {
+  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns] = form;
+  description.form = {header,
+                      static_cast<char>(separator),
+                      static_cast<char>(decimal),
+                      static_cast<char>(thousands),
+                      skip_rows,
+                      encoding,
+                      missing,
+                      units,
+                      columns};
+}
+
 /// The same features and recordings, for other targets.
 Description with_targets(Description description, const Texts& targets, const Texts& classes) {
   description.targets = targets;
@@ -61,6 +85,7 @@ void bind_description(nb::module_& module) {
       .def_ro("classes", &Description::classes)
       .def_rw("recordings", &Description::recordings)
       .def_rw("classes_are_text", &Description::classes_are_text)
+      .def_prop_rw("form", form_of, set_form)
       .def("with_targets", with_targets)
       .def(
           "measure_ranges", [](Description& self, const Table& rows) { measure_ranges(self, matrix_of(rows)); },

@@ -30,11 +30,21 @@ Matrix rows_for(const ModelFile& file, const Table& table) {
   throw Error("X has " + std::to_string(table.shape(1)) + " features, but the model takes " + std::to_string(features));
 }
 
+/// nanobind's own translation fails for a message that is not UTF-8.
+static void raise_error(const std::exception_ptr& thrown, void* type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyErr_SetObject(static_cast<PyObject*>(type), readable_text(error.what()).ptr());
+  }
+}
+
 }  // namespace sapwood::python
 
 NB_MODULE(_core, module) {
   using namespace sapwood::python;
   const nb::exception<sapwood::Error> error(module, "Error", PyExc_ValueError);
+  nb::register_exception_translator(raise_error, error.ptr());
   module.attr("version") = SAPWOOD_VERSION;
   bind_model(module);
   bind_alarms(module);

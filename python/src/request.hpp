@@ -22,6 +22,14 @@ inline TrainingRequest request_for(const std::optional<std::string>& kind, const
   request.threads = threads;
   request.kernel = kernel_from_environment();
   request.progress = progress_to(report);
+  request.scored = [report](std::uint32_t candidates) {
+    const nb::gil_scoped_acquire locked;
+    if (!report.is_none()) report.attr("candidates") = candidates;
+  };
+  // It comes with an estimator's parameters, but is none of the model's.
+  if (const auto memory = request.settings.extract("memory"); memory && !values::is_none(memory.mapped())) {
+    request.memory = parse_size(values::text_of(memory.mapped()));
+  }
   return request;
 }
 

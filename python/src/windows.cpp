@@ -46,6 +46,7 @@ void bind_log(nb::module_& module) {
   nb::class_<Log>(module, "Log")
       .def_rw("n_classes", &Log::n_classes)
       .def_rw("has_names", &Log::has_names)
+      .def_rw("after_restarts", &Log::after_restarts)
       .def_rw("after_blanks", &Log::after_blanks)
       .def_rw("group_names", &Log::group_names)
       .def("add_column",

@@ -43,7 +43,7 @@ def test_a_table_trains_the_commands_model(fans):
         data = sapwood.read_table(
             "lüfter.csv", "STATE", weight="w", ignore="wear", categorical=["part"], encoding="windows-1252"
         )
-    assert "unnamed index" in str(notes[0].message) and len(notes) == 2
+    assert any("unnamed index" in str(note.message) for note in notes) and len(notes) == 2
     assert notes[0].filename == __file__
     assert (data.task, data.X.shape, set(data.y)) == ("classify", (1199, 4), {"gut", "müde"})
     forest = sapwood.RandomForestClassifier(random_state=0, **FEW).fit(data.X, data.y, data.sample_weight)
@@ -69,11 +69,22 @@ def test_a_table_for_a_model(mixed):
     expected = forest.predict(X)
     data = sapwood.read_table("new.csv", True, model=forest)
     assert list(data.y) == list(y)
-    for given in "new.csv", data.X, shouted:
+    for given in "new.csv", data, data.X, shouted:
         assert list(forest.model_.predict(given)) == list(expected)
     for given in "new.csv", data, shouted:
         assert forest.model_.score(given) == pytest.approx(np.mean(expected == y))
     assert list(forest.predict("new.csv")) == list(forest.predict(X.rename(columns=str.upper))) == list(expected)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_model_keeps_how_its_file_was_read():
+    lines = [f"{at + 1},{-9999 if at % 4 == 0 else at % 7},{'ab'[at % 4 == 0]}" for at in range(40)]
+    Path("log.csv").write_text("\n".join(["id,level,state", *lines[:20], "21,3.x,a", *lines[20:]]) + "\n")
+    data = sapwood.read_table("log.csv", "state", missing=-9999, skip_bad_rows=True, features="id")
+    assert data.X.shape == (40, 2) and data.X["level"].isna().sum() == 10
+    model = sapwood.RandomForestClassifier(random_state=0, **FEW).fit(data.X, data.y).model_
+    assert model.to_bytes() == trained("log.csv --target state --missing=-9999 --skip-bad-rows --feature id").to_bytes()
+    assert sapwood.read_table("log.csv", model=model, skip_bad_rows=True).X.equals(data.X)
 
 
 def test_one_column_does_not_serve_two_features():
@@ -85,6 +96,9 @@ def test_one_column_does_not_serve_two_features():
 
 
 def test_faults_are_named_in_pythons_spelling(fans):
+    latin = os.fsdecode(b"\xe4.csv")
+    for name in "ab.csv", latin:
+        Path(name).write_text("a,b\n1,2\n3,4\n")
     for error, cause, call in [
         (sapwood.Error, "encoding=", lambda: sapwood.read_table("lüfter.csv", "state")),
         (sapwood.Error, "for target=", lambda: sapwood.read_table("lüfter.csv", "soil", encoding="cp1252")),
@@ -92,6 +106,10 @@ def test_faults_are_named_in_pythons_spelling(fans):
         (sapwood.Error, "skip_rows cannot be -1", lambda: sapwood.read_table("lüfter.csv", skip_rows=-1)),
         (sapwood.Error, "a table is one file", lambda: sapwood.read_table(".")),
         (sapwood.Error, "read_table", lambda: sapwood.RandomForestClassifier().fit("lüfter.csv", "state")),
+        (sapwood.Error, "whole Dataset", lambda: sapwood.IsolationForest().fit(sapwood.read_table("ab.csv"))),
+        (sapwood.Error, "for y=", lambda: sapwood.WindowRegressor(8).fit("ab.csv", "c")),
+        (sapwood.Error, "y is the name", lambda: sapwood.WindowRegressor(8).fit("ab.csv", np.zeros(2))),
+        (sapwood.Error, r"\\xe4\.csv", lambda: sapwood.read_table(latin, "c")),
         (TypeError, "no option 'sep'", lambda: sapwood.read_table("lüfter.csv", sep=";")),
         (FileNotFoundError, "-", lambda: sapwood.read_table("-")),
     ]:
