@@ -56,7 +56,7 @@ class AlarmClassifier(Classifier, _Alarming):
         The trees' parameters, by scikit-learn's names.
     cpu, input, layout, max_instructions, metric, confidence : as in BudgetClassifier
         These go with `flash`.
-    categorical_features, random_state, n_jobs, verbose : as in BudgetClassifier
+    categorical_features, random_state, n_jobs, memory, verbose : as in BudgetClassifier
         `random_state` also deals the folds.
     """
 
@@ -86,7 +86,7 @@ class AnomalyDetector(OutlierMixin, _Alarming):
         IsolationForest's parameters. With `flash`, only `n_estimators` and `leaf_bits` apply.
     cpu, input, layout, max_instructions, metric, confidence : as in BudgetClassifier
         These go with `flash`, but for `metric` and `confidence`, which need classes.
-    categorical_features, random_state, n_jobs, verbose : as in BudgetClassifier
+    categorical_features, random_state, n_jobs, memory, verbose : as in BudgetClassifier
         `random_state` also deals the folds.
     """
 

@@ -10,6 +10,7 @@ from sklearn.utils import check_consistent_length, column_or_1d
 from typing_extensions import Self
 
 from . import _core
+from ._docstrings import documented
 from ._estimator import Classifier, Estimator, Examples, Regressor
 from ._model import FilePath, Input, Layout, Model
 from ._notices import warn
@@ -21,7 +22,17 @@ Metric = Literal["accuracy", "balanced_accuracy", "f1", "log_loss", "r2", "mae"]
 
 
 class Candidate(NamedTuple):
-    """A model that the search scored on validation rows. A higher score is better, except for log_loss and mae."""
+    """A model that the search scored on validation rows.
+
+    Attributes
+    ----------
+    kind, method : str
+        As the command's `--model`; and how it was made, in words.
+    trees, splits, flash_bytes : int
+        Its size.
+    score : float
+        By the search's metric. Higher is better, except for log_loss and mae.
+    """
 
     kind: str
     method: str
@@ -76,20 +87,14 @@ class Searched:
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Budgeted(Estimator, Searched):
-    #: Bytes, or a size like "32K".
     flash: int | str = field(default="32K", kw_only=False)
     cpu: FilePath = "cortex-m4"
     input: Input = "float"
     layout: Layout = "auto"
-    #: A bound on the worst case of one prediction.
     max_instructions: int | None = None
-    #: Whether the limits cover a classifier's NAME_predict_confidence too.
     confidence: bool = False
-    #: As the command's `--model`. None searches the kinds too.
     kind: str | None = None
-    #: What the search scores. None is accuracy, or R2.
     metric: Metric | None = None
-    #: Parameters that the search must keep, by scikit-learn's names.
     fixed: Mapping[str, Any] | None = None
 
     def fit(
@@ -105,6 +110,7 @@ class _Budgeted(Estimator, Searched):
     ) -> Self:
         """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
         budget = self._budget()
+        fixed = {"memory": self.memory, **(self.fixed or {})}
         check_consistent_length(X, groups)
         with self._kept_on_failure(), progress(self.verbose, self.kind if budget is None else "search") as report:
             examples = self._examples(X, y, sample_weight)
@@ -112,7 +118,7 @@ class _Budgeted(Estimator, Searched):
                 examples.rows,
                 budget,
                 self.kind,
-                settings_of(self.fixed or {}, self.random_state, examples.description, examples.classes)
+                settings_of(fixed, self.random_state, examples.description, examples.classes)
                 | self._own_settings(examples),
                 threads_for(self.n_jobs),
                 self._validation(examples, X_val, y_val, sample_weight_val),
@@ -135,6 +141,7 @@ class _Budgeted(Estimator, Searched):
         return {}
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class BudgetClassifier(Classifier, _Budgeted):
     """The best classifier found whose predictor takes at most `flash` bytes on `cpu`."""
@@ -142,6 +149,7 @@ class BudgetClassifier(Classifier, _Budgeted):
     random_state: RandomState = 0
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class BudgetRegressor(Regressor, _Budgeted):
     """The best regressor found whose predictor takes at most `flash` bytes on `cpu`."""

@@ -9,6 +9,23 @@ _Class = TypeVar("_Class", bound=type)
 
 #: By name: the type, a colon, and what it is.
 _PARAMETERS = {
+    "window": 'int or str: Its length, in samples or as a duration like "2.5s" or "500ms".',
+    "hop": "int, str or None: From one window's start to the next, in the same way. None is half a window.",
+    "rate": "float or None: Samples a second. None goes by the time.",
+    "channels": "sequence of str or None: The columns to use. None is all that hold numbers and have no other role.",
+    "flash": 'int, str or None: The most that the predictor may take, in bytes or like "32K". None is no budget.',
+    "ram": "int, str or None: With `flash`, a bound on the predictor's state and stack.",
+    "max_instructions": "int or None: With `flash`, a bound on one prediction, and for windows one hop of pushes.",
+    "cpu": "str or path: With `flash`, what the predictor is compiled for, by name or as a description file.",
+    "input": 'str: The type of the features in firmware: "float", "int32", "int16", "uint16", "int8" or "uint8".',
+    "layout": '{"auto", "table", "if-else"}: With `flash`, the form of the generated trees. "auto" is the table.',
+    "confidence": "bool: Whether the budget covers a classifier's NAME_predict_confidence too.",
+    "metric": "str or None: What the search scores: accuracy, balanced_accuracy, f1, log_loss, r2 or mae. None is "
+    "accuracy, or R2.",
+    "kind": "str or None: As the command's ``--model``. None is a forest, or with `flash` the best kind found.",
+    "fixed": "dict or None: The trees' parameters, by scikit-learn's names. A search keeps them.",
+    "false_alarms": 'float, str or None: The part of new normal windows that may raise an alarm, like 0.01 or "1%".',
+    "normal": "label: With `false_alarms`, the class that is no alarm.",
     "n_estimators": "int: The trees, or boosting's stages.",
     "estimator": "decision tree or None: Sapwood's or scikit-learn's tree, whose parameters say how each one grows.",
     "criterion": "str: What a cut lowers: gini or entropy for classes, and squared_error, absolute_error or poisson "
@@ -54,6 +71,8 @@ _PARAMETERS = {
     "random_state": "int, RandomState or None: Keys every random draw. A whole number is the command's ``--seed``.",
     "n_jobs": "int or None: Threads. None is what joblib is configured for, or else all cores; -1 is all cores, and -2 "
     "all but one. No result depends on it.",
+    "memory": 'int, str or None: A cap on the workspace, in bytes or like "64M". None is half of the spare memory. No '
+    "result depends on it.",
     "verbose": "int: 0 shows one line of progress in a terminal or notebook once a fit has taken 2 s; 1 logs each "
     "tenth to standard error, always; -1 shows nothing.",
 }
@@ -84,6 +103,11 @@ _ATTRIBUTES = {
     "oob_scores_": "ndarray of shape (n_estimators_,): With `subsample` below 1, the same on the rows left out.",
     "oob_improvement_": "ndarray of shape (n_estimators_,): How far each of those is below the one before.",
     "max_samples_": "int: The rows that a tree draws.",
+    "flash_bytes_": "int: After a search, an upper bound on the predictor's flash.",
+    "validation_score_": "float: After a search, the chosen model's score on held-out data.",
+    "candidates_": "list of Candidate: After a search, the models that it scored.",
+    "false_alarms_": "float: With `false_alarms`, the part of the held-out normal windows that raises an alarm.",
+    "recall_": "float or None: The same, of the other held-out windows.",
     "offset_": "float: `decision_function` is `score_samples` less this.",
 }
 
@@ -106,7 +130,9 @@ def documented(**own: str) -> Callable[[_Class], _Class]:
         order = {name: at for at, name in enumerate(own | _PARAMETERS)}
         names = sorted(given, key=lambda name: (given[name].kind, order[name]))
         parameters = [_entry(name, texts[name], f", default={given[name].default!r}") for name in names]
-        held = {"model_", "n_features_in_", "feature_names_in_", *getattr(cls, "_attributes", ())}
+        held = {"model_", *getattr(cls, "_attributes", ())}
+        if "window" not in given:
+            held |= {"n_features_in_", "feature_names_in_"}
         held.update(name for name in dir(cls) if name.endswith("_") and not name.startswith("_"))
         attributes = [_entry(name, texts[name]) for name in sorted(held, key=list(texts).index)]
         sections = ["", "Parameters", "-" * 10, *parameters, "", "Attributes", "-" * 10, *attributes, ""]

@@ -78,6 +78,7 @@ class Estimator(Summarised):
 
     random_state: RandomState = None
     n_jobs: int | None = None
+    memory: int | str | None = None
     verbose: int = 0
     categorical_features: Sequence[str] | Sequence[int] | Array | str | None = "from_dtype"
 

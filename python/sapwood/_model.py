@@ -40,7 +40,27 @@ _WALKS_FOR_ONE_THREAD = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class Verification:
-    """What `verify` compared and measured. All after `function_flash_bytes` is known on microcontrollers only."""
+    """What `verify` compared and measured. All after `function_flash_bytes` is known on microcontrollers only.
+
+    Attributes
+    ----------
+    cpu, machine, layout : str
+        What the predictor was compiled for, what ran it, and its layout.
+    rows, mismatches : int
+        The rows or windows that were compared, and those that differed.
+    flash_bytes : int
+        The predictor's code and constants.
+    function_flash_bytes : dict
+        By generated function: first `predict` alone, and then what each of the others adds to it.
+    ram_bytes, stack_bytes : int or None
+        Static data, state and stack together; and the stack alone.
+    instructions_mean, instructions_max, cycles_mean, cycles_max : number or None
+        For one prediction, and for windows one hop of pushes.
+    cycles_are : str or None
+        "counted" by a simulator, or "estimated" from the instructions that ran, for memory with no wait states.
+    microseconds_mean, microseconds_max : float or None
+        The cycles at the clock rate `mhz`.
+    """
 
     cpu: str
     machine: str
@@ -48,7 +68,6 @@ class Verification:
     rows: int
     mismatches: int
     flash_bytes: int
-    #: By generated function: first `predict` alone, and then what each of the others adds to it.
     function_flash_bytes: dict[str, int]
     ram_bytes: int | None = None
     stack_bytes: int | None = None
@@ -56,7 +75,6 @@ class Verification:
     instructions_max: int | None = None
     cycles_mean: float | None = None
     cycles_max: int | None = None
-    #: "counted" by a simulator, or "estimated" from the instructions that ran, for memory with no wait states.
     cycles_are: str | None = None
     microseconds_mean: float | None = None
     microseconds_max: float | None = None
@@ -118,6 +136,7 @@ class Model:
 
     @property
     def n_trees(self) -> int:
+        """A stage of boosting has one, or with more than two classes one for each."""
         return self._file.n_trees
 
     @property
@@ -137,6 +156,7 @@ class Model:
 
     @cached_property
     def trees(self) -> list[Tree]:
+        """Each tree's arrays."""
         return [Tree(**arrays) for arrays in _core.trees(self._file)]
 
     @property

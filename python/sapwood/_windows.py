@@ -11,6 +11,7 @@ from typing_extensions import Self
 
 from . import _core
 from ._budget import Metric, Searched, make_budget
+from ._docstrings import documented
 from ._estimator import of_model
 from ._model import FilePath, Layout, Model
 from ._notices import note_labels, warn
@@ -28,18 +29,14 @@ from ._tree import Array
 class _Windowed(Summarised):
     _task: ClassVar[str] = "none"
 
-    #: Samples, or a duration like "2.5s" or "500ms".
     window: int | str = field(default=128, kw_only=False)
-    #: The same. None is half a window.
     hop: int | str | None = None
-    #: Samples a second. None goes by the time.
     rate: float | None = None
-    #: Columns of a data frame. None is all that hold numbers and have no other role.
     channels: Sequence[str] | None = None
-    #: The trees' parameters, by scikit-learn's names. A search keeps them.
     fixed: Mapping[str, Any] | None = None
     random_state: RandomState = 0
     n_jobs: int | None = None
+    memory: int | str | None = None
     verbose: int = 0
 
     def fit(
@@ -81,7 +78,7 @@ class _Windowed(Summarised):
         self, timeline: _core.Timeline, description: _core.Description, classes: Array, validation: Recordings | None
     ) -> Model:
         kind, budget = self._job()
-        fixed = dict(self.fixed or {})
+        fixed = {"memory": self.memory, **(self.fixed or {})}
         alarms = self._alarm_settings(description, classes)
         held_out = None
         if validation is not None:
@@ -134,19 +131,13 @@ class _Windowed(Summarised):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Supervised(_Windowed, Searched):
-    #: As the command's `--model`. None is a forest, or with `flash` the best kind found.
     kind: str | None = None
-    #: Bytes, or a size like "4K", for the features and the trees together. None is no budget.
     flash: int | str | None = None
-    #: The others go with `flash`. This bounds the state and the stack.
     ram: int | str | None = None
-    #: A bound on one hop of pushes and one prediction.
     max_instructions: int | None = None
     cpu: FilePath = "cortex-m4"
     layout: Layout = "auto"
-    #: Whether the limits cover a classifier's NAME_predict_confidence too.
     confidence: bool = False
-    #: What the search scores. None is accuracy, or R2.
     metric: Metric | None = None
 
     predict = of_model(Model.predict)
@@ -176,7 +167,6 @@ class _Supervised(_Windowed, Searched):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Alarming(_Windowed):
-    #: The part of new normal windows that may raise an alarm, like 0.01 or "1%".
     false_alarms: float | str | None = None
 
     @property
@@ -188,13 +178,13 @@ class _Alarming(_Windowed):
         return alarm_settings(self.false_alarms, getattr(self, "normal", None), description, classes)
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class WindowClassifier(_Supervised, _Alarming, ClassifierMixin):
     """Labels each window of some recordings. A window's label in training is the commonest among its samples."""
 
     _task = "classify"
 
-    #: With `false_alarms`, the class that is no alarm.
     normal: Any = None
 
     predict_proba = of_model(Model.predict_proba)
@@ -220,6 +210,7 @@ class WindowClassifier(_Supervised, _Alarming, ClassifierMixin):
         return classes
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class WindowRegressor(_Supervised, RegressorMixin):
     """Predicts the mean of y over each window of some recordings."""
@@ -232,13 +223,12 @@ class WindowRegressor(_Supervised, RegressorMixin):
         return np.empty(0)
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class WindowIsolationForest(_Alarming, Searched):
     """Finds the windows that are unlike those of its training recordings."""
 
-    #: Bytes, or a size like "4K", for the features and the trees together. None is no budget.
     flash: int | str | None = None
-    #: The others go with `flash`, as in WindowClassifier.
     ram: int | str | None = None
     max_instructions: int | None = None
     cpu: FilePath = "cortex-m4"
@@ -258,6 +248,7 @@ class WindowIsolationForest(_Alarming, Searched):
         return "isolation", None
 
 
+@documented()
 @dataclass(kw_only=True, repr=False, eq=False)
 class WindowEmbedding(_Windowed):
     """Makes one-hot columns of each window, through random trees."""

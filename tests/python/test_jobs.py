@@ -98,3 +98,13 @@ def test_refusals(soil):
         with pytest.raises(sapwood.Error, match=cause):
             call()
     assert not Path("r.html").exists()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_memory_caps_every_kind_of_fit(satellite):
+    X, y = (part[:200] for part in satellite)
+    for estimator in sapwood.AdaBoostClassifier(), sapwood.BudgetClassifier("1K"), sapwood.WindowRegressor(8):
+        with pytest.raises(sapwood.Error, match=r"memory|workspace"):
+            estimator.set_params(memory=100).fit(X, np.arange(200) // 100)
+    fits = [sapwood.RandomForestClassifier(3, random_state=0, memory=cap).fit(X, y) for cap in (None, "256K")]
+    assert fits[0].model_.to_bytes() == fits[1].model_.to_bytes()
