@@ -158,27 +158,27 @@ void scale_bins(const Problem& /*problem*/, Configuration& configuration) {
   if (configuration.bins != 0) configuration.bins = whole(configuration.bins * Halves / 2.0, 4, 128);
 }
 
-constexpr Move moves[] = {step_balance<-1>,
-                          step_balance<1>,
-                          fewer_window_features,
-                          scale_leaves<2>,
-                          scale_leaves<10>,
-                          prune_from_larger,
-                          scale_features<8>,
-                          scale_features<2>,
-                          scale_bins<1>,
-                          scale_bins<4>,
-                          step<&Configuration::extra_depth, -1, 0, 8>,
-                          step<&Configuration::extra_depth, 2, 0, 8>,
-                          step<&Configuration::learning_rate_halvings, 1, 0, 6>,
-                          step<&Configuration::learning_rate_halvings, -1, 0, 6>,
-                          step<&Configuration::leaf_width, -1, 2, 16>,
-                          step<&Configuration::leaf_width, 2, 2, 16>,
-                          scale_regularisation<64>,
-                          scale_regularisation<4>,
-                          flip<&Configuration::entropy>,
-                          flip<&Configuration::soft>,
-                          flip<&Configuration::bootstrap>};
+constexpr Move known_moves[] = {step_balance<-1>,
+                                step_balance<1>,
+                                fewer_window_features,
+                                scale_leaves<2>,
+                                scale_leaves<10>,
+                                prune_from_larger,
+                                scale_features<8>,
+                                scale_features<2>,
+                                scale_bins<1>,
+                                scale_bins<4>,
+                                step<&Configuration::extra_depth, -1, 0, 8>,
+                                step<&Configuration::extra_depth, 2, 0, 8>,
+                                step<&Configuration::learning_rate_halvings, 1, 0, 6>,
+                                step<&Configuration::learning_rate_halvings, -1, 0, 6>,
+                                step<&Configuration::leaf_width, -1, 2, 16>,
+                                step<&Configuration::leaf_width, 2, 2, 16>,
+                                scale_regularisation<64>,
+                                scale_regularisation<4>,
+                                flip<&Configuration::entropy>,
+                                flip<&Configuration::soft>,
+                                flip<&Configuration::bootstrap>};
 
 }  // namespace
 
@@ -228,6 +228,6 @@ std::vector<Configuration> first_configurations(const Problem& problem, const Va
   return configurations;
 }
 
-std::span<const Move> all_moves() { return moves; }
+std::span<const Move> all_moves() { return known_moves; }
 
 }  // namespace sapwood::budget
