@@ -33,7 +33,7 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 #: The parameters that Python acts on. All others go to the library by name.
-_OWN_PARAMETERS = {"categorical_features", "n_jobs", "oob_score", "random_state", "verbose", "warm_start"}
+_OWN_PARAMETERS = {"categorical_features", "memory", "n_jobs", "oob_score", "random_state", "verbose", "warm_start"}
 
 
 @dataclass(kw_only=True)
@@ -202,6 +202,8 @@ class Estimator(Summarised):
         after_stage: Callable[[_core.ModelFile], bool] | None = None,
     ) -> _core.ModelFile:
         threads = threads_for(self.n_jobs)
+        if self.memory is not None:
+            settings = settings | {"memory": str(self.memory)}
         with progress(self.verbose, self._kind, len(examples.classes)) as report:
             return _core.fit(examples.rows, self._kind, settings, threads, validation, earlier, after_stage, report)
 

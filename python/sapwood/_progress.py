@@ -50,7 +50,7 @@ class Report:
         unit = "stages" if self._kind in ("boost", "adaboost") else "trees"
         share = f"{100 * done // max(total, 1)}%"
         if self._kind == "search":
-            state = f"{self.candidates} candidates, about {share} of the search"
+            state = f"{self.candidates} candidate{'s' * (self.candidates != 1)}, about {share} of the search"
         elif done == 0:
             state = f"no {unit} yet"
         else:
