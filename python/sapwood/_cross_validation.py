@@ -56,8 +56,11 @@ def _score_rows(
     X, y, weights, groups = indexable(given.X, given.y, given.sample_weight, given.groups)
     examples = clone(estimator)._examples(X, y, weights)
     numbers, names = numbered_groups(None if groups is None else array_of(groups))
-    seed = settings_of({}, estimator.random_state, examples.description, examples.classes)
-    validator = _core.folds_of_rows(examples.rows, numbers, names, cv, metric, seed, threads_for(estimator.n_jobs))
+    # By these two the library knows counts, and names a negative one by its row in X rather than in a fold.
+    chosen = getattr(estimator, "fixed", None) or estimator.get_params(deep=False)
+    scoring = {name: chosen[name] for name in ("criterion", "loss") if name in chosen}
+    settings = settings_of(scoring, estimator.random_state, examples.description, examples.classes)
+    validator = _core.folds_of_rows(examples.rows, numbers, names, cv, metric, settings, threads_for(estimator.n_jobs))
     parts = {"y": y, "sample_weight": weights, "groups": groups if has_fit_parameter(estimator, "groups") else None}
     for number in range(validator.n_folds):
         training, held_out = validator.fold(number)

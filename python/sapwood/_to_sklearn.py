@@ -83,20 +83,12 @@ def _made_up_fit(estimator: Any, model: "Model") -> Any:
         return estimator.fit(X, y)
 
 
-def _for_doubles(thresholds: Array) -> Array:
-    """The greatest double that rounds to each float32. SHAP compares its data as doubles, and then decides alike."""
-    with np.errstate(over="ignore"):
-        above = np.nextafter(thresholds.astype(np.float32), np.float32(np.inf))
-    return np.where(np.isfinite(above), np.nextafter((thresholds + above) / 2, -np.inf), thresholds)
-
-
 def _with_tree(template: Any, tree: FittedTree, value: Array | None = None) -> Any:
     """A copy of a fitted decision tree with these nodes. They go in the way that unpickling takes."""
     make, arguments, state = template.tree_.__reduce__()
     nodes = np.zeros(tree.node_count, state["nodes"].dtype)
     for name in nodes.dtype.names or ():
         nodes[name] = getattr(tree, _NODE_FIELDS.get(name, name), 0)
-    nodes["threshold"] = np.where(tree.children_left < 0, tree.threshold, _for_doubles(tree.threshold))
     values = np.ascontiguousarray(tree.value if value is None else value)
     estimator = copy.copy(template)
     estimator.tree_ = make(*arguments)

@@ -1,6 +1,7 @@
 """What a fit drew and how it did on its own rows, against the trees' own counts and against scikit-learn."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -235,7 +236,8 @@ def test_a_warm_start_without_a_target_gives_the_bytes_of_one_run(forest):
     ],
 )
 def test_a_negative_count_is_refused_by_its_row(estimator, row):
-    with pytest.raises(sapwood.Error, match=f"but data row {row + 1} has -2.5$"):
-        estimator.fit(X, np.where(np.arange(len(y)) == row, -2.5, y))
+    for train in (estimator.fit, partial(sapwood.cross_validate, estimator)):
+        with pytest.raises(sapwood.Error, match=f"but data row {row + 1} has -2.5$"):
+            train(X, np.where(np.arange(len(y)) == row, -2.5, y))
     with pytest.raises(sapwood.Error, match=r"not all 0$"):
         estimator.fit(X, 0 * y)

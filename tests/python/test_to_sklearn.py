@@ -79,12 +79,6 @@ def test_coarse_votes_keep_the_order_of_the_classes():
     assert_array_equal(np.sign(np.diff(theirs).round(9)), np.sign(np.diff(ours)))
 
 
-def test_a_threshold_parts_doubles_as_the_model_does():
-    stump = sapwood.DecisionTreeClassifier().fit([[0.1], [0.7]], [0, 1])
-    threshold = stump.to_sklearn().tree_.threshold[0]
-    assert stump.predict([[threshold], [threshold + 1e-15]]).tolist() == [0, 1]
-
-
 def test_an_embedding_gives_the_same_columns():
     embedding = sapwood.RandomTreesEmbedding(3, random_state=0).fit(GAPPY)
     theirs = embedding.to_sklearn()
