@@ -1,6 +1,6 @@
 """Trains to flash budgets on Cortex-M4, and prints the test score at each as Markdown.
 
-Example: scripts/bench budgets --data ~/data
+Example: scripts/bench budgets
 """
 
 import argparse

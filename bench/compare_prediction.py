@@ -1,6 +1,6 @@
 """Times the generated `vector` layout beside TL2cgen on the same trees, and prints Markdown.
 
-Example: scripts/bench prediction --data ~/data
+Example: scripts/bench prediction
 """
 
 import argparse

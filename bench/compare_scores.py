@@ -1,6 +1,6 @@
 """Prints each model kind's test score beside scikit-learn's, at their defaults, as Markdown.
 
-Example: scripts/bench scores --data ~/data --kinds forest boost
+Example: scripts/bench scores --kinds forest boost
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Times sapwood's training beside scikit-learn, oneDAL, Snap ML, LightGBM and XGBoost, and prints Markdown.
 
-Example: scripts/bench training --data ~/data --suites forest --peers scikit-learn --json forest.json
+Example: scripts/bench training --suites forest --peers scikit-learn --json forest.json
 """
 
 import argparse

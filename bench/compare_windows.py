@@ -1,6 +1,6 @@
 """Trains on raw recordings to flash budgets on Cortex-M4, and prints accuracy, size and time as Markdown.
 
-Example: scripts/bench windows --data ~/data/sensors
+Example: scripts/bench windows
 """
 
 import argparse

@@ -18,8 +18,9 @@ from .datasets import SHIPPED, Array, Data
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:
-    built = SHIPPED.parent / "build" / "host" / "sapwood"
-    parser.add_argument("--data", type=Path, default=SHIPPED, help="the folder that holds letter.csv and the others")
+    build = SHIPPED.parent / "build"
+    built = build / "host" / "sapwood"
+    parser.add_argument("--data", type=Path, default=build / "data", help="the folder that scripts/get-data fills")
     parser.add_argument("--sapwood", type=Path, default=os.environ.get("SAPWOOD", built), help="the command")
 
 
