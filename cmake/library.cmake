@@ -9,6 +9,9 @@ function(sapwood_add_library name)
   # -O3 takes much longer to compile, and only pays in the libraries that go through rows. They ask for FAST.
   if(NOT FAST IN_LIST ARGN)
     target_compile_options(sapwood_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+    if(TARGET sapwood_precompiled)
+      target_precompile_headers(sapwood_${name} REUSE_FROM sapwood_precompiled)
+    endif()
   endif()
   # With CMAKE_UNITY_BUILD each folder is one unit, so its files must keep their private names apart.
   set_target_properties(sapwood_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -28,4 +31,14 @@ target_link_libraries(sapwood_host_options INTERFACE sapwood::runtime fmt::fmt)
 # GCC 12 reports an impossible overlap inside std::string's own operator+.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(sapwood_host_options INTERFACE -Wno-restrict)
+endif()
+
+# A unity build also parses the usual headers only once. GCC lets libraries with other macros share the result.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+  add_library(sapwood_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(sapwood_precompiled PRIVATE sapwood_host_options)
+  target_compile_options(sapwood_precompiled PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_precompile_headers(sapwood_precompiled PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map>
+    <memory> <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
 endif()
