@@ -124,20 +124,6 @@ ProcessResult link_alone(const Tools& tools, const std::string& object, const st
                            tools.cpu.toolchain.footprint_link_options);
 }
 
-Footprint measure(const Tools& tools, const std::string& file) {
-  std::istringstream sizes(tools.inspect("size", {"--format=berkeley", file}));
-  std::string line;
-  std::size_t text = 0;
-  std::size_t data = 0;
-  std::size_t bss = 0;
-  if (!(std::getline(sizes, line) >> text >> data >> bss)) throw Error("cannot read the output of size");
-
-  Footprint footprint{text + data, data + bss, {}};
-  std::istringstream symbols(tools.inspect("nm", {"--portability", "--defined-only", file}));
-  while (std::getline(symbols, line)) footprint.symbols.push_back(line.substr(0, line.find(' ')));
-  return footprint;
-}
-
 ProcessResult link_harness(const Tools& tools, const std::string& object, const Command& options) {
   const Toolchain& toolchain = tools.cpu.toolchain;
   return tools.try_compile(Command{"-O1", "harness.c", "plan.c"} + toolchain.sources + toolchain.link_options +
@@ -222,9 +208,9 @@ std::string CompiledCode::compile_for(const std::string& board) const {
   return object;
 }
 
-Footprint CompiledCode::footprint_of(const std::vector<std::string>& functions) const {
+std::string CompiledCode::file_with(const std::vector<std::string>& functions) const {
+  if (!cpu_.toolchain.makes_elf) return compile_for("") + ".o";
   Tools tools{cpu_, directory_, ""};
-  if (!cpu_.toolchain.makes_elf) return measure(tools, compile_for("") + ".o");
   ProcessResult linked;
   for (const std::string& board : compiles_for_each_board(cpu_) ? cpu_.toolchain.boards : Command{""}) {
     tools.board = board;
@@ -232,7 +218,26 @@ Footprint CompiledCode::footprint_of(const std::vector<std::string>& functions) 
     if (linked.status == 0) break;
   }
   tools.check_compiled(linked);
-  return measure(tools, "alone");
+  return "alone";
+}
+
+Footprint CompiledCode::footprint_of(const std::vector<std::string>& functions) const {
+  const Tools tools{cpu_, directory_, ""};
+  std::istringstream sizes(tools.inspect("size", {"--format=berkeley", file_with(functions)}));
+  std::string heading;
+  std::size_t text = 0;
+  std::size_t data = 0;
+  std::size_t bss = 0;
+  if (!(std::getline(sizes, heading) >> text >> data >> bss)) throw Error("cannot read the output of size");
+  return {text + data, data + bss};
+}
+
+std::vector<std::string> CompiledCode::symbols_of(const std::vector<std::string>& functions) const {
+  const Tools tools{cpu_, directory_, ""};
+  std::istringstream lines(tools.inspect("nm", {"--portability", "--defined-only", file_with(functions)}));
+  std::vector<std::string> symbols;
+  for (std::string line; std::getline(lines, line);) symbols.push_back(line.substr(0, line.find(' ')));
+  return symbols;
 }
 
 Execution CompiledCode::run(const std::vector<Call>& calls, ConstBytes rows, std::size_t row_bytes) const {

@@ -17,8 +17,6 @@ struct Footprint {
   std::size_t flash_bytes = 0;
   /// .data and .bss.
   std::size_t ram_bytes = 0;
-  /// The names of all the functions and objects counted.
-  std::vector<std::string> symbols;
 };
 
 /// For memory with no wait states.
@@ -99,6 +97,8 @@ class CompiledCode {
   /// Links `function` alone, for the first board whose flash holds it.
   [[nodiscard]] Footprint footprint(const std::string& function) const { return footprint_of({function}); }
   [[nodiscard]] Footprint footprint_of(const std::vector<std::string>& functions) const;
+  /// The names of all the functions and objects that footprint_of() counts.
+  [[nodiscard]] std::vector<std::string> symbols_of(const std::vector<std::string>& functions) const;
   /// Makes the calls on each of the `rows`, which lie one after the other as the functions take them.
   [[nodiscard]] Execution run(const std::vector<Call>& calls, ConstBytes rows, std::size_t row_bytes) const;
   /// The same for each window. The cost is then that of a hop of pushes and the first call.
@@ -107,6 +107,8 @@ class CompiledCode {
  private:
   /// Compiles the source unless that is done. Returns the name of the object file, without its ending.
   std::string compile_for(const std::string& board) const;
+  /// Returns the name of a file with the functions and only what they need, or with all where that cannot be linked.
+  [[nodiscard]] std::string file_with(const std::vector<std::string>& functions) const;
   [[nodiscard]] Execution run_as_process(const std::vector<Call>& calls, std::size_t n_rows) const;
   /// A row's cost is that of so many spans, each of which is a call of one of the `measured` functions.
   [[nodiscard]] Execution run_on_board(const std::vector<Call>& calls, const std::vector<std::uint32_t>& spans_of_rows,

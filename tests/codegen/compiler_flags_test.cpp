@@ -95,6 +95,6 @@ TEST_CASE("Cortex-M keeps a compensated sum under -ffast-math, with no subtracti
     };
     const CompiledCode plain(cpu, code.header, code.source);
     CHECK(answers(CompiledCode(cpu, code.header, code.source, {"-O2", "-ffast-math"})) == answers(plain));
-    CHECK(std::ranges::count(plain.footprint("model_predict").symbols, "__aeabi_fsub") == 0);
+    CHECK(std::ranges::count(plain.symbols_of({"model_predict"}), "__aeabi_fsub") == 0);
   }
 }

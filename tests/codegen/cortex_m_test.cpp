@@ -44,9 +44,8 @@ TEST_CASE("500 stumps take the stack of 10 but for saved registers, no RAM and n
     for (const std::uint32_t n_stages : {10U, 500U}) {
       const GeneratedCode code = source_for(stumps(Link::identity, n_stages), layout);
       const CompiledCode compiled(cpu_named("cortex-m4"), code.header, code.source);
-      const Footprint footprint = compiled.footprint("model_predict");
-      CHECK(footprint.ram_bytes == 0);
-      for (const std::string& symbol : footprint.symbols) CHECK(!symbol.starts_with("__aeabi_"));
+      CHECK(compiled.footprint("model_predict").ram_bytes == 0);
+      for (const std::string& symbol : compiled.symbols_of({"model_predict"})) CHECK(!symbol.starts_with("__aeabi_"));
       stack.push_back(compiled.run({{"model_predict"}}, {row.data(), 20}, 20).cost->stack_bytes);
     }
     // A table's loop is the same code for both. With more trees, if-else may save more of r4 to r11, and the vector

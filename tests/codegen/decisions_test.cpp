@@ -77,7 +77,7 @@ TEST_CASE("table_cost bounds a confidence, which needs no division and no float 
       INFO(line);
       CHECK(real.flash_bytes <= bound.flash_bytes);
       CHECK(instructions <= bound.instructions.value_or(0));
-      for (const std::string& symbol : real.symbols) {
+      for (const std::string& symbol : compiled.symbols_of({"model_predict", "model_predict_confidence"})) {
         for (const char* routine : {"div", "float", "sf3", "aeabi_f"}) {
           CHECK_MESSAGE((symbol.starts_with("model_") || symbol.find(routine) == std::string::npos), symbol);
         }

@@ -151,7 +151,7 @@ TEST_CASE("a footprint counts library routines and variables") {
   const CompiledCode code(cpu_named("cortex-m0"), "",
                           "int calls; float twice(const float* x) { ++calls; return *x * 3; }");
   const Footprint footprint = code.footprint("twice");
-  CHECK(std::ranges::count(footprint.symbols, "__aeabi_fmul") == 1);
+  CHECK(std::ranges::count(code.symbols_of({"twice"}), "__aeabi_fmul") == 1);
   CHECK(footprint.flash_bytes > 200);
   CHECK(footprint.ram_bytes == 4);
   CHECK_THROWS_WITH_AS((void)code.footprint("absent"), Contains("absent"), Error);
