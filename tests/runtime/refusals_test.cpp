@@ -1,4 +1,5 @@
 // Every fault in the parameters or the data has its own status.
+#include "sapwood/model_writer.hpp"
 #include "support/trained_trees.hpp"
 
 namespace sapwood::testing {
@@ -202,6 +203,27 @@ TEST_CASE("only a model of the same form can be continued") {
   CHECK(resumed(Kind::forest, table, p) == Code::cannot_continue);
   for (const Kind kind : {Kind::tree, Kind::adaboost}) {
     CHECK(resumed(kind, table, defaults_for(table, kind)) == Code::cannot_continue);
+  }
+}
+
+TEST_CASE("a model with an operating point cannot be continued") {
+  const Table table = random_table({30, 2, 2}, 0);
+  for (const Kind kind : {Kind::forest, Kind::boost}) {
+    P p = defaults_for(table, kind);
+    p.n_estimators = 2;
+    const Trained plain = train(table, p);
+    const auto resumed = [&](bool has_point) {
+      std::vector<std::uint32_t> words(plain.model().bytes().size / 4 + 8);
+      ModelWriter writer;
+      REQUIRE(writer.start_like({words.data(), 4 * words.size()}, plain.model()).ok());
+      const format::OperatingPoint point{1, 0};
+      if (has_point) REQUIRE(writer.add_required_section(format::operating_point_section, {&point, sizeof point}).ok());
+      for (const Tree tree : plain.model().trees()) REQUIRE(writer.append(tree).ok());
+      const Model model = writer.model();
+      return try_to_train(table.view(), p, {.resume = &model}).status.code;
+    };
+    CHECK(resumed(false) == Code::ok);
+    CHECK(resumed(true) == Code::cannot_continue);
   }
 }
 
