@@ -72,7 +72,7 @@ Functions print_functions(const Job& job, const LayoutDescriptor& layout, const 
   std::string callers = answer;
   for (const PublicFunction& function : functions) callers += function.support + function.body;
   Functions printed{"", print_prelude(job) + print_wide_type(job) + print_links(job, callers) + answer +
-                            code.definitions + print_classify(job, code) + print_full_sums(job)};
+                            code.definitions + print_sums_and_class(job, code) + print_full_sums(job)};
   if (options.test_rows.rows != 0) functions.push_back(print_self_test(job, model, values, options.test_rows));
   const std::string storage = options.header_name.empty() ? "static inline " : "";
   for (const PublicFunction& function : functions) {

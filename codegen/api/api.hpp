@@ -51,9 +51,9 @@ std::string anomaly_body(const Job& job);
 /// Defines the links that the code in `callers` needs.
 std::string print_links(const Job& job, const std::string& callers);
 
-/// For a classifier, these define @_wide_t, which the links use, and @_classify unless the layout has.
+/// For a classifier, these define @_wide_t, which the links use, and @_sums_and_class unless the layout has.
 std::string print_wide_type(const Job& job);
-std::string print_classify(const Job& job, const LayoutCode& layout);
+std::string print_sums_and_class(const Job& job, const LayoutCode& layout);
 /// It follows print_calibration_scales().
 PublicFunction confidence_function(const Job& job, const Model& model);
 

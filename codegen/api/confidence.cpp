@@ -22,12 +22,13 @@ std::string softmax_percent(const Job& job, const Model& model) {
   const Lowered& lowered = job.model;
   // Each tree of AdaBoost casts its whole weight, so the total of the votes is a constant.
   const GapScale gaps = gap_scale(model, 0, lowered.greatest_sum * lowered.unit);
-  return job.print(softmax_percent_text,
-                   {{"top", job.print(lowered.alarm ? "@_most_probable(sums)" : "label")},
-                    {"unit", unsigned_literal(lowered.header.link == Link::sigmoid_twice ? 2 : lowered.unit)},
-                    {"scale", lowered.calibrated ? job.print("@@_READ(@_scales, top)") : unsigned_literal(gaps.scale)},
-                    {"shift", gaps.shift},
-                    {"ceiling", unsigned_literal(gaps.ceiling)}});
+  return job.print(
+      softmax_percent_text,
+      {{"top", job.print(lowered.alarm ? "@_most_probable(sums)" : "label")},
+       {"unit", unsigned_literal(lowered.header.link == Link::sigmoid_twice ? 2 : lowered.unit)},
+       {"scale", lowered.has_class_scales ? job.print("@@_READ(@_scales, top)") : unsigned_literal(gaps.scale)},
+       {"shift", gaps.shift},
+       {"ceiling", unsigned_literal(gaps.ceiling)}});
 }
 
 }  // namespace
@@ -37,9 +38,9 @@ std::string print_wide_type(const Job& job) {
   return job.print(wide_type_text, {{"type", job.model.has_wide_confidence() ? "uint64_t" : "uint32_t"}});
 }
 
-std::string print_classify(const Job& job, const LayoutCode& layout) {
+std::string print_sums_and_class(const Job& job, const LayoutCode& layout) {
   const bool is_defined = job.shares_walk() && layout.finds_class;
-  return job.model.header.task != Task::classify || is_defined ? "" : job.print(classify_text);
+  return job.model.header.task != Task::classify || is_defined ? "" : job.print(sums_and_class_text);
 }
 
 PublicFunction confidence_function(const Job& job, const Model& model) {

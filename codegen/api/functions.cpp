@@ -31,7 +31,7 @@ PublicFunction predict_function(const Job& job, const LayoutCode& layout) {
                                    : job.model.has_classes()              ? "The class: one of the @@_CLASS constants."
                                                                           : "The predicted value.";
   const std::string_view body = layout.finds_class  ? "return @_label(@_find_class(x));"
-                                : job.shares_walk() ? "@_sum_t sums[${n}];\nreturn @_label(@_classify(x, sums));"
+                                : job.shares_walk() ? "@_sum_t sums[${n}];\nreturn @_label(@_sums_and_class(x, sums));"
                                                     : returning_text;
   return {print(comment) + alarm_remark(job), print("${type} @_predict(const @_input_t *x)", {type}),
           print(body, {n, type})};

@@ -23,8 +23,11 @@ std::string print_call(const Job& job, std::string_view call) {
 
 std::string print_calibrated(const Job& job, const format::Calibration& calibration) {
   const bool sigmoid = job.model.header.n_sums() != job.model.header.n_outputs;
+  const std::string scale =
+      job.model.has_class_scales ? job.print("@@_READ(@_scales, label)") : unsigned_literal(calibration.scale(0));
   return job.print(calibrated_text,
                    {{"label", job.print(sigmoid ? "sums[1] >= 0 ? 1u : 0u" : "@_first_largest(sums, @@_N_CLASSES)")},
+                    {"scale", scale},
                     {"shift", calibration.shift},
                     {"ceiling", calibration.ceiling}});
 }
@@ -49,7 +52,7 @@ std::string probabilities_body(const Job& job, const format::Calibration* calibr
 }
 
 std::string print_calibration_scales(const Job& job, const format::Calibration* calibration) {
-  if (calibration == nullptr) return "";
+  if (!job.model.has_class_scales) return "";
   std::vector<std::string> scales(job.model.header.n_outputs);
   for (std::uint32_t k = 0; k < scales.size(); ++k) scales[k] = unsigned_literal(calibration->scale(k));
   return job.print(scales_text, {{"table", job.print.array("uint16_t", "@_scales", scales)}});

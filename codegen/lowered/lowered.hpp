@@ -52,6 +52,8 @@ struct Lowered {
   format::Header header{};
   std::vector<double> offsets;
   bool calibrated = false;
+  /// Whether a calibration's scales differ, and so need a table.
+  bool has_class_scales = false;
   /// The width of an embedding's one-hot output.
   std::uint32_t n_columns = 0;
   Element input = Element::float32;

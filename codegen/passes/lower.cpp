@@ -113,6 +113,9 @@ Lowered read(const Model& model, Element input) {
   Lowered lowered;
   lowered.header = model.header();
   lowered.calibrated = model.calibration() != nullptr;
+  for (std::uint32_t k = 1; lowered.calibrated && k < model.n_outputs(); ++k) {
+    lowered.has_class_scales |= model.calibration()->scale(k) != model.calibration()->scale(0);
+  }
   lowered.window = front_end_of(model);
   lowered.input = lowered.window ? Element::int16 : input;
   lowered.form = form_of(model.header());

@@ -39,7 +39,8 @@ struct LayoutCode {
   /// Defines `void @_sum_trees(const @_input_t *x, @_sum_t *sums)`, which starts the sums and adds all the trees.
   std::string definitions;
   /// Whether they also define `uint32_t @_find_class(const @_input_t *x)`, a quicker way to @_best of those sums.
-  /// If the job shares_walk(), they then define `uint32_t @_classify(x, sums)` too: @_sum_trees and @_best in one.
+  /// If the job shares_walk(), they then define `uint32_t @_sums_and_class(x, sums)` too: @_sum_trees and @_best in
+  /// one.
   bool finds_class = false;
   /// Whether they define `size_t @_predict_blocks(rows, n_rows, out)`, which does the first rows of @_predict_batch,
   /// and returns how many.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/math.hpp"
+#include "codegen/layouts/table/table_cost.hpp"
 #include "host/core/require.hpp"
 #include "sapwood/base/random.hpp"
 #include "sapwood/model_writer.hpp"
@@ -89,7 +90,8 @@ double ceiling_for(std::size_t rows, std::size_t classes) {
 }
 
 /// For each label, the log odds that a gap of 1 stands for.
-std::vector<double> fit_scales(const std::vector<HeldOutRow>& rows, std::uint32_t classes, double ceiling) {
+std::vector<double> fit_scales(const std::vector<HeldOutRow>& rows, const Model& model, double ceiling) {
+  const std::uint32_t classes = model.n_outputs();
   HeldOutRows all;
   std::vector<HeldOutRows> by_label(classes);
   for (const HeldOutRow& row : rows) {
@@ -102,13 +104,13 @@ std::vector<double> fit_scales(const std::vector<HeldOutRow>& rows, std::uint32_
     const double scale = detail::exp(log_scale);
     return scaled_log_loss(all, scale, ceiling) + scale * lead;
   });
-  std::vector<double> scales;
-  scales.reserve(classes);
-  for (const HeldOutRows& own : by_label) {
-    scales.push_back(detail::exp(minimise_near(common, [&](double log_scale) {
+  std::vector<double> scales(classes, detail::exp(common));
+  if (!gets_class_scales(model.header())) return scales;
+  for (std::uint32_t label = 0; label < classes; ++label) {
+    scales[label] = detail::exp(minimise_near(common, [&](double log_scale) {
       const double deviations = (log_scale - common) / label_deviation;
-      return scaled_log_loss(own, detail::exp(log_scale), ceiling) + deviations * deviations / 2;
-    })));
+      return scaled_log_loss(by_label[label], detail::exp(log_scale), ceiling) + deviations * deviations / 2;
+    }));
   }
   return scales;
 }
@@ -150,11 +152,10 @@ std::vector<HeldOutRow> predict_held_out(const Model& model, const Sample& held_
   return rows;
 }
 
-double calibrated_log_loss(const std::vector<HeldOutRow>& rows) {
+double calibrated_log_loss(const Model& model, const std::vector<HeldOutRow>& rows) {
   if (rows.empty() || rows[0].gaps.size() < 2) return 0;
-  const auto classes = static_cast<std::uint32_t>(rows[0].gaps.size());
-  const double ceiling = ceiling_for(rows.size(), classes);
-  const std::vector<double> scales = fit_scales(rows, classes, ceiling);
+  const double ceiling = ceiling_for(rows.size(), model.n_outputs());
+  const std::vector<double> scales = fit_scales(rows, model, ceiling);
   double loss = 0;
   double weight = 0;
   for (const HeldOutRow& row : rows) {
@@ -166,10 +167,9 @@ double calibrated_log_loss(const std::vector<HeldOutRow>& rows) {
 
 ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows) {
   const Model plain = open_model(model);
-  const std::uint32_t classes = plain.n_outputs();
-  const double ceiling = ceiling_for(rows.size(), classes);
+  const double ceiling = ceiling_for(rows.size(), plain.n_outputs());
   const std::vector<std::uint16_t> payload =
-      encode_calibration(fit_scales(rows, classes, ceiling), ceiling, gap_unit(plain, all_stages));
+      encode_calibration(fit_scales(rows, plain, ceiling), ceiling, gap_unit(plain, all_stages));
 
   ModelBytes bytes(model.size() + 2 * payload.size() + sizeof(format::SectionHeader) + 8);
   ModelWriter writer;

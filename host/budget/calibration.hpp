@@ -20,8 +20,8 @@ struct HeldOutRow {
 /// rest where their gaps would be over a million.
 std::vector<HeldOutRow> predict_held_out(const Model& model, const Sample& held_out, std::uint32_t stages);
 
-/// The mean log loss of `rows`, under the calibration that suits them.
-double calibrated_log_loss(const std::vector<HeldOutRow>& rows);
+/// The mean log loss of `rows`, under the calibration that suits them and a model like `model`.
+double calibrated_log_loss(const Model& model, const std::vector<HeldOutRow>& rows);
 
 /// `model` with the calibration that suits `rows`, which models of its kind have predicted. Labels do not change.
 ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows);

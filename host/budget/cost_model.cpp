@@ -37,7 +37,9 @@ Size CostModel::confirm(const ModelBytes& model) const {
   if (budget_.confidence && open_model(model).calibration() == nullptr) {
     // The calibration that the model is yet to get.
     const auto& prices = budget_.cpu.table_prices;
-    size.flash_bytes += prices.at("class_percent").bytes + prices.at("array").bytes + 2 * description_.classes.size();
+    const format::Header header = open_model(model).header();
+    const std::size_t scales = gets_class_scales(header) ? header.n_outputs : most_class_scales;
+    size.flash_bytes += prices.at("class_percent").bytes + prices.at("array").bytes + 2 * scales;
   }
   // A window's own figure is a bound, and may be more than the whole.
   size.flash_bytes = std::max(size.flash_bytes, size.window.flash_bytes + 1);

@@ -123,7 +123,8 @@ std::string Scorer::name() const {
 double Scorer::score(FoldModels models) const {
   if (scores_alarms_) return score_alarms(models);
   if (counts_labels()) return score_labels(models);
-  if (metric_ == Metric::log_loss) return calibrated_log_loss(held_out_rows(validation_, models));
+  if (metric_ == Metric::log_loss)
+    return calibrated_log_loss(open_model(models[0]), held_out_rows(validation_, models));
   double total = 0;
   for (std::size_t fold = 0; fold < models.size(); ++fold) {
     total += score_values(open_model(models[fold]), validation_.folds()[fold].held_out);
@@ -177,7 +178,7 @@ double Scorer::noise(double error) const {
 }
 
 double Scorer::log_loss(FoldModels models, double error) const {
-  if (error > 0) return calibrated_log_loss(held_out_rows(validation_, models));
+  if (error > 0) return calibrated_log_loss(open_model(models[0]), held_out_rows(validation_, models));
   // Where every row is right, calibration makes even one stump sure. So the models' own probabilities count.
   double total = 0;
   for (std::size_t fold = 0; fold < models.size(); ++fold) {

@@ -59,6 +59,7 @@ TEST_CASE("table_cost bounds a confidence, which needs no division and no float 
       recipe.calibrated = seed % 4 != 0;
       recipe.alarms = seed % 3 == 0;
       if (seed % 5 == 0 && recipe.link != Link::softmax) recipe.n_outputs = seed % 2 == 0 ? 26 : 130;
+      recipe.common_scale = recipe.n_outputs > most_class_scales && seed % 4 != 1;
       const SizedModel sized{random_model(recipe), varied_input(seed)};
       const TableCost bound = table_cost(sized.model, plain_description(sized.model), sized.input, cpu, true);
       const GeneratedCode code = source_for(sized.model, Layout::table, sized.input);
@@ -87,9 +88,11 @@ TEST_CASE("table_cost bounds a confidence, which needs no division and no float 
 }
 
 TEST_CASE("a confidence adds at most 300 bytes to a table on a Cortex-M4") {
-  const ModelRecipe recipes[] = {{.link = Link::share, .n_outputs = 26, .calibrated = true},
-                                 {.link = Link::softmax, .n_outputs = 6, .calibrated = true, .alarms = true},
-                                 {.link = Link::sigmoid}};
+  const ModelRecipe recipes[] = {
+      {.link = Link::share, .n_outputs = most_class_scales, .calibrated = true, .alarms = true},
+      {.link = Link::share, .n_outputs = 300, .calibrated = true, .common_scale = true, .alarms = true},
+      {.link = Link::softmax, .n_outputs = 6, .calibrated = true, .alarms = true},
+      {.link = Link::sigmoid}};
   for (const ModelRecipe& recipe : recipes) {
     const Verification result = verify_confidence(random_model(recipe), Element::float32, cpu_named("cortex-m4"));
     CHECK(result.first_mismatch == "");

@@ -47,6 +47,26 @@ def test_a_budget_covers_the_confidence_and_the_file_remembers_it(satellite, tmp
     assert each["model_predict_proba"] > each["model_predict_confidence"]
 
 
+def test_many_classes_share_a_scale_and_so_keep_the_confidence_small():
+    y = np.arange(240) % 80
+    X = y[:, None] + np.random.default_rng(0).normal(0, 1, (len(y), 2))
+    model = sapwood.BudgetClassifier(1500, kind="forest", fixed={"n_estimators": 3}, confidence=True).fit(X, y).model_
+    result = model.verify(X[:20])
+    assert result.mismatches == 0
+    assert result.flash_bytes <= 1500
+    assert result.function_flash_bytes["model_predict_confidence"] <= 300
+
+
+def test_a_programs_own_wrapper_keeps_its_name(satellite, tmp_path):
+    X, y = satellite
+    sapwood.RandomForestClassifier(2, max_depth=2).fit(X, y).model_.generate(tmp_path / "fan.h", layout="table")
+    (tmp_path / "use.c").write_text(
+        '#include "fan.h"\nuint8_t fan_percent;\n'
+        "int32_t fan_classify(const float *x) { return fan_predict_confidence(x, &fan_percent); }"
+    )
+    subprocess.run(["gcc", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "use.c"], cwd=tmp_path, check=True)
+
+
 def test_only_a_classifiers_budget_takes_confidence(satellite, tmp_path):
     X, _ = satellite
     with pytest.raises(sapwood.Error, match="only a classifier"):

@@ -66,6 +66,8 @@ struct ModelRecipe {
   bool compensated_sums = false;
   /// Classifiers: a calibration.
   bool calibrated = false;
+  /// In which all classes have one scale.
+  bool common_scale = false;
   /// Classifiers of two classes or more: an operating point.
   bool alarms = false;
   std::uint8_t leaf_bits = 16;
@@ -115,6 +117,7 @@ class RandomSketcher {
     for (std::uint32_t k = 0; k < header_.n_outputs; ++k) {
       payload.push_back(static_cast<std::uint16_t>(dice_.percent(20) ? 1 : dice_.below(65536)));
     }
+    if (recipe_.common_scale) std::fill(payload.begin() + 3, payload.end(), payload[2]);
     return payload;
   }
 

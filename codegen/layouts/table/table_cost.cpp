@@ -198,7 +198,9 @@ class Counter {
     use("wide_percent", model_.sum_bytes() == 8, n);
     use("best_class", model_.alarm.has_value(), n);
     use("shared_walk", model_.window ? 2 : 0, 1);
-    table(sizeof(std::uint16_t) * n);
+    // A common scale is a constant in the code, which the price of the longest table covers.
+    const bool has_table = model_.has_class_scales || gets_class_scales(model_.header);
+    table(sizeof(std::uint16_t) * (has_table ? n : most_class_scales));
   }
 
   void count_value() {

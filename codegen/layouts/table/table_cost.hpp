@@ -24,6 +24,15 @@ struct TableCost {
   WindowCost window{};
 };
 
+/// A scale takes 2 bytes, so with more than this many a confidence would add over 300 bytes on a Cortex-M4.
+inline constexpr std::uint32_t most_class_scales = 32;
+
+/// Whether a budget calibrates this model with a scale for each class, and not with one for all. A single tree always
+/// has them, since its leaves may hold nothing else to tell a sure answer from an unsure one.
+inline bool gets_class_scales(const format::Header& header) {
+  return header.n_outputs <= most_class_scales || header.n_trees == 1;
+}
+
 /// Of `description`, only the classes matter. docs/generated-code.md says how tight the bounds are.
 /// With `confidence`, a classifier's cover NAME_predict_confidence too, with any calibration that the model may get.
 TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu,

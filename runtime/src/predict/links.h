@@ -183,7 +183,7 @@ static inline void links_calibrated_probabilities(const int64_t* sums, uint32_t 
 
 /* part / total in percent, by a long division to 12 fraction bits, for which a small CPU needs no library routine.
  * The type holds twice the total, which is not 0. */
-static inline uint8_t links_percent(links_wide_t part, links_wide_t total) {
+static inline uint8_t links_rounded_percent(links_wide_t part, links_wide_t total) {
   uint32_t digits = 0;
   for (int bit = 0; bit <= 12; ++bit) {
     digits *= 2;
@@ -202,7 +202,7 @@ static inline uint8_t links_share_percent(const links_sum_t* sums, uint32_t coun
   for (uint32_t k = 0; k < count; ++k) {
     total += (links_wide_t)sums[k];
   }
-  return links_percent(total == 0 ? 1 : (links_wide_t)sums[label], total == 0 ? count : total);
+  return links_rounded_percent(total == 0 ? 1 : (links_wide_t)sums[label], total == 0 ? count : total);
 }
 
 /* 2^24 e^-gap, within 0.3%, for a gap of at most 20 with 12 fraction bits. That is 2^-y for y = gap log2(e), and a
@@ -227,7 +227,7 @@ static inline uint8_t links_softmax_percent(const links_sum_t* sums, uint32_t co
       part = power;
     }
   }
-  return links_percent(part, total);
+  return links_rounded_percent(part, total);
 }
 
 /* 2^-(sum / trees), where the sum has `bits` fraction bits and sum / trees is below 2^31. */

@@ -154,7 +154,7 @@ FAN_LOCAL void fan_vote_shares(const int64_t *sums, uint32_t count, float *p) {
 
 /* part / total in percent, by a long division to 12 fraction bits, for which a small CPU needs no library routine.
  * The type holds twice the total, which is not 0. */
-FAN_LOCAL uint8_t fan_percent(fan_wide_t part, fan_wide_t total) {
+FAN_LOCAL uint8_t fan_rounded_percent(fan_wide_t part, fan_wide_t total) {
   uint32_t digits = 0;
   for (int bit = 0; bit <= 12; ++bit) {
     digits *= 2;
@@ -173,7 +173,7 @@ FAN_LOCAL uint8_t fan_share_percent(const fan_sum_t *sums, uint32_t count, uint3
   for (uint32_t k = 0; k < count; ++k) {
     total += (fan_wide_t)sums[k];
   }
-  return fan_percent(total == 0 ? 1 : (fan_wide_t)sums[label], total == 0 ? count : total);
+  return fan_rounded_percent(total == 0 ? 1 : (fan_wide_t)sums[label], total == 0 ? count : total);
 }
 
 FAN_INLINE int32_t fan_label(uint32_t number) { return (int32_t)number; }
@@ -281,7 +281,7 @@ FAN_INLINE uint32_t fan_find_class(const fan_input_t *x) {
 }
 
 /* Fills the sums, and returns the class. */
-FAN_LOCAL uint32_t fan_classify(const fan_input_t *x, fan_sum_t *sums) {
+FAN_LOCAL uint32_t fan_sums_and_class(const fan_input_t *x, fan_sum_t *sums) {
   fan_sum_trees(x, sums);
   return fan_best(sums);
 }
@@ -343,7 +343,7 @@ void fan_predict_proba(const fan_input_t *x, float *p) {
 
 int32_t fan_predict_confidence(const fan_input_t *x, uint8_t *percent) {
   fan_sum_t sums[FAN_N_CLASSES];
-  const uint32_t label = fan_classify(x, sums);
+  const uint32_t label = fan_sums_and_class(x, sums);
   *percent = fan_share_percent(sums, FAN_N_CLASSES, label);
   return fan_label(label);
 }
