@@ -56,13 +56,14 @@ bool is_prefix(std::string_view text) {
          (text.size() > 1 && text[0] > '@' && text.find_first_of(":=") == text.size() - 1);
 }
 
-/// Whether it is short, starts with a letter or a sign like % or °, and has no digit but a power at its end.
+/// Whether it is short, starts with a letter or a sign like % or °, and has no digit but a power, as in m/s2 or m3/h.
 bool is_suffix(std::string_view text) {
   if (text.empty()) return true;
   const auto first = static_cast<unsigned char>(text[0]);
   const bool starts_well =
       first == '%' || first == '$' || first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
-  return starts_well && text.size() <= 12 && std::ranges::none_of(text.substr(0, text.size() - 1), is_digit);
+  const std::size_t power = text.find_first_of(digits);
+  return starts_well && text.size() <= 12 && (power >= text.size() - 1 || text[power + 1] == '/');
 }
 
 }  // namespace

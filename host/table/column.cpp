@@ -86,7 +86,7 @@ void Column::decide(const Batch& batch, std::size_t index) {
   bool has_number = false;
   for (std::size_t row = 0; row < batch.rows(); ++row) {
     const std::string_view cell = trim(batch.cell(row, index));
-    if (parse_number(cell, format())) {
+    if (double value = 0; read_short_decimal(cell, format().decimal, value) || parse_number(cell, format())) {
       has_number = true;
     } else if (!is_missing(cell)) {
       reading_ = Reading::texts;
@@ -226,6 +226,16 @@ std::vector<double> Column::numbers_of_texts() {
     if (std::isnan(floats_.span()[row])) continue;
     const auto code = static_cast<std::size_t>(floats_.span()[row]);
     if (!read[code]) refuse(texts_[code].text, row, texts_[code].first_line);
+  }
+  return values;
+}
+
+std::vector<double> Column::numbers() const {
+  std::vector<double> of_texts;
+  for (const Text& text : texts_) of_texts.push_back(parse_number(text.text, format()).value_or(NAN));
+  std::vector<double> values = doubles_;
+  for (const float cell : floats_.span()) {
+    values.push_back(is_text() && !std::isnan(cell) ? of_texts[static_cast<std::size_t>(cell)] : cell);
   }
   return values;
 }

@@ -92,6 +92,8 @@ class Column {
   /// Float32 numbers, or indices into texts(). NaN is a missing number or an empty text.
   [[nodiscard]] FloatBuffer& floats() { return floats_; }
   [[nodiscard]] std::vector<double>& doubles() { return doubles_; }
+  /// A copy of its numbers, however they are held. NaN for a text that is none.
+  [[nodiscard]] std::vector<double> numbers() const;
   /// Of a feature's numbers.
   [[nodiscard]] const Trend& trend() const { return trend_; }
   /// "FILE, line N, column 'NAME'".

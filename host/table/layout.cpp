@@ -125,7 +125,10 @@ Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectat
   for (Dialect& dialect : dialects) {
     dialect.missing = expected.trained ? expected.trained->missing : std::vector<std::string>();
     dialect.missing.insert(dialect.missing.end(), options.missing.begin(), options.missing.end());
-    const bool is_there = text.find(dialect.separator) != text.npos || dialect.separator == (given != 0 ? given : ',');
+    // A model's lone feature has no separator, and may have decimal commas.
+    const bool is_there = text.find(dialect.separator) != text.npos ||
+                          dialect.separator == (given != 0 ? given : ',') ||
+                          (dialect.separator == ';' && expected.trained && expected.names.size() <= 2);
     if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
     attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
     if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);
@@ -162,16 +165,17 @@ std::size_t first_row(const Attempt& found, bool are_samples) {
       file, above.line, count_text(above.filled(), "cell"), found.shape.filled));
 }
 
-/// A title is words. Several lines of numbers may as well be the rows of a table of another width.
-void require_title(std::span<const SampleRow> title, std::size_t below, const std::string& file) {
-  const auto is_numbers = [](const SampleRow& row) {
-    return row.count(CellKind::number) >= std::max<std::size_t>(2, row.count(CellKind::word) + 1);
+/// A title is words. Several lines of numbers may as well be rows, of this table or of another.
+void require_title(std::span<const SampleRow> title, const Shape& shape, std::size_t below, const std::string& file) {
+  const auto is_data = [&](const SampleRow& row) {
+    return (shape.fits(row) && shape.compare(row).is_surely_row()) ||
+           row.count(CellKind::number) >= std::max<std::size_t>(2, row.count(CellKind::word) + 1);
   };
-  if (std::ranges::count_if(title, is_numbers) <= 3) return;
+  if (std::ranges::count_if(title, is_data) <= 3) return;
   throw Error(
       fmt::format("{}, line {}: this may be data, but the table starts on line {}, with another header or number of "
                   "cells. If the lines above that are a title, use --skip-rows {}",
-                  file, std::ranges::find_if(title, is_numbers)->line, below, below - 1));
+                  file, std::ranges::find_if(title, is_data)->line, below, below - 1));
 }
 
 /// Passes the lines that the user says are a title, or that training passed if the names then follow.
@@ -187,14 +191,36 @@ void skip_rows(Parser& parser, std::size_t count, const Expectation& expected) {
   while (parser.lines() < count && parser.next_line(line)) parser.release();
 }
 
-/// Sets the names, and returns where the header starts among the lines, and where the rows do.
+/// The header's, or else "1", "2" and so on.
+std::vector<std::string> names_of(const Attempt& found) {
+  if (found.header) return found.header->names;
+  std::vector<std::string> numbers;
+  while (numbers.size() < found.shape.columns.size()) numbers.push_back(std::to_string(numbers.size() + 1));
+  return numbers;
+}
+
+/// A word among the numbers of such a column is no sign of units or of a message.
+void mark_categories(Attempt& found, const Expectation& expected) {
+  if (expected.categories.empty()) return;
+  const NameIndex names(names_of(found));
+  for (const auto& [name, categories] : expected.categories) {
+    const std::size_t column = names.find(name).value_or(SIZE_MAX);
+    if (column >= found.shape.columns.size()) continue;
+    found.shape.columns[column].kind = CellKind::word;
+    for (const std::string& category : categories) found.shape.columns[column].texts[category] += 2;
+  }
+}
+
+/// Settles the header, and returns where the header starts among the lines, and where the rows do.
 std::pair<std::size_t, std::size_t> take_header(Attempt& found, const TableOptions& options,
-                                                std::optional<bool> trained, const std::string& file) {
-  const std::size_t first = first_row(found, options.rows_are_numbers);
+                                                const Expectation& expected, std::optional<bool> trained,
+                                                const std::string& file) {
   const bool may_lack_header = options.rows_are_numbers || trained == false;
   if (found.header && trained == false && found.header->likeness.numbers + found.header->likeness.known != 0)
     found.header.reset();
   if (options.header == false) found.header.reset();
+  mark_categories(found, expected);
+  const std::size_t first = first_row(found, options.rows_are_numbers);
   if (!found.header && (options.header ? *options.header : trained == true) && first < found.lines.size()) {
     found.header = {first, found.lines[first].cells, 0, {}};
   }
@@ -226,11 +252,9 @@ TableLayout read_layout(Parser& parser, const TableOptions& given, const Expecta
   if (found.shape.columns.size() > max_columns) {
     throw Error(fmt::format("{} has more columns than the limit of {}", parser.name(), max_columns));
   }
-  const auto [top, end] = take_header(found, options, trained, parser.name());
+  const auto [top, end] = take_header(found, options, expected, trained, parser.name());
   layout.has_header = found.header || !layout.names.empty();
-  if (found.header) layout.names = found.header->names;
-  for (std::size_t i = 1; !layout.has_header && i <= found.shape.columns.size(); ++i)
-    layout.names.push_back(std::to_string(i));
+  if (layout.names.empty()) layout.names = names_of(found);
   for (const std::string& name : layout.names) {
     if (!is_utf8(name))
       require_utf8(name, fmt::format("{}, line {}", parser.name(), found.header ? found.lines[top].line : 1));
@@ -248,7 +272,8 @@ TableLayout read_layout(Parser& parser, const TableOptions& given, const Expecta
   }
   if (layout.title_lines != 0 && top < found.lines.size()) {
     if (!options.rows_are_numbers && !options.skip_bad_rows) {
-      require_title(std::span(layout.above).first(layout.title_lines), found.lines[top].line, parser.name());
+      require_title(std::span(layout.above).first(layout.title_lines), found.shape, found.lines[top].line,
+                    parser.name());
     }
     layout.notes.push_back(
         fmt::format("passed over {} above the table, as a title", count_text(layout.title_lines, "line")));

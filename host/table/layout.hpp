@@ -28,6 +28,8 @@ struct Expectation {
   std::vector<std::string> names{};
   /// For a model: the form of its training table. It decides only what the options and the file leave open.
   std::optional<TableForm> trained{};
+  /// The columns that hold categories, whatever their cells look like, each with those that a model knows.
+  std::map<std::string, std::vector<std::string>> categories{};
 };
 
 /// Leaves `parser` at the first row of data.

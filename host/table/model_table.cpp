@@ -205,13 +205,15 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
   const bool classify = !description.classes.empty();
   const Columns outputs = targets == Targets::unused ? Columns() : find_targets(reader, description, roles);
   for (const std::size_t column : outputs) claim(column, classify ? Reading::texts : Reading::doubles);
-  const bool weighted = targets != Targets::unused && !roles.weight.empty();
-  const std::size_t weight = weighted ? claim(reader.require(roles.weight, "for --weight"), Reading::doubles) : 0;
-  const bool grouped = !roles.group.empty();
-  const std::size_t group = grouped ? reader.require(roles.group, "for --group") : SIZE_MAX;
-  const auto group_feature = static_cast<std::uint32_t>(std::ranges::find(features, group) - features.begin());
+  std::optional<std::size_t> weight;
+  if (targets != Targets::unused && !roles.weight.empty())
+    weight = claim(reader.require(roles.weight, "for --weight"), Reading::doubles);
+  std::optional<std::size_t> group;
+  if (!roles.group.empty()) group = reader.require(roles.group, "for --group");
+  const auto group_feature =
+      static_cast<std::uint32_t>(std::ranges::find(features, group.value_or(SIZE_MAX)) - features.begin());
   const bool group_is_feature = group_feature < features.size();
-  if (grouped && !group_is_feature) claim(group, Reading::texts);
+  if (group && !group_is_feature) claim(*group, Reading::texts);
 
   std::vector<std::string> names = reader.layout().names;
   for (std::size_t f = 0; f < features.size(); ++f) names[features[f]] = description.features[f].name;
@@ -223,13 +225,8 @@ Rows read_model_table(TableReader& reader, const Description& description, bool 
     table.drop_cut_labels(outputs[0], description.classes);
     read_labels(table.columns[outputs[0]], description.classes, targets, rows);
   }
-  table.drop_unlabelled(outputs);
-  rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());
-  rows.count = static_cast<std::uint32_t>(table.rows);
+  rows.take_answers(table, outputs, weight, group_is_feature ? std::nullopt : group);
   if (rows.count == 0 && !outputs.empty()) throw Error(fmt::format("{} has no row with a target", reader.file()));
-  if (weighted) rows.weights = table.take_weights(weight);
-  if (grouped && !group_is_feature) rows.groups = take_groups(table.columns[group], table.lines);
-  for (const std::size_t column : outputs) rows.add_target(table.columns[column]);
   for (std::size_t f = 0; f < features.size(); ++f) {
     Column& column = table.columns[features[f]];
     if (column.is_text()) read_categories(column, description.features[f].categories, rows);

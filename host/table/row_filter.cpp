@@ -30,12 +30,12 @@ bool is_summary(std::string_view cell) {
 }
 
 /// 1 if the value in `row` is the sum of those above it, or if `or_mean` their mean; 0 if it is missing; else -1.
-template <class T>
-int sums_up(std::span<T> values, std::size_t row, bool or_mean) {
+int sums_up(const Column& column, std::size_t row, bool or_mean) {
+  const std::vector<double> values = column.numbers();
   if (row >= values.size() || std::isnan(values[row])) return 0;
   double sum = 0;
   double count = 0;
-  for (const double value : values.first(row)) {
+  for (const double value : std::span(values).first(row)) {
     sum += std::isnan(value) ? 0 : value;
     count += std::isnan(value) || (value == 0 && !or_mean) ? 0 : 1;
   }
@@ -87,21 +87,24 @@ std::string RowFilter::fault_of(const SampleRow& row) const {
     const std::size_t numbers = row.cells.size() - row.count(CellKind::word);
     const bool is_split =
         numbers == layout_.shape.numeric || (row.filled() == width + 1 && numbers > layout_.shape.numeric);
-    if (row.filled() <= width || !is_split || row.is_comment || options_.rows_are_numbers || options_.skip_bad_rows)
+    const bool runs_into_header =
+        layout_.has_header && row.cells.back() == layout_.names.back() && !row.cells.back().empty();
+    if (row.filled() <= width || !is_split || runs_into_header || row.is_comment || options_.rows_are_numbers ||
+        options_.skip_bad_rows)
       return fault;
     throw Error(fmt::format("{}, line {}: {}. Put quotes around a cell that holds the separator; {}", parser_.name(),
                             row.line, fault, skip_advice));
   }
   const Likeness like = shape_.compare(row);
+  const std::string& last = row.cells.back();
+  const bool lacks_digit = !last.empty() && !parse_number(last) && parse_number(last + "0");
+  if (parser_.lacks_line_end() && ((lacks_digit && like.words != 0) || !is_utf8(last)))
+    return "its last cell is cut short";
   if (like.words == 0) return {};
   const std::string& first = *std::ranges::find_if_not(row.cells, &std::string::empty);
   if (is_summary(first)) return "it is a total";
   const bool is_message = like.is_surely_no_row() || (like.numbers + like.known == 0 && like.novel != 0);
-  if (is_message && (width > 1 || options_.rows_are_numbers))
-    return fmt::format("{} is no row of numbers", quote(first));
-  const bool is_cut =
-      parser_.lacks_line_end() && row.kinds.back() == CellKind::word && parse_number(row.cells.back() + "0");
-  return is_cut ? "its last number is cut short" : "";
+  return is_message && (width > 1 || options_.rows_are_numbers) ? quote(first) + " is no row of numbers" : "";
 }
 
 bool RowFilter::leaves_out(const SampleRow& row) {
@@ -175,18 +178,14 @@ std::size_t RowFilter::first_total(Table& table, std::size_t end) const {
   };
   if (!is_named && (end < 5 || (start_of(--first) == "0" && std::ranges::none_of(table.columns, ends_in_total))))
     return end;
-  const auto starts_alike = [&](const SampleRow& row) {
-    return row.line < table.lines.line_of(first) && row.cells[0] == start_of(first);
-  };
+  const auto usual = shape_.columns[0].texts.find(start_of(first));
+  if (usual != shape_.columns[0].texts.end() && usual->second > 1) return end;
   const std::vector<Text>& read = table.columns[0].texts();
   const auto text = std::ranges::find(read, start_of(first), &Text::text);
-  if (std::ranges::any_of(layout_.sample, starts_alike) || (text != read.end() && text->count > 1)) return end;
+  if (text != read.end() && text->count > 1) return end;
   int votes = 0;
-  for (std::size_t i = 0; i < table.columns.size() && std::abs(votes) < 3; ++i) {
-    Column& column = table.columns[i];
-    if (!column.is_text())
-      votes += sums_up(column.floats().span(), first, is_named) + sums_up(std::span(column.doubles()), first, is_named);
-  }
+  for (std::size_t i = 0; i < table.columns.size() && std::abs(votes) < 3; ++i)
+    votes += sums_up(table.columns[i], first, is_named);
   if (votes > (is_named ? 0 : 1) || (is_total(start_of(first)) && !starts_with_labels_)) return first;
   if (is_named) {
     table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",

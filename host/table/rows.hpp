@@ -29,14 +29,14 @@ struct Rows {
   /// What the user should know of how the table was read.
   std::vector<std::string> notes;
 
-  /// These take the column's memory over.
+  /// Leaves out the table's rows that lack a target, and takes all but the features. A text target must hold class
+  /// numbers. Throws for an infinite target, and for a weight or a group that is missing.
+  void take_answers(Table& table, const std::vector<std::size_t>& target_columns, std::optional<std::size_t> weight,
+                    std::optional<std::size_t> group);
+  /// Takes the values' memory over.
   void add_feature(FloatBuffer& values, bool is_categorical);
-  void add_target(Column& column);
 
   [[nodiscard]] Dataset dataset() const;
 };
-
-/// The groups that a text column gives. Throws for one that is missing.
-Groups take_groups(Column& column, const RowLines& lines);
 
 }  // namespace sapwood::tables

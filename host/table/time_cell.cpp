@@ -11,15 +11,6 @@
 namespace sapwood::tables {
 namespace {
 
-/// In German, French, Spanish, Italian, Portuguese and Dutch.
-constexpr std::string_view other_months =
-    " januar februar märz mrz mai juni juli oktober dezember janvier février mars avril juin juillet août octobre "
-    "décembre enero "
-    "febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre gennaio febbraio aprile maggio "
-    "giugno "
-    "luglio settembre ottobre novembre dicembre septembre janeiro fevereiro março maio junho julho setembro outubro "
-    "novembro dezembro januari februari maart mei augustus";
-
 /// Takes the digits at the start of `text`.
 std::optional<double> take_digits(std::string_view& text) {
   std::uint64_t value = 0;
@@ -47,8 +38,10 @@ std::optional<double> take_date(std::string_view& text) {
   return 86400.0 * static_cast<double>(date.time_since_epoch().count());
 }
 
-/// Whether a word of `text` is one of `months`, or its first three letters or more.
-bool has_month(const std::string& text, std::string_view months) {
+/// Whether a word of `text` is an English month, or its first three letters or more.
+bool has_month(const std::string& text) {
+  constexpr std::string_view months =
+      " january february march april may june july august september october november december";
   constexpr std::string_view between = "0123456789 ,./-_:'";
   for (std::size_t at = 0, end = 0; (at = text.find_first_not_of(between, end)) != text.npos;) {
     end = std::min(text.find_first_of(between, at), text.size());
@@ -71,11 +64,13 @@ bool is_day(std::string_view text) {
   const auto is_up_to = [](std::string_view field, std::string_view most) {
     return field.size() == 1 || (field.size() == 2 && field <= most);
   };
-  const std::string words = folded(text);
-  // Other languages' short forms are too often English words, like "set 1", to count with a lone number.
-  if (has_month(words, " january february march april may june july august september october november december"))
-    return fields[0].size() <= 4;
-  if ((fields.size() > 1 || is_year(fields[0])) && has_month(words, other_months)) return true;
+  if (has_month(folded(text))) return fields[0].size() <= 4;
+  // In any language, a word between a day and a year is a month: 3. März 2024, or 03-Okt-24.
+  if (fields.size() > 1 && is_up_to(fields[0], "31")) {
+    const std::string_view between(fields[0].data() + fields[0].size(), fields[1].data());
+    const bool has_dashes = is_digit(text[0]) && between.starts_with('-') && between.ends_with('-');
+    if (between.size() >= 5 && (is_year(fields[1]) || (has_dashes && fields[1].size() == 2))) return true;
+  }
   if (fields.size() < 2 || !is_digit(text[0])) return false;
   if (fields[0].size() == 8)
     return is_year(fields[0].substr(0, 4)) && std::string_view("T_- ").find(marks[0]) != text.npos &&

@@ -249,7 +249,13 @@ TableReader open_for_training(Source source, const TableOptions& options, const 
                               const Description* earlier) {
   Expectation expected{earlier != nullptr ? earlier->feature_names() : roles.ignored};
   expected.names.insert(expected.names.end(), roles.targets.begin(), roles.targets.end());
-  if (earlier != nullptr) expected.trained = earlier->form;
+  for (const std::string& name : roles.categorical) expected.categories.try_emplace(name);
+  if (earlier != nullptr) {
+    expected.trained = earlier->form;
+    for (const FeatureDescription& feature : earlier->features) {
+      if (!feature.categories.empty()) expected.categories[feature.name] = feature.categories;
+    }
+  }
   return {std::move(source), options, std::move(expected)};
 }
 
@@ -270,13 +276,8 @@ TrainingTable read_training_table(TableReader& reader, const ColumnRoles& roles,
   }
   if (result.task == Task::classify) table.drop_cut_labels(selection.targets.at(0));
   read_targets(table, selection, result);
-  table.drop_unlabelled(selection.targets);
-  rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());
-  rows.count = static_cast<std::uint32_t>(table.rows);
+  rows.take_answers(table, selection.targets, selection.weight, selection.group);
   if (rows.count == 0) throw Error(fmt::format("{}: no row has a target", reader.file()));
-  if (selection.weight) rows.weights = table.take_weights(*selection.weight);
-  if (selection.group) rows.groups = take_groups(table.columns[*selection.group], table.lines);
-  for (const std::size_t index : selection.targets) rows.add_target(table.columns[index]);
 
   leave_out_features(table, selection, reader.file(), rows.notes);
   read_features(table, selection, reader.file(), result);

@@ -43,9 +43,10 @@ class Trend {
     long_numbers_ += values.size();
   }
 
-  /// Or falls, newest first. A clock may stand still, and start again now and then.
+  /// Or falls, newest first. A clock may stand still, and start again now and then. A few values in long runs, as of
+  /// three machines, are only sorted.
   [[nodiscard]] bool rises() const {
-    return std::max(up_, down_) >= std::max<std::size_t>(2, 10 * std::min(up_, down_));
+    return std::max(up_, down_) >= std::max(std::clamp<std::size_t>(steps_ / 2, 2, 9), 10 * std::min(up_, down_));
   }
   [[nodiscard]] bool counts() const { return steps_ >= 9 && up_ == steps_ && 10 * up_by_one_ >= 9 * steps_; }
   /// Whether float32 makes different numbers equal.

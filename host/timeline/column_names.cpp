@@ -68,7 +68,7 @@ bool names_the_order(std::string_view name) {
   if (name == "#" || name == "t") return true;
   const Words words = words_of(name);
   // NO and NO2 are gases.
-  if (words.empty() || name == "NO" || name.find_first_of("0123456789") != name.npos) return false;
+  if (words.empty() || name == "NO" || name.find_first_of("0123456789") < name.find_first_of("([")) return false;
   if (is_in(words.back(), " id idx no nr timestamp millis micros uptime ")) return true;
   constexpr std::string_view telling =
       " id no nr num number index ind row rownum rowid line entry record sample seq sequence serial sno counter obs "

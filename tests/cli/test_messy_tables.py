@@ -105,6 +105,8 @@ FORMS = {
     "cut inside quotes": (with_inside('1.5,2,"ec\n'), "quote"),
     "cut last line": (CLEAN + "41.", "line 42"),
     "cut label": (CLEAN + "1.5,2,eco,run", "'run' is the start of another"),
+    "cut inside a letter": (CLEAN.encode() + "1.5,2,eco,стоп".encode()[:-1], "cut short"),
+    "cut line runs into the header": (with_inside("1.5,2,e" + HEADER), "1 stray line"),
     "label cut by a reset": (with_inside("1.5,2,eco,run\nFan logger\n"), "line 22: its label"),
     "message with one comma too": (with_inside("Booting,,please,wait\n"), "line 22"),
     "no line end": (CLEAN[:-1], "the last line, 41, has no line end"),
@@ -173,6 +175,7 @@ def test_a_bad_label_among_numbered_classes_leaves_them_classes(desk):
         (body("{2},{3},n{1:.0e}"), ("--target", "2"), "--no-header"),
         ("x,z,y\n" + body("{4}0,{0},{1},{3}"), (), "has 3 cells, but the rows below it have 4"),
         ("x,y\n" + body("{0},{1}", ROWS[:8]) + CLEAN, (), "--skip-rows 9"),
+        (body("{0},{3}") + "x,y\n" + body("{0},{3}"), (), "--skip-rows 40"),
         (gzip.compress(CLEAN.encode()) + b"1,2,eco,resting\n", (), "other data follows"),
         (with_inside("z,x,mode,y\n"), ("--skip-bad-rows",), "in another order"),
         (gzip.compress(CLEAN.encode())[:-5], (), "cut short"),
@@ -189,7 +192,7 @@ def test_where_two_readings_remain_it_asks(desk, text, options, cause):
     ("name", "cell"),
     [
         *[(name, "{4}") for name in ("id", "No.", "entry_id", "PassengerId", "Nr", "序号")],
-        *[(name, "{4}50") for name in ("millis", "Time (ms)", "timestamp", "Zeit [s]")],
+        *[(name, "{4}50") for name in ("millis", "Time (ms)", "timestamp", "Zeit [s]", "Time (UTC+1)")],
         ("unix_time", "17000000{4:02}"),
         ("elapsed", "{4}.5 s"),
     ],
@@ -213,6 +216,8 @@ def test_row_numbers_and_clocks_are_left_out_unless_chosen(desk, name, cell):
             '"March {}, 2024"',
             "{}-Mar",
             "{}. März 2024",
+            "{} мая 2024",
+            "{}-Okt-24",
             "2024年3月{}日",
         ),
         *("2024-03-{}T08:00:00Z", "08:{}", "8:{}:00 PM", "Mon Mar {} 08:00:00 2024", "202403{}_0800", "20{}-03"),
@@ -235,9 +240,10 @@ def test_a_chosen_date_keeps_its_order(desk):
 def test_real_rows_and_features_stay(desk):
     desk.train("cooking_time,z,mode,y\n" + body(rows=sorted(ROWS)))
     assert desk.features() == ["cooking_time", "z", "mode"]
+    assert desk.train("machine_id,x,y\n" + "".join(f"{i // 10},{i % 7},c{i % 2}\n" for i in range(40))) == ""
     assert desk.train("time,z,mode,y\n" + body()) == ""
     assert desk.train("load,y\n" + body("{4},{3}")) == ""
-    for value in ("1.2.1{}", "set {}", "16:{}", "{}G", "Mark {}"):
+    for value in ("1.2.1{}", "set {}", "16:{}", "{}G", "Mark {}", "Gen{} x4", "set_{}_rep_2"):
         assert desk.train("x,kind,y\n" + "".join(f"{i % 7},{value.format(i % 3)},c{i % 2}\n" for i in range(30))) == ""
         assert len(desk.description()["features"][1]["categories"]) == 3
     for label in ("total", "id", "y", "rare"):
@@ -259,6 +265,28 @@ def test_a_total_is_known_by_its_sums(desk, word):
     assert "1 total" in desk.train("x,z,y\n" + body("{0},{1},{3}") + total.split(",", 1)[1].replace("all", "Total"))
 
 
+def test_a_sum_of_the_targets_alone_is_a_total(desk):
+    rows = "mode,x,y\n" + body("{2},{0},{4}.5")
+    assert desk.model(rows + "Sum,,840\n") == desk.model(rows)
+
+
+def test_a_models_category_is_no_total(desk):
+    desk.train("power,hpa,y\n" + "eco,1013.1,low\nfull,1013.2,low\nmax,1013.3,high\n" * 3)
+    assert desk.predict("power,hpa\neco,1013.1\nfull,1013.2\nmax,1013.3\n") == ["low", "low", "high"]
+
+
+def test_words_above_numbers_are_rows_in_columns_of_categories(desk):
+    rows = "off,off,idle\n" + "1,2,busy\n2,1,busy\n" * 4
+    assert desk.train("a,b,y\n" + rows, "--categorical", "a", "--categorical", "b") == ""
+    assert desk.predict("a,b,y\n" + rows) == ["idle"] + ["busy"] * 8
+    assert desk.train(rows, "--no-header", "--target", "3", "--categorical", "1", "--categorical", "2") == ""
+
+
+def test_a_lone_feature_may_have_decimal_commas(desk):
+    desk.train("x;y\n1,25;low\n1,75;high\n")
+    assert desk.predict("x\n1,3\n1,7\n") == ["low", "high"]
+
+
 def test_spellings_that_say_more_than_the_value_stay_apart(desk):
     desk.train("fw,y\n" + "1.1,007\n1.10,07\n1,7\n1.0,7.0\n" * 5, "--categorical", "fw")
     assert desk.description()["classes"] == ["7", "007", "07"]
@@ -277,7 +305,7 @@ def test_the_last_letter_is_decoded(desk):
     assert desk.description()["classes"] == ["ba", "ca"]
 
 
-@pytest.mark.parametrize("pattern", ["{0}C", "{0} m/s2", "{0}%", "${0}", "x:{0}", "{0} °C"])
+@pytest.mark.parametrize("pattern", ["{0}C", "{0} m/s2", "{0} m3/h", "{0}%", "${0}", "x:{0}", "{0} °C"])
 def test_a_column_with_one_unit_is_numeric(desk, pattern):
     text = HEADER + body(pattern + ",{1},{2},{3}")
     assert "'x' is read as" in desk.train(text)
