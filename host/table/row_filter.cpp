@@ -45,6 +45,17 @@ int sums_up(const Column& column, std::size_t row, bool or_mean) {
   return count > 1 && (is_near(sum, or_mean ? 1e-2 : 1e-4) || (or_mean && is_near(sum / count, 1e-2))) ? 1 : -1;
 }
 
+/// Whether it has at least `least` of the header's `names`, and one of them in another column.
+bool moves_names(const SampleRow& row, const std::vector<std::string>& names, std::size_t least) {
+  if (row.cells.size() != names.size() || row.count(CellKind::word) < 2) return false;
+  std::multiset<std::string_view> unseen(names.begin(), names.end());
+  bool has_moved = false;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (unseen.extract(row.cells[i])) has_moved = has_moved || (row.cells[i] != names[i] && !row.cells[i].empty());
+  }
+  return has_moved && names.size() - unseen.size() >= least;
+}
+
 }  // namespace
 
 RowFilter::RowFilter(Parser& parser, const TableLayout& layout, const TableOptions& options,
@@ -115,8 +126,9 @@ bool RowFilter::leaves_out(const SampleRow& row) {
   // A row may equal a header of numbers, or the one name of a column of texts.
   const bool is_header = again >= layout_.title_lines && again < layout_.above.size() &&
                          row.count(CellKind::word) != 0 && (row.filled() > 1 || !probes_.empty());
-  if (!is_header && layout_.has_header && row.cells.size() == layout_.names.size() && row.count(CellKind::word) > 1 &&
-      row.cells != layout_.names && std::ranges::is_permutation(row.cells, layout_.names)) {
+  // Where there are no numbers to go by, a row's categories may be called what some columns are.
+  const std::size_t least = shape_.compare(row).words != 0 ? 2 : layout_.names.size();
+  if (!is_header && layout_.has_header && moves_names(row, layout_.names, least)) {
     throw Error(
         fmt::format("{}, line {}: the header comes again, with its columns in another order; give all rows one order",
                     parser_.name(), row.line));

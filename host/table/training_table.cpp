@@ -132,11 +132,14 @@ std::string objection_to_texts(const Column& column, bool is_chosen) {
   const std::size_t count = values.names.size();
   if (count == 0) return "it has no values";
   if (is_chosen) return {};
-  const std::span first = std::span(values.names).first(std::min<std::size_t>(count, 1000));
-  const auto others =
-      std::ranges::count_if(first, [](const auto& text) { return !is_date(text) && !is_missing(text); });
-  if (10 * others < std::ssize(first) && std::ranges::any_of(first, is_date))
-    return "it holds dates or times. To keep it, use --feature";
+  // A date that is missing may be spelled in any way, like NaT or unknown.
+  std::size_t dates = 0;
+  std::size_t cells = 0;
+  for (const Text& text : std::span(column.texts()).first(std::min<std::size_t>(column.texts().size(), 1000))) {
+    dates += is_date(text.text) ? text.count : 0;
+    cells += is_missing(text.text) ? 0 : text.count;
+  }
+  if (10 * dates > 9 * cells) return "it holds dates or times. To keep it, use --feature";
   const bool seldom_repeats = count > format::max_categories ? 2 * count > values.cells || column.overflowed()
                                                              : count >= 10 && 10 * count > 9 * values.cells;
   return seldom_repeats ? "it is text that seldom repeats, like an identifier" : "";

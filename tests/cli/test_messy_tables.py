@@ -178,6 +178,7 @@ def test_a_bad_label_among_numbered_classes_leaves_them_classes(desk):
         (body("{0},{3}") + "x,y\n" + body("{0},{3}"), (), "--skip-rows 40"),
         (gzip.compress(CLEAN.encode()) + b"1,2,eco,resting\n", (), "other data follows"),
         (with_inside("z,x,mode,y\n"), ("--skip-bad-rows",), "in another order"),
+        (with_inside("z,w,mode,y\n"), (), "in another order"),
         (gzip.compress(CLEAN.encode())[:-5], (), "cut short"),
         ("x,y\n" + "".join(f"{i},{i % 26}\n" for i in range(260) if i % 26 not in (0, 7)), (), "--task"),
         ("load," + HEADER + body("{4},{0},{1},{2},{3}"), (), "--ignore; if it is a value that was swept, to --feature"),
@@ -228,6 +229,16 @@ def test_dates_are_left_out(desk, date):
     assert "'when': it holds dates" in desk.train("x,z,mode,y,when\n" + body(rows=rows))
 
 
+def test_a_few_dates_are_left_out_though_one_is_unknown(desk):
+    assert "'day': it holds dates" in desk.train("day,x,y\n" + body("2024-03-01,{0},{3}") + "NaT,1,resting\n")
+
+
+def test_what_may_be_units_above_texts_is_named(desk):
+    assert "--units-row" in desk.train(
+        "a,b,mode,y\nA,B,setting,state\n" + "".join(f"p{i % 3},q{i % 5},m{i % 2},c{i % 4}\n" for i in range(60))
+    )
+
+
 def test_a_chosen_date_keeps_its_order(desk):
     desk.train(
         "day,y\n" + "".join(f"2024-03-{day},{'late' if day > 20 else 'early'}\n" for day in range(10, 30)),
@@ -254,6 +265,7 @@ def test_real_rows_and_features_stay(desk):
     assert "left out" not in desk.train("mode,x,y\n" + body("{2},{0},{3}") + "average,1.5,resting\n")
     assert "left out" not in desk.train("mode,state,y\nodd,rare,new\n" + body("{2},{3},{3}"))
     assert "new" in desk.description()["classes"]
+    assert desk.train("a,b,c,y\n" + "a,c,d,p\nb,a,d,q\n" * 5) == ""
 
 
 @pytest.mark.parametrize("word", ["Total", "Yhteensä", ""])
