@@ -49,23 +49,15 @@ class Eval final : public Command {
     const Groups groups = groups_of(data);
     outcomes.groups.names = groups.names;
     outcomes.add(file, data.dataset(), groups.numbers, options_);
-    if (smoothing_ != 0) smooth(outcomes, file.model(), data);
+    if (smoothing_ != 0) {
+      outcomes.relabel(smoothed_labels(file.model(), data.timeline->recordings(), data.windows, smoothing_, options_));
+    }
     const std::vector<Metrics> stages =
         staged_ ? evaluate_stages(file.model(), data.dataset()) : std::vector<Metrics>();
     print(report::evaluation_summary(outcomes, report::row_noun(file), staged_ ? &stages : nullptr), json_);
   }
 
  private:
-  /// Probabilities and scores stay each window's own.
-  void smooth(Outcomes& outcomes, const Model& model, const ModelData& data) const {
-    outcomes.labels.clear();
-    for (const std::int32_t label :
-         smoothed_labels(model, data.timeline->recordings(), data.windows, smoothing_, options_)) {
-      const std::int32_t is_outlier = label < 0 ? 1 : 0;
-      outcomes.labels.push_back(static_cast<std::uint32_t>(outcomes.task == Task::none ? is_outlier : label));
-    }
-  }
-
   [[nodiscard]] Groups groups_of(const ModelData& data) const {
     if (input_.roles.group.empty()) return {};
     if (!data.timeline) return data.rows.groups;

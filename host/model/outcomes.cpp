@@ -119,6 +119,14 @@ void Outcomes::add(const ModelFile& file, const Dataset& data, std::span<const s
   fold_ends.push_back(rows() + count);
 }
 
+void Outcomes::relabel(std::span<const std::int32_t> predicted) {
+  labels.clear();
+  for (const std::int32_t label : predicted) {
+    const std::int32_t is_outlier = label < 0 ? 1 : 0;
+    labels.push_back(static_cast<std::uint32_t>(task == Task::none ? is_outlier : label));
+  }
+}
+
 Dataset Outcomes::truth() const {
   Dataset data{{}, row_major(targets.data(), rows(), n_targets), static_cast<std::uint32_t>(classes.size())};
   if (!weights.empty()) data.weights = column(weights.data(), rows());

@@ -22,6 +22,8 @@ struct Outcomes {
   /// rows are all normal if they have no targets. `row_groups` may be empty. Throws Error.
   void add(const ModelFile& file, const Dataset& data, std::span<const std::uint32_t> row_groups = {},
            const PredictOptions& options = {});
+  /// Puts other labels, such as smoothed ones, in the place of the model's. Probabilities and scores stay.
+  void relabel(std::span<const std::int32_t> predicted);
 
   [[nodiscard]] std::uint32_t rows() const { return fold_ends.empty() ? 0 : fold_ends.back(); }
   /// The targets and the weights.

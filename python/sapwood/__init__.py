@@ -16,8 +16,9 @@ from ._forests import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from ._model import Model, Verification, load, merge
+from ._model import Model, Training, load, merge
 from ._plan import Plan, plan
+from ._predictor import Verification
 from ._reading import read_recordings, read_table
 from ._recordings import Recordings, Windows
 from ._tree import Tree
@@ -51,6 +52,7 @@ __all__ = [
     "RandomForestRegressor",
     "RandomTreesEmbedding",
     "Recordings",
+    "Training",
     "Tree",
     "Verification",
     "WindowClassifier",

@@ -47,7 +47,7 @@ class _Staged(Ensemble):
         return (metric(y, predicted, sample_weight=sample_weight) for predicted in self.staged_predict(X))
 
     def _stages(self, X: Any, answer: Answer) -> Iterator[Array]:
-        return self._fitted()._stages(self._rows(X), answer)
+        return self._ask(X, lambda rows: self.model_._stages(rows, answer))
 
 
 class _StagedClassifier(Classifier, _Staged):
@@ -142,7 +142,7 @@ class _GradientBoosting(Constrained, _Staged):
         return np.asarray(np.nan_to_num(np.where(np.isnan(previous), before, previous) - after, nan=0))
 
     def __getstate__(self) -> Any:
-        if hasattr(self, "model_"):
+        if hasattr(self, "_runs"):
             self._losses()
         return super().__getstate__()
 

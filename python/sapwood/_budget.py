@@ -5,20 +5,34 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from sklearn.utils import check_consistent_length, column_or_1d
 from typing_extensions import Self
 
 from . import _core
 from ._docstrings import documented
-from ._estimator import Classifier, Estimator, Examples, Regressor
-from ._model import FilePath, Input, Layout, Model
-from ._notices import warn
+from ._estimator import Classifier, Estimator, Regressor
+from ._evaluation import numbered_groups
+from ._files import FilePath
+from ._model import Model, model_from
+from ._predictor import Input, Layout
 from ._progress import progress
+from ._recordings import array_of
 from ._settings import RandomState, SettingValue, settings_of
 from ._threads import threads_for
+from ._tree import Array
 
 Metric = Literal["accuracy", "balanced_accuracy", "f1", "log_loss", "r2", "mae"]
+
+#: The parameters that mean nothing without a budget, and their defaults.
+_WITH_FLASH: dict[str, Any] = {
+    "cpu": "cortex-m4",
+    "input": "float",
+    "layout": "auto",
+    "ram": None,
+    "max_instructions": None,
+    "confidence": False,
+    "metric": None,
+}
 
 
 class Candidate(NamedTuple):
@@ -42,23 +56,24 @@ class Candidate(NamedTuple):
     score: float
 
 
-def make_budget(
-    flash: int | str,
-    cpu: FilePath,
-    input: Input,
-    layout: Layout,
-    max_instructions: int | None,
-    ram: int | str | None = None,
-    *,
-    confidence: bool,
-) -> _core.Budget:
-    if (max_instructions or 0) < 0:
+def budget_of(estimator: Any) -> _core.Budget | None:
+    """None if its `flash` is. It need not have all the other parameters."""
+    given = {name: getattr(estimator, name, default) for name, default in _WITH_FLASH.items()}
+    if estimator.flash is None:
+        if changed := [name for name, default in _WITH_FLASH.items() if given[name] != default]:
+            raise _core.Error(f"{changed[0]} goes with flash")
+        return None
+    if (instructions := given["max_instructions"] or 0) < 0:
         raise _core.Error("max_instructions must be positive")
-    budget = _core.budget(
-        str(flash), os.fspath(cpu), input, layout, max_instructions or 0, "" if ram is None else str(ram)
-    )
-    budget.confidence = bool(confidence)
+    cpu, ram = os.fspath(given["cpu"]), "" if given["ram"] is None else str(given["ram"])
+    budget = _core.budget(str(estimator.flash), cpu, given["input"], given["layout"], instructions, ram)
+    budget.confidence = bool(given["confidence"])
     return budget
+
+
+def require_supervised(kind: str | None, instead: str) -> None:
+    if kind in ("isolation", "embedding"):
+        raise _core.Error(f"the kind {kind} has no target; use {instead}")
 
 
 class Searched:
@@ -87,7 +102,7 @@ class Searched:
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class _Budgeted(Estimator, Searched):
-    flash: int | str = field(default="32K", kw_only=False)
+    flash: int | str | None = field(default="32K", kw_only=False)
     cpu: FilePath = "cortex-m4"
     input: Input = "float"
     layout: Layout = "auto"
@@ -109,35 +124,32 @@ class _Budgeted(Estimator, Searched):
         sample_weight_val: Any = None,
     ) -> Self:
         """Selects on X_val if given. Otherwise on parts of X, which keep each of the `groups` on one side."""
-        budget = self._budget()
+        self._check_kind()
+        budget = budget_of(self)
         fixed = {"memory": self.memory, **(self.fixed or {})}
         check_consistent_length(X, groups)
-        with self._kept_on_failure(), progress(self.verbose, self.kind if budget is None else "search") as report:
+        with self._kept_on_failure():
             examples = self._examples(X, y, sample_weight)
-            file, notes = _core.search(
-                examples.rows,
-                budget,
-                self.kind,
-                settings_of(fixed, self.random_state, examples.description, examples.classes)
-                | self._own_settings(examples),
-                threads_for(self.n_jobs),
-                self._validation(examples, X_val, y_val, sample_weight_val),
-                [] if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1].tolist(),
-                report,
-                self.metric,
-            )
-        for note in notes:
-            warn(note)
-        self.model_ = Model(file, examples.classes)
+            settings = settings_of(fixed, self.random_state, examples.description, examples.classes)
+            with progress(self.verbose, self.kind if budget is None else "search", len(examples.classes)) as report:
+                result = _core.search(
+                    examples.rows,
+                    budget,
+                    self.kind,
+                    settings | self._alarm_settings(examples.description, examples.classes),
+                    threads_for(self.n_jobs),
+                    self._validation(examples, X_val, y_val, sample_weight_val),
+                    numbered_groups(None if groups is None else column_or_1d(array_of(groups)))[0],
+                    report,
+                    self.metric,
+                )
+            self.model_ = model_from(result, examples.classes)
         return self
 
-    def _budget(self) -> _core.Budget | None:
-        return make_budget(
-            self.flash, self.cpu, self.input, self.layout, self.max_instructions, confidence=self.confidence
-        )
+    def _check_kind(self) -> None:
+        require_supervised(self.kind, "AnomalyDetector or RandomTreesEmbedding")
 
-    def _own_settings(self, examples: Examples) -> dict[str, SettingValue]:
-        """What goes to the library beside the model's parameters."""
+    def _alarm_settings(self, description: _core.Description, classes: Array) -> dict[str, SettingValue]:
         return {}
 
 

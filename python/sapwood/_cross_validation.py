@@ -53,8 +53,8 @@ def _score_rows(
 ) -> tuple[_core.CrossValidator, dict[str, Any]]:
     if given.recording is not None or given.time is not None:
         raise _core.Error("recording and time are for the estimators that take windows")
+    examples = clone(estimator)._examples(given.X, given.y, given.sample_weight)
     X, y, weights, groups = indexable(given.X, given.y, given.sample_weight, given.groups)
-    examples = clone(estimator)._examples(X, y, weights)
     numbers, names = numbered_groups(None if groups is None else array_of(groups))
     # By these two the library knows counts, and names a negative one by its row in X rather than in a fold.
     chosen = getattr(estimator, "fixed", None) or estimator.get_params(deep=False)

@@ -110,12 +110,11 @@ class DecisionTree(Constrained, Estimator):
 
     def apply(self, X: Any, check_input: bool = True) -> Array:
         """For each row, the node of `tree_` that it reaches."""
-        # A member's `tree_` keeps the ensemble's node numbers, and its own model need not.
-        return self.tree_.apply(self._rows(X)) if self._member else super().apply(X)[:, 0]
+        return self._ask(X, self._leaves)
 
     def decision_path(self, X: Any, check_input: bool = True) -> csr_matrix:
         """A sparse row for each of X's, with a 1 for each node of `tree_` that it goes through."""
-        return paths_to(self.tree_, self.apply(X))
+        return self._ask(X, lambda rows: paths_to(self.tree_, self._leaves(rows)))
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """Grows a whole tree, and gives the `ccp_alphas` at which it shrinks and its leaves' `impurities` at each."""
@@ -127,9 +126,15 @@ class DecisionTree(Constrained, Estimator):
         parameters = self._fitted().parameters or {name: str(value) for name, value in self.get_params().items()}
         return counterpart_of(self.model_, getattr(self, "feature_names_in_", None), parameters, [self.tree_])
 
-    def _rows(self, X: Any, categories: list[list[str]] | None = None) -> Array:
+    def _leaves(self, rows: Array) -> Array:
+        # A member's `tree_` keeps the ensemble's node numbers, and its own model need not.
+        if self._member:
+            return self.tree_.apply(rows)
+        return self.model_._answer(rows, _core.Answer.leaves, self.n_jobs)[:, 0]
+
+    def _rows(self, X: Any) -> Array:
         # An ensemble's tree takes its data frames and their arrays alike.
-        return self.model_._rows(X) if self._member else super()._rows(X, categories)
+        return self.model_._rows(X) if self._member else super()._rows(X)
 
     def _train(self, examples: Examples) -> None:
         super()._train(examples)

@@ -24,7 +24,8 @@ _PARAMETERS = {
     "accuracy, or R2.",
     "kind": "str or None: As the command's ``--model``. None is a forest, or with `flash` the best kind found.",
     "fixed": "dict or None: The trees' parameters, by scikit-learn's names. A search keeps them.",
-    "false_alarms": 'float, str or None: The part of new normal windows that may raise an alarm, like 0.01 or "1%".',
+    "false_alarms": "float, str or None: The part of new normal rows or windows that may raise an alarm, like "
+    '0.01 or "1%".',
     "normal": "label: With `false_alarms`, the class that is no alarm.",
     "n_estimators": "int: The trees, or boosting's stages.",
     "estimator": "decision tree or None: Sapwood's or scikit-learn's tree, whose parameters say how each one grows.",
@@ -106,8 +107,8 @@ _ATTRIBUTES = {
     "flash_bytes_": "int: After a search, an upper bound on the predictor's flash.",
     "validation_score_": "float: After a search, the chosen model's score on held-out data.",
     "candidates_": "list of Candidate: After a search, the models that it scored.",
-    "false_alarms_": "float: With `false_alarms`, the part of the held-out normal windows that raises an alarm.",
-    "recall_": "float or None: The same, of the other held-out windows.",
+    "false_alarms_": "float: With `false_alarms`, the part of held-out normal rows or windows that raises an alarm.",
+    "recall_": "float or None: The same, of the other held-out ones. None if there were none.",
     "offset_": "float: `decision_function` is `score_samples` less this.",
 }
 

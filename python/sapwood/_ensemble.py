@@ -152,14 +152,14 @@ class Ensemble(Estimator):
         runs: list[Run] = [] if earlier is None else list(self._runs)
         count, start = len(runs) + 1, 0 if earlier is None else earlier.n_trees
 
-        def keep(file: _core.ModelFile) -> None:
+        def keep(model: Model) -> None:
             if len(runs) < count:
                 rows = self._kept_rows(examples, validation)
                 runs.append(Run(start=start, parameters=parameters, settings=settings, rows=rows))
-            self.model_, self._runs = Model(file, examples.classes), runs
+            self.model_, self._runs = model, runs
 
         def show_stage(file: _core.ModelFile) -> bool:
-            keep(file)
+            keep(Model(file, examples.classes))
             return after_stage is not None and bool(after_stage())
 
         keep(self._trained(examples, settings, validation, earlier, None if after_stage is None else show_stage))

@@ -10,7 +10,7 @@ from functools import wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, OutlierMixin, RegressorMixin
 from sklearn.utils import Tags, check_X_y
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
@@ -19,7 +19,7 @@ from typing_extensions import Self
 from . import _core
 from ._core import Answer
 from ._files import FORM, Dataset, paths_in
-from ._model import Model
+from ._model import Model, model_from
 from ._notices import note_labels
 from ._progress import progress
 from ._settings import RandomState, SettingValue, declared_columns, settings_of
@@ -133,16 +133,21 @@ class Estimator(Summarised):
         check_is_fitted(self)
         return self.model_
 
-    def _rows(self, X: Any, categories: list[list[str]] | None = None) -> Array:
-        categories = categories or self._fitted()._categories
-        if paths_in(X) or isinstance(X, Dataset):
-            return self._fitted()._rows(X)
+    def _rows(self, X: Any) -> Array:
+        model = self._fitted()
+        return model._rows(X) if isinstance(X, Dataset) else self._encoded(X, model._categories)
+
+    def _encoded(self, X: Any, categories: list[list[str]]) -> Array:
         table = Table(X).named_like(getattr(self, "feature_names_in_", ()))
         validate_data(self, table.data, reset=False, skip_check_array=True)
         return table.encode(categories)
 
+    def _ask(self, X: Any, question: Callable[[Array], _R]) -> _R:
+        """What `question` gives for the rows of X."""
+        return self._fitted()._ask(X, question) if paths_in(X) else question(self._rows(X))
+
     def _answer(self, X: Any, answer: Answer) -> Array:
-        return self._fitted()._answer(self._rows(X), answer, self.n_jobs)
+        return self._ask(X, lambda rows: self.model_._answer(rows, answer, self.n_jobs))
 
     def _targets(self, features: Array, y: Any, classes: Array | None) -> tuple[Array | None, Array]:
         """The targets as columns of numbers, and the classes: those given, or else those found."""
@@ -175,7 +180,7 @@ class Estimator(Summarised):
             raise _core.Error("validation needs both X_val and y_val")
         if X is None:
             return None
-        features = self._rows(X, like.description.categories)
+        features = self._encoded(X, like.description.categories)
         targets, _ = self._targets(features, y, like.classes)
         return _core.Rows(like.description, features, targets, _weights(sample_weight, features))
 
@@ -191,7 +196,7 @@ class Estimator(Summarised):
 
     def _train(self, examples: Examples) -> None:
         settings = settings_of(self._parameters(), self.random_state, examples.description, examples.classes)
-        self.model_: Model = Model(self._trained(examples, settings), examples.classes)
+        self.model_: Model = self._trained(examples, settings)
 
     def _trained(
         self,
@@ -200,12 +205,13 @@ class Estimator(Summarised):
         validation: _core.Rows | None = None,
         earlier: _core.ModelFile | None = None,
         after_stage: Callable[[_core.ModelFile], bool] | None = None,
-    ) -> _core.ModelFile:
+    ) -> Model:
         threads = threads_for(self.n_jobs)
         if self.memory is not None:
             settings = settings | {"memory": str(self.memory)}
         with progress(self.verbose, self._kind, len(examples.classes)) as report:
-            return _core.fit(examples.rows, self._kind, settings, threads, validation, earlier, after_stage, report)
+            result = _core.fit(examples.rows, self._kind, settings, threads, validation, earlier, after_stage, report)
+        return model_from(result, examples.classes)
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -223,6 +229,10 @@ class Classifier(ClassifierMixin, Estimator):
     def predict_proba(self, X: Any) -> Array:
         """A column for each of `classes_`, in float32: the very bits that generated code gives."""
         return self._answer(X, Answer.probabilities)
+
+    def predict_confidence(self, X: Any) -> tuple[Array, Array]:
+        """The labels, and their probabilities in whole percent: just what the generated predictor gives."""
+        return self._ask(X, lambda rows: self.model_._confidence(rows, self.n_jobs))
 
     def predict_log_proba(self, X: Any) -> Array:
         with np.errstate(divide="ignore"):
@@ -249,6 +259,24 @@ class Regressor(RegressorMixin, Estimator):
             features, y, dtype=None, ensure_all_finite=False, multi_output=several, y_numeric=True, estimator=self
         )
         return readable(np.asarray(values, np.float64).reshape(len(features), -1)), np.empty(0)
+
+
+class Detector(OutlierMixin, Estimator):
+    def predict(self, X: Any) -> Array:
+        """-1 for an outlier, otherwise 1."""
+        return self._answer(X, Answer.labels)
+
+    def score_samples(self, X: Any) -> Array:
+        """Minus the anomaly score: lower is stranger."""
+        return self._ask(X, lambda rows: self.model_._normality(rows, self.n_jobs))
+
+    def decision_function(self, X: Any) -> Array:
+        """Below 0 for an outlier."""
+        return self._ask(X, lambda rows: self.model_._decisions(rows, self.n_jobs))
+
+    @property
+    def offset_(self) -> float:
+        return -self._fitted()._file.anomaly_threshold
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -101,16 +101,19 @@ def normal_text(model: "Model", normal: Any) -> str | None:
     return spellings.get(text_of(normal), text_of(normal))
 
 
-def evaluate(model: "Model", X: Any, y: Any, sample_weight: Any, groups: Any, normal: Any) -> Evaluation:
+def evaluate(
+    model: "Model", X: Any, y: Any, sample_weight: Any, groups: Any, normal: Any, smooth: int | None
+) -> Evaluation:
     if model.kind == "embedding":
         raise _core.Error("an embedding has no answers to be scored")
     if model.task == "none" and normal is None:
         raise _core.Error("an isolation forest is scored against labels: give them as y, and the normal one as normal=")
+    length = model._smoothing(smooth)
     examples = examples_for(model, X, y, sample_weight, groups, normal=normal)
     by_group = groups is not None or (isinstance(X, Recordings) and X.groups is not None)
     numbers, names = numbered_groups(examples.groups)
     text, found, notes = _core.evaluate(
-        model._file, examples.data, numbers, names, by_group, normal_text(model, normal), threads_for(None)
+        model._file, examples.data, numbers, names, by_group, normal_text(model, normal), length, threads_for(None)
     )
     for note in notes:
         warn(note)

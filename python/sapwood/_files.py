@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
+from scipy.sparse import csr_matrix, issparse
 
 from . import _core
 from ._labels import labels_of, text_of
@@ -131,6 +132,22 @@ def read(
     for note in fields["notes"]:
         warn(_respelled(note, options))
     return fields
+
+
+def with_gaps(answers: Any, gaps: list[int]) -> Any:
+    """With a blank before each of these rows: NaN among floats, an empty row in a sparse matrix, and otherwise None."""
+    if not gaps:
+        return answers
+    if isinstance(answers, tuple):
+        return tuple(with_gaps(part, gaps) for part in answers)
+    if isinstance(answers, Iterator):
+        return (with_gaps(stage, gaps) for stage in answers)
+    if issparse(answers):
+        starts = np.insert(answers.indptr, gaps, answers.indptr[gaps])
+        return csr_matrix((answers.data, answers.indices, starts), shape=(len(starts) - 1, answers.shape[1]))
+    if answers.dtype.kind == "f":
+        return np.insert(answers, gaps, np.nan, axis=0)
+    return np.insert(answers.astype(object), gaps, np.array(None), axis=0)
 
 
 def classes_in(description: _core.Description) -> Array:

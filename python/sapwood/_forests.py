@@ -60,9 +60,11 @@ class Forest(Ensemble):
 
     def decision_path(self, X: Any) -> tuple[csr_matrix, Array]:
         """The trees' decision paths side by side, and the column at which each tree starts and the last one ends."""
-        leaves, trees = self.apply(X), self.model_.trees
-        paths = hstack([paths_to(tree, leaves[:, at]) for at, tree in enumerate(trees)], format="csr")
-        return paths, np.cumsum([0, *(tree.node_count for tree in trees)])
+        return self._ask(X, self._paths), np.cumsum([0, *(tree.node_count for tree in self.model_.trees)])
+
+    def _paths(self, rows: Array) -> csr_matrix:
+        leaves = self.model_._answer(rows, _core.Answer.leaves, self.n_jobs)
+        return hstack([paths_to(tree, leaves[:, at]) for at, tree in enumerate(self.model_.trees)], format="csr")
 
     def _kept_rows(self, examples: Examples, validation: _core.Rows | None) -> _Urn:
         weights = examples.weights

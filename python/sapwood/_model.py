@@ -1,86 +1,53 @@
-"""A trained model, wherever it came from: its answers, its file and its generated predictor."""
+"""A trained model, wherever it came from, and all that can be done with it. The work is in other modules."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, cast
 
 import numpy as np
-from scipy.sparse import csr_matrix, issparse
 
 from . import _core
-from ._core import Answer
+from ._answers import Answering
 from ._evaluation import Evaluation, evaluate
 from ._examples import examples_for
-from ._files import Dataset, encoded, paths_in, read, refuse_overwriting
-from ._files import FilePath as FilePath
-from ._labels import labels_of
-from ._names import find_columns
+from ._files import FilePath, encoded
 from ._notices import warn
+from ._predictor import Input, Layout, Verification, generate, verify
 from ._progress import progress
-from ._recordings import Recordings, Windows, cut_for_model, windows_of
 from ._report import dictionary_of, dot_of, write_report
 from ._settings import settings_of
 from ._summary import html_table, one_line
-from ._table import Table
 from ._threads import threads_for
 from ._to_sklearn import counterpart_of
 from ._tree import Array, Tree
 
-Layout: TypeAlias = Literal["auto", "if-else", "table", "vector"]
-Input: TypeAlias = Literal["float", "int32", "int16", "uint16", "int8", "uint8"]
-
-#: Prediction returns to Python, where Ctrl-C is noticed, after about this many walks of a tree.
-_WALKS_AT_ONCE = 20_000_000
-_WALKS_FOR_ONE_THREAD = 10_000
-
 
 @dataclass(frozen=True, kw_only=True)
-class Verification:
-    """What `verify` compared and measured. All after `function_flash_bytes` is known on microcontrollers only.
+class Training:
+    """What one fit took, as in the summary of `sapwood train`.
 
     Attributes
     ----------
-    cpu, machine, layout : str
-        What the predictor was compiled for, what ran it, and its layout.
-    rows, mismatches : int
-        The rows or windows that were compared, and those that differed.
-    flash_bytes : int
-        The predictor's code and constants.
-    function_flash_bytes : dict
-        By generated function: first `predict` alone, and then what each of the others adds to it.
-    ram_bytes, stack_bytes : int or None
-        Static data, state and stack together; and the stack alone.
-    instructions_mean, instructions_max, cycles_mean, cycles_max : number or None
-        For one prediction, and for windows one hop of pushes.
-    cycles_are : str or None
-        "counted" by a simulator, or "estimated" from the instructions that ran, for memory with no wait states.
-    microseconds_mean, microseconds_max : float or None
-        The cycles at the clock rate `mhz`.
+    rows : int
+        The rows or windows that it was trained on.
+    kernel : str
+        The instruction set that it used.
+    seconds : float
+        Of the whole job, with any search.
+    workspace_bytes : int
+        The working memory of the final model's training.
     """
 
-    cpu: str
-    machine: str
-    layout: str
     rows: int
-    mismatches: int
-    flash_bytes: int
-    function_flash_bytes: dict[str, int]
-    ram_bytes: int | None = None
-    stack_bytes: int | None = None
-    instructions_mean: float | None = None
-    instructions_max: int | None = None
-    cycles_mean: float | None = None
-    cycles_max: int | None = None
-    cycles_are: str | None = None
-    microseconds_mean: float | None = None
-    microseconds_max: float | None = None
+    kernel: str
+    seconds: float
+    workspace_bytes: int
 
 
-class Model:
+class Model(Answering):
     """What `load`, `convert` and `merge` return, and a fitted estimator's `model_`. It never changes.
 
     A method's X is a data frame, an array, or a file's path. Columns are found by name as the command
@@ -88,21 +55,8 @@ class Model:
     A model that was trained on recordings takes raw samples, or Recordings, and answers for each window.
     """
 
-    def __init__(self, file: _core.ModelFile, classes: Array | None = None) -> None:
-        self._file = file
-        description = file.description
-        if classes is None:
-            classes = labels_of(description.classes, description.classes_are_text)
-        #: The labels, in the order of `predict_proba`'s columns. Empty unless the model is a classifier.
-        self.classes: Array = classes
-        self.features: list[str] = description.features
-        self._categories = description.categories
-        columns = description.recordings
-        #: These four are None unless it takes recordings. `window` and `hop` count samples; `rate` may be unknown.
-        self.channels: list[str] | None = columns.channels if columns else None
-        self.rate: float | None = (columns.rate or None) if columns else None
-        self.window: int | None = _core.window_of(file)[0] or None
-        self.hop: int | None = _core.window_of(file)[1] or None
+    #: What the fit took. None unless this very object comes from one, since files and pickles do not keep it.
+    training: Training | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_bytes(), self.classes)
@@ -164,74 +118,12 @@ class Model:
         """None if the model has no node statistics."""
         return _core.feature_importances(self._file)
 
-    def predict(self, X: Any, *, stages: int | None = None, smooth: int | None = None) -> Array:
-        """Labels, regression values, or an isolation forest's -1 for an outlier and 1 for the rest.
-
-        With `stages`, only so many of the first trees or boosting stages count.
-        With `smooth`, a window's label is the commonest of the last so many in its recording.
-        """
-        if smooth is None:
-            return self._answer(self._rows(X), self._main_answer, stages=stages)
-        length, timeline = self._smoothing(smooth), self._timeline(X)
-        features, *_, notes = _core.windows(self._file, timeline, threads_for(None))
-        for note in notes:
-            warn(note)
-        if features.size == 0:
-            raise _core.Error(f"X has no whole window of {self.window} samples")
-        labels = self._numbers(features.T, Answer.labels, stages=stages)
-        return self._shaped(_core.smooth(self._file, labels[:, 0].tolist(), timeline, length), Answer.labels)
-
-    def predict_confidence(self, X: Any) -> tuple[Array, Array]:
-        """A classifier's labels, and their probabilities in whole percent: just what the generated predictor gives."""
-        rows = self._rows(X)
-        percents = self._answer(rows, Answer.confidences)
-        return self._answer(rows, Answer.labels), percents
-
-    def predict_proba(self, X: Any, *, stages: int | None = None) -> Array:
-        """A column for each of `classes`. `stages` is as in `predict`."""
-        return self._answer(self._rows(X), Answer.probabilities, stages=stages)
-
-    def decision_function(self, X: Any, *, stages: int | None = None) -> Array:
-        """A boosted or AdaBoost classifier's scores. For an isolation forest, what is below 0 for an outlier.
-
-        `stages` is as in `predict`.
-        """
-        return self._decisions(self._rows(X), stages=stages)
-
-    def score_samples(self, X: Any) -> Array:
-        """Minus an isolation forest's anomaly score, as in scikit-learn: lower is stranger."""
-        if self.kind != "isolation":
-            raise _core.Error(f"score_samples needs an isolation forest, and the model's kind is {self.kind}")
-        return -self._answer(self._rows(X), Answer.scores).astype(np.float64)
-
-    def apply(self, X: Any) -> Array:
-        """For each row and tree, the node number of the leaf that the row reaches."""
-        return self._answer(self._rows(X), Answer.leaves)
-
-    def transform(self, X: Any) -> csr_matrix:
-        """An embedding's one-hot columns, one for each leaf."""
-        return self._one_hot(self._rows(X))
-
-    def windows(self, X: Any, y: Any = None) -> Windows:
-        """The windows that the model sees in raw samples: their features and places, and with `y` their targets.
-
-        y=True takes the labels or values from where training took them.
-        """
-        if self.window is None:
-            raise _core.Error("the model takes rows of features, not recordings")
-        given = X if isinstance(X, Recordings) else Recordings(X)
-        given = given if y is None or y is True else replace(given, y=y)
-        with_targets = y is True or given.y is not None
-        return windows_of(self._file, given, self.classes, threads_for(None), with_targets=with_targets)
-
-    def score(self, X: Any, y: Any = None) -> float:
-        """Accuracy or R2, over rows or windows. `y` has the targets or names them, by default as in training."""
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None, *, smooth: int | None = None) -> float:
+        """Accuracy or R2, over rows or windows. `y`, `sample_weight` and `smooth` are as in `evaluate`."""
         if self.task == "none":
             raise _core.Error(f"this model ({self.kind}) has no target to be scored against")
-        score, notes = _core.score(self._file, examples_for(self, X, y).data, threads_for(None))
-        for note in notes:
-            warn(note)
-        return score
+        scores = self.evaluate(X, y, sample_weight, smooth=smooth)
+        return cast(float, scores.accuracy if self.task == "classify" else scores.r2)
 
     def continued(
         self,
@@ -256,10 +148,8 @@ class Model:
         if not seeded:
             del settings["seed"]
         with progress(verbose, self.kind, len(self.classes)) as report:
-            file, notes = _core.continue_training(self._file, examples.data, settings, threads_for(n_jobs), report)
-        for note in notes:
-            warn(note)
-        return Model(file, self.classes)
+            result = _core.continue_training(self._file, examples.data, settings, threads_for(n_jobs), report)
+        return model_from(result, self.classes)
 
     def summary(self) -> str:
         """What `sapwood inspect` prints: the model's size and parameters, and each feature's importance and range."""
@@ -291,14 +181,22 @@ class Model:
         write_report(self, path, X, y, sample_weight, tree, normal)
 
     def evaluate(
-        self, X: Any, y: Any = None, sample_weight: Any = None, *, groups: Any = None, normal: Any = None
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        normal: Any = None,
+        smooth: int | None = None,
     ) -> Evaluation:
         """All that `sapwood eval` gives: scores, the baseline, each class's figures and the confusion matrix.
 
         `y`, `sample_weight` and `groups` have values or name columns; y defaults to the columns that training used.
         Each of the `groups` is also scored apart. Any label but `normal` is an alarm; an isolation forest needs it.
+        With `smooth`, the labels are those of `predict` with it; probabilities stay each window's own.
         """
-        return evaluate(self, X, y, sample_weight, groups, normal)
+        return evaluate(self, X, y, sample_weight, groups, normal, smooth)
 
     def strip(self) -> "Model":
         """The model with only what a device needs. It has no names, and its classes are numbered from 0."""
@@ -340,20 +238,7 @@ class Model:
         With `cpu`, the "auto" layout is the fastest for that CPU, unless the model has a budget.
         `smooth` adds NAME_smooth, which gives the commonest label of the last so many windows.
         """
-        refuse_overwriting(path, test_vectors)
-        rows = None
-        if test_vectors is not None:
-            rows = self._rows(test_vectors) if self.window is None else self._timeline(test_vectors).samples()
-            if len(rows) == 0:
-                raise _core.Error("test_vectors has no rows")
-        cpu = None if cpu is None else os.fspath(cpu)
-        used = self._file.generate(encoded(path), name, layout, input, cpu, rows, self._smoothing(smooth))
-        if input not in (None, "float") and not self._file.description.ranges_known:
-            warn(
-                f"the model does not record its training values, so nothing shows that {input} holds them; "
-                "pass the training data to convert as X"
-            )
-        return used
+        return generate(self, path, name, layout, input, cpu, test_vectors, smooth)
 
     def verify(
         self,
@@ -373,104 +258,18 @@ class Model:
         `layout`, `input` and `smooth` are as in `generate`.
         `cc` and `cflags` are your own compiler and flags. With the clock rate `mhz`, cycles become microseconds too.
         """
-        if mhz is not None and not 0 < mhz < float("inf"):
-            raise _core.Error(f"mhz must be a number above 0, not {mhz}")
-        cpu = None if cpu is None else os.fspath(cpu)
-        data = self._rows(X) if self.window is None else self._timeline(X)
-        fields = self._file.verify(
-            data, cpu, layout, input, os.fspath(cc), cflags, mhz is not None, self._smoothing(smooth)
-        )
-        if first_mismatch := fields.pop("first_mismatch"):
-            raise _core.Error(f"the predictor differs from the model on {fields['mismatches']} rows: {first_mismatch}")
-        if reason := fields.pop("why_no_cycles", None):
-            warn(f"cycles are not known: {reason}")
-        elif mhz is not None:
-            fields["microseconds_mean"] = fields["cycles_mean"] / mhz
-            fields["microseconds_max"] = fields["cycles_max"] / mhz
-        return Verification(**fields)
+        return verify(self, X, cpu, layout, input, cc, cflags, mhz, smooth)
 
-    @property
-    def _main_answer(self) -> Answer:
-        return Answer.values if self._file.task == "regress" else Answer.labels
 
-    def _smoothing(self, smooth: int | None) -> int:
-        if smooth is None:
-            return 0
-        if not (isinstance(smooth, Integral) and 1 <= smooth < 2**32):
-            raise _core.Error(f"smooth is {smooth!r}, but must be a number of windows")
-        _core.check_smoothing(self._file, int(smooth))
-        return int(smooth)
-
-    def _timeline(self, X: Any) -> _core.Timeline:
-        return cut_for_model(X, self._file.description, _core.window_of(self._file), self.classes)[0]
-
-    def _rows(self, X: Any) -> Array:
-        if self.window is not None:
-            return windows_of(self._file, X, self.classes, threads_for(None)).features
-        if issparse(X) and self.kind == "boost" and not self.parameters:
-            raise _core.Error(
-                "what a sparse matrix leaves out is missing to XGBoost and 0 to other libraries, so make X dense: "
-                "with NaN in those cells if the model is XGBoost's, and otherwise with 0"
-            )
-        if paths_in(X):
-            fields = read(_core.model_table, X, {}, self._file, self._file.description, _core.Targets.unused)
-            return np.asarray(fields["features"].T)
-        table = Table(X.X if isinstance(X, Dataset) else X)
-        if (names := table.names) is not None:
-            found = find_columns(self.features, names)
-            if self._file.is_stripped:
-                if not _core.is_for_columns(self._file.fingerprint, names):
-                    raise _core.Error(
-                        "the model is stripped, and was made for other columns than those of X, another order of "
-                        "them, or categories. Use the model from before stripping, or pass an array"
-                    )
-            elif not (absent := [name for name, column in zip(self.features, found, strict=True) if column is None]):
-                table = table.select(list(filter(None, found)))
-            elif self.features != _core.default_description(len(self.features), 0).features:
-                raise _core.Error(f"X lacks {len(absent)} of the model's columns, such as {absent[0]!r}")
-        return table.encode(self._categories)
-
-    def _answer(self, rows: Array, answer: Answer, n_jobs: int | None = None, stages: int | None = None) -> Array:
-        return self._shaped(self._numbers(rows, answer, n_jobs, stages), answer)
-
-    def _numbers(self, rows: Array, answer: Answer, n_jobs: int | None = None, stages: int | None = None) -> Array:
-        if stages is not None and not (isinstance(stages, Integral) and 1 <= stages <= self._file.n_stages):
-            raise _core.Error(f"stages is {stages!r}, but must be from 1 to the model's {self._file.n_stages}")
-        if _core.width_of(self._file, answer) == 0:
-            raise _core.Error(f"this model ({self.kind}, task {self._file.task}) gives no {answer.name}")
-        step = max(_WALKS_AT_ONCE // max(self.n_trees, 1), 1)
-        # Counting the cores takes longer than predicting a few rows.
-        threads = threads_for(n_jobs) if len(rows) * self.n_trees > _WALKS_FOR_ONE_THREAD else 1
-        parts = [
-            _core.predict(self._file, rows[at : at + step], answer, threads, stages)
-            for at in range(0, max(len(rows), 1), step)
-        ]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-    def _stages(self, rows: Array, answer: Answer) -> Iterator[Array]:
-        return (self._shaped(numbers, answer) for numbers in _core.Stages(self._file, rows, answer))
-
-    def _shaped(self, numbers: Array, answer: Answer) -> Array:
-        if answer in (Answer.leaves, Answer.columns):
-            return numbers.astype(np.intp)
-        if answer == Answer.labels:
-            return self.classes[numbers[:, 0]] if len(self.classes) else numbers[:, 0].astype(np.intp)
-        return numbers[:, 0] if numbers.shape[1] == 1 and answer != Answer.probabilities else numbers
-
-    def _decisions(self, rows: Array, n_jobs: int | None = None, stages: int | None = None) -> Array:
-        scores = self._answer(rows, Answer.scores, n_jobs, stages)
-        if self.kind != "isolation":
-            return scores
-        margins = self._file.anomaly_threshold - scores.astype(np.float64)
-        # A score may round to the threshold. The label, which comes from exact sums, then gives the sign.
-        if len(level := np.flatnonzero(margins == 0)):
-            margins[level[self._answer(rows[level], Answer.labels, stages=stages) < 0]] = -np.finfo(np.float32).tiny
-        return margins
-
-    def _one_hot(self, rows: Array, n_jobs: int | None = None) -> csr_matrix:
-        columns = self._answer(rows, Answer.columns, n_jobs)
-        starts = np.arange(len(rows) + 1) * self.n_trees
-        return csr_matrix((np.ones(columns.size), columns.ravel(), starts), shape=(len(rows), self._file.n_columns))
+def model_from(result: _core.TrainingResult, classes: Array) -> Model:
+    """What a fit has made. Each of its notes is a warning."""
+    for note in result.notes:
+        warn(note)
+    model = Model(result.file, classes)
+    model.training = Training(
+        rows=result.rows, kernel=result.kernel, seconds=result.seconds, workspace_bytes=result.workspace_bytes
+    )
+    return model
 
 
 def _unpickle(data: bytes, classes: Array) -> Model:

@@ -6,15 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.base import OutlierMixin, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import _check_feature_names_in
 
 from . import _core
-from ._core import Answer
 from ._decision_trees import ExtraTreeRegressor, Member
 from ._docstrings import documented
 from ._ensemble import Run
-from ._estimator import Examples, Growth
+from ._estimator import Detector, Examples, Growth
 from ._fitted_tree import FittedTree
 from ._forests import Forest
 from ._notices import warn
@@ -34,7 +33,7 @@ class RandomTreesEmbedding(TransformerMixin, Growth, Forest):
 
     def transform(self, X: Any) -> csr_matrix | Array:
         """A column for each leaf, with one 1 for each tree."""
-        columns = self._fitted()._one_hot(self._rows(X), self.n_jobs)
+        columns = self._ask(X, lambda rows: self.model_._one_hot(rows, self.n_jobs))
         return columns if self.sparse_output else columns.toarray()
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
@@ -66,7 +65,7 @@ class RandomTreesEmbedding(TransformerMixin, Growth, Forest):
     "row's path length over the expected one.",
 )
 @dataclass(kw_only=True, repr=False, eq=False)
-class IsolationForest(OutlierMixin, Forest):
+class IsolationForest(Detector, Forest):
     """Finds outliers as the rows that random cuts set apart soonest."""
 
     _kind = "isolation"
@@ -79,11 +78,6 @@ class IsolationForest(OutlierMixin, Forest):
     leaf_bits: int | None = None
 
     @property
-    def offset_(self) -> float:
-        """`decision_function` is `score_samples` less this."""
-        return -self._fitted()._file.anomaly_threshold
-
-    @property
     def max_samples_(self) -> int:
         self._fitted()
         return self._rows_drawn(self._runs[-1])
@@ -92,18 +86,6 @@ class IsolationForest(OutlierMixin, Forest):
     def estimators_features_(self) -> list[Array]:
         numbers = _core.tree_numbers(self._fitted()._file)
         return [self._features(run, numbers[at]) for run, positions in self._spans() for at in positions]
-
-    def predict(self, X: Any) -> Array:
-        """-1 for an outlier, otherwise 1."""
-        return self._answer(X, Answer.labels)
-
-    def score_samples(self, X: Any) -> Array:
-        """Minus the anomaly score: lower is stranger."""
-        return -self._answer(X, Answer.scores).astype(np.float64)
-
-    def decision_function(self, X: Any) -> Array:
-        """Below 0 for an outlier."""
-        return self._fitted()._decisions(self._rows(X), self.n_jobs)
 
     def _parameters(self) -> dict[str, Any]:
         parameters = super()._parameters()

@@ -10,13 +10,15 @@ from sklearn.utils.validation import check_is_fitted
 from typing_extensions import Self
 
 from . import _core
-from ._budget import Metric, Searched, make_budget
+from ._budget import Metric, Searched, budget_of, require_supervised
 from ._docstrings import documented
 from ._estimator import of_model
-from ._model import FilePath, Layout, Model
+from ._files import FilePath
+from ._model import Model, model_from
 from ._notices import note_labels, warn
+from ._predictor import Layout
 from ._progress import progress
-from ._rates import alarm_settings, held_out_alarms
+from ._rates import Alarming, Recalling
 from ._recordings import Recordings, Samples, cut_for_model, for_training
 from ._settings import RandomState, SettingValue, settings_of
 from ._summary import Summarised
@@ -94,12 +96,10 @@ class _Windowed(Summarised):
         settings = settings_of(fixed, self.random_state, description, classes) | alarms
         threads = threads_for(self.n_jobs)
         with progress(self.verbose, kind if budget is None else "search", len(classes)) as report:
-            file, notes = _core.fit_windows(
+            result = _core.fit_windows(
                 timeline, description, budget, kind, settings, threads, held_out, report, self._metric()
             )
-        for note in notes:
-            warn(note)
-        return Model(file, classes)
+        return model_from(result, classes)
 
     windows = of_model(Model.windows)
     save = of_model(Model.save)
@@ -144,18 +144,8 @@ class _Supervised(_Windowed, Searched):
     score = of_model(Model.score)
 
     def _job(self) -> tuple[str | None, _core.Budget | None]:
-        if self.flash is not None:
-            return self.kind, make_budget(
-                self.flash, self.cpu, "float", self.layout, self.max_instructions, self.ram, confidence=self.confidence
-            )
-        details = (self.ram, self.max_instructions, self.confidence, self.cpu, self.layout)
-        if details != (None, None, False, "cortex-m4", "auto"):
-            raise _core.Error("ram, max_instructions, confidence, cpu and layout go with flash")
-        if self.metric is not None:
-            raise _core.Error("metric says what a search scores, and goes with flash")
-        if self.kind in ("isolation", "embedding"):
-            raise _core.Error(f"the kind {self.kind} has no target; use WindowIsolationForest or WindowEmbedding")
-        return self.kind, None
+        require_supervised(self.kind, "WindowIsolationForest or WindowEmbedding")
+        return self.kind, budget_of(self)
 
     def _metric(self) -> Metric | None:
         return self.metric
@@ -165,35 +155,18 @@ class _Supervised(_Windowed, Searched):
             raise _core.Error(f"{type(self).__name__} needs y: a column's name, or a value for each sample")
 
 
-@dataclass(kw_only=True, repr=False, eq=False)
-class _Alarming(_Windowed):
-    false_alarms: float | str | None = None
-
-    @property
-    def false_alarms_(self) -> float:
-        """The part of the held-out normal windows that raises an alarm."""
-        return held_out_alarms(self._fitted())[0]
-
-    def _alarm_settings(self, description: _core.Description, classes: Array) -> dict[str, SettingValue]:
-        return alarm_settings(self.false_alarms, getattr(self, "normal", None), description, classes)
-
-
 @documented()
 @dataclass(kw_only=True, repr=False, eq=False)
-class WindowClassifier(_Supervised, _Alarming, ClassifierMixin):
+class WindowClassifier(Recalling, _Supervised, ClassifierMixin):
     """Labels each window of some recordings. A window's label in training is the commonest among its samples."""
 
     _task = "classify"
 
     normal: Any = None
+    false_alarms: float | str | None = None
 
     predict_proba = of_model(Model.predict_proba)
     predict_confidence = of_model(Model.predict_confidence)
-
-    @property
-    def recall_(self) -> float | None:
-        """The part of the other held-out windows that raises an alarm."""
-        return held_out_alarms(self._fitted())[1]
 
     @property
     def classes_(self) -> Array:
@@ -225,9 +198,10 @@ class WindowRegressor(_Supervised, RegressorMixin):
 
 @documented()
 @dataclass(kw_only=True, repr=False, eq=False)
-class WindowIsolationForest(_Alarming, Searched):
+class WindowIsolationForest(Alarming, _Windowed, Searched):
     """Finds the windows that are unlike those of its training recordings."""
 
+    false_alarms: float | str | None = None
     flash: int | str | None = None
     ram: int | str | None = None
     max_instructions: int | None = None
@@ -239,13 +213,7 @@ class WindowIsolationForest(_Alarming, Searched):
     decision_function = of_model(Model.decision_function)
 
     def _job(self) -> tuple[str, _core.Budget | None]:
-        if self.flash is not None:
-            return "isolation", make_budget(
-                self.flash, self.cpu, "float", self.layout, self.max_instructions, self.ram, confidence=False
-            )
-        if (self.ram, self.max_instructions, self.cpu, self.layout) != (None, None, "cortex-m4", "auto"):
-            raise _core.Error("ram, max_instructions, cpu and layout go with flash")
-        return "isolation", None
+        return "isolation", budget_of(self)
 
 
 @documented()

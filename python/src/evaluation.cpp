@@ -4,6 +4,7 @@
 #include "host/report/score_summaries.hpp"
 #include "host/report/text/phrases.hpp"
 #include "host/train/cross_validation.hpp"
+#include "host/window/smoothing.hpp"
 #include "request.hpp"
 #include "rows.hpp"
 
@@ -16,7 +17,9 @@ using Names = std::vector<std::string>;
 
 /// A Timeline holds its own groups, which count only `by_group`: it finds the column that training used unasked.
 nb::tuple evaluate_on(const ModelFile& file, nb::handle given, const Numbers& numbers, const Names& names,
-                      bool by_group, const std::optional<std::string>& normal, unsigned threads) {
+                      bool by_group, const std::optional<std::string>& normal, std::uint32_t smoothing,
+                      unsigned threads) {
+  check_smoothing(file.model(), smoothing);
   Outcomes outcomes(file, normal);
   const ModelData data(file, given, threads);
   const report::Summary summary = [&] {
@@ -26,7 +29,11 @@ nb::tuple evaluate_on(const ModelFile& file, nb::handle given, const Numbers& nu
       groups = {groups_of_windows(data.timeline->recordings(), data.windows), data.timeline->group_names};
     }
     outcomes.groups.names = groups.names;
-    outcomes.add(file, data.dataset(), groups.numbers, {{all_stages, kernel_from_environment()}, threads});
+    const PredictOptions options{{all_stages, kernel_from_environment()}, threads};
+    outcomes.add(file, data.dataset(), groups.numbers, options);
+    if (smoothing != 0 && data.timeline != nullptr) {
+      outcomes.relabel(smoothed_labels(file.model(), data.timeline->recordings(), data.windows, smoothing, options));
+    }
     return report::evaluation_summary(outcomes, report::row_noun(file), nullptr);
   }();
   return nb::make_tuple(summary.text, summary.json, data.windows.notes);
@@ -63,7 +70,7 @@ void score_fold(CrossValidator& validator, std::size_t number, const ModelFile& 
 
 void bind_evaluation(nb::module_& module) {
   module.def("evaluate", evaluate_on, "file"_a, "data"_a, "groups"_a, "group_names"_a, "by_group"_a, "normal"_a.none(),
-             "threads"_a);
+             "smoothing"_a, "threads"_a);
   nb::class_<CrossValidator>(module, "CrossValidator")
       .def_prop_ro("n_folds", &CrossValidator::n_folds)
       .def("fold",

@@ -91,6 +91,7 @@ nb::dict table_fields(tables::Rows rows, const Description& description) {
   fields["weights"] = array_of(std::move(rows.weights));
   fields["groups"] = array_of(std::move(rows.groups.numbers));
   fields["group_names"] = rows.groups.names;
+  fields["gaps"] = rows.gaps;
   fields["notes"] = readable_notes(rows.notes);
   fields["description"] = Description(description);
   return fields;

@@ -1,9 +1,8 @@
-// The command's smaller jobs: report, score, inspect, plan, and train --continue.
+// The command's smaller jobs: report, inspect, plan, and train --continue.
 #include <nanobind/stl/variant.h>
 
 #include "bindings.hpp"
 #include "host/model/describe.hpp"
-#include "host/model/evaluate.hpp"
 #include "host/report/report.hpp"
 #include "host/report/summaries.hpp"
 #include "request.hpp"
@@ -37,17 +36,6 @@ nb::tuple report_page(const ModelFile& file, nb::handle data, const Notes& names
   return nb::make_tuple(page, tried ? tried->windows.notes : Notes());
 }
 
-/// Accuracy or R2, and the notes on any windows.
-nb::tuple score(const ModelFile& file, nb::handle data, unsigned threads) {
-  const ModelData tried(file, data, threads);
-  PredictOptions options;
-  options.threads = threads;
-  options.kernel = kernel_from_environment();
-  const Metrics metrics = without_gil([&] { return evaluate(file.model(), tried.dataset(), options); });
-  return nb::make_tuple(file.model().header().task == Task::classify ? metrics.accuracy : metrics.r2,
-                        tried.windows.notes);
-}
-
 void write_json(const ModelFile& file, const nb::bytes& path) {
   OutputFile out({path.c_str(), path.size()});
   const nb::gil_scoped_release unlocked;
@@ -76,15 +64,15 @@ nb::tuple plan_memory(const std::string& kind_name, std::uint32_t rows, std::uin
   return nb::make_tuple(result.min_workspace_bytes, result.fast_workspace_bytes, result.max_model_bytes);
 }
 
-/// `data` is as for ModelData. Returns the longer model, and any notes.
-nb::tuple continue_training(const ModelFile& earlier, nb::handle data, const GivenSettings::map& given,
-                            unsigned threads, nb::handle report) {
+/// `data` is as for ModelData.
+TrainingResult continue_training(const ModelFile& earlier, nb::handle data, const GivenSettings::map& given,
+                                 unsigned threads, nb::handle report) {
   TrainingRequest request = request_for(name_of(earlier.model().header().kind), given, threads, report);
   request.settings.merge(GivenSettings(continued_settings(earlier, {})));
   request.continued = &earlier;
   const auto* recorded = earlier.description().recordings ? &nb::cast<const timeline::Timeline&>(data) : nullptr;
   const Rows* rows = recorded == nullptr ? &nb::cast<const Rows&>(data) : nullptr;
-  const TrainingResult trained = without_gil([&] {
+  return without_gil([&] {
     Description description = earlier.description();
     if (recorded != nullptr) {
       description.features.clear();
@@ -93,7 +81,6 @@ nb::tuple continue_training(const ModelFile& earlier, nb::handle data, const Giv
     measure_ranges(description, rows->dataset().features);
     return train(rows->dataset(), description, request);
   });
-  return nb::make_tuple(trained.file, trained.notes);
 }
 
 }  // namespace
@@ -101,7 +88,6 @@ nb::tuple continue_training(const ModelFile& earlier, nb::handle data, const Giv
 void bind_jobs(nb::module_& module) {
   module.def("report", report_page, "file"_a, "data"_a.none(), "names"_a, "notes"_a, "tree"_a, "normal"_a.none(),
              "threads"_a);
-  module.def("score", score);
   module.def("tree_dot", report::tree_dot, WithoutGil());
   module.def("overview", report::model_overview, WithoutGil());
   module.def("write_json", write_json);

@@ -17,8 +17,8 @@ TrainingResult train_rows(const Rows& rows, const Rows* validation, TrainingRequ
   return train(rows.dataset(), rows.description, request);
 }
 
-ModelFile fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
-                   const Rows* validation, const ModelFile* continued, nb::handle after_stage, nb::handle report) {
+TrainingResult fit_rows(const Rows& rows, const std::string& kind, const GivenSettings::map& settings, unsigned threads,
+                        const Rows* validation, const ModelFile* continued, nb::handle after_stage, nb::handle report) {
   TrainingRequest request = request_for(kind, settings, threads, report);
   request.continued = continued;
   if (!after_stage.is_none()) {
@@ -27,7 +27,7 @@ ModelFile fit_rows(const Rows& rows, const std::string& kind, const GivenSetting
       return nb::cast<bool>(after_stage(ModelFile(so_far)));
     };
   }
-  return train_rows(rows, validation, request).file;
+  return train_rows(rows, validation, request);
 }
 
 Budget make_budget(const std::string& flash, const std::string& cpu, const std::string& input,
@@ -36,17 +36,16 @@ Budget make_budget(const std::string& flash, const std::string& cpu, const std::
           layout_named(layout), max_instructions, ram.empty() ? 0 : parse_size(ram)};
 }
 
-/// For the estimators that hold rows out: for a budget, a threshold or both. Returns the model and the notes.
-nb::tuple search(const Rows& rows, const Budget* budget, const std::optional<std::string>& kind,
-                 const GivenSettings::map& settings, unsigned threads, const Rows* validation,
-                 const std::vector<std::uint32_t>& groups, nb::handle report,
-                 const std::optional<std::string>& metric) {
+/// For the estimators that hold rows out: for a budget, a threshold or both.
+TrainingResult search(const Rows& rows, const Budget* budget, const std::optional<std::string>& kind,
+                      const GivenSettings::map& settings, unsigned threads, const Rows* validation,
+                      const std::vector<std::uint32_t>& groups, nb::handle report,
+                      const std::optional<std::string>& metric) {
   TrainingRequest request = request_for(kind, settings, threads, report);
   if (budget != nullptr) request.budget = *budget;
   request.groups = groups;
   if (metric) request.metric = metric_named(*metric);
-  const TrainingResult result = train_rows(rows, validation, request);
-  return nb::make_tuple(result.file, result.notes);
+  return train_rows(rows, validation, request);
 }
 
 }  // namespace
@@ -55,6 +54,14 @@ void bind_training(nb::module_& module) {
   nb::class_<Rows>(module, "Rows")
       .def(nb::init<const Description&, const Table&, const std::optional<Table>&, const std::optional<Table>&>(),
            "description"_a, "features"_a, "targets"_a.none(), "weights"_a.none());
+  nb::class_<TrainingResult>(module, "TrainingResult")
+      // A copy, so that a model does not keep the rest alive.
+      .def_ro("file", &TrainingResult::file, nb::rv_policy::copy)
+      .def_ro("notes", &TrainingResult::notes)
+      .def_ro("rows", &TrainingResult::rows)
+      .def_prop_ro("kernel", [](const TrainingResult& self) { return std::string(name_of(self.fit.kernel)); })
+      .def_prop_ro("seconds", [](const TrainingResult& self) { return self.fit.seconds; })
+      .def_prop_ro("workspace_bytes", [](const TrainingResult& self) { return self.fit.workspace_bytes; });
   module.def("fit", fit_rows, "rows"_a, "kind"_a, "settings"_a, "threads"_a, "validation"_a.none(),
              "continued"_a.none(), "after_stage"_a.none(), "report"_a.none());
   nb::class_<Budget>(module, "Budget").def_rw("confidence", &Budget::confidence);

@@ -17,7 +17,6 @@ using namespace nb::literals;
 using timeline::Log;
 using timeline::Timeline;
 using Values = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using NotedModel = std::pair<ModelFile, std::vector<std::string>>;
 
 std::vector<double> copy_of(const Values& values, const Log& log) {
   if (values.size() != log.rows) throw Error(describe(Code::shape_mismatch));
@@ -75,17 +74,17 @@ Timeline cut_like(Log& log, const RecordingColumns& columns, std::uint32_t windo
   return timeline::cut_for_model(std::exchange(log, {}), columns, {window, hop});
 }
 
-NotedModel fit_timeline(const Timeline& training, const Description& description, const Budget* budget,
-                        const std::optional<std::string>& kind, const GivenSettings::map& settings, unsigned threads,
-                        const Timeline* validation, nb::handle report, const std::optional<std::string>& metric) {
+TrainingResult fit_timeline(const Timeline& training, const Description& description, const Budget* budget,
+                            const std::optional<std::string>& kind, const GivenSettings::map& settings,
+                            unsigned threads, const Timeline* validation, nb::handle report,
+                            const std::optional<std::string>& metric) {
   const Recordings held_out = validation != nullptr ? validation->recordings() : Recordings();
   TrainingRequest request = request_for(kind, settings, threads, report);
   if (budget != nullptr) request.budget = *budget;
   if (metric) request.metric = metric_named(*metric);
   if (validation != nullptr) request.validation_recordings = &held_out;
   const nb::gil_scoped_release unlocked;
-  TrainingResult result = train(training.recordings(), description, training.window, request);
-  return {std::move(result.file), std::move(result.notes)};
+  return train(training.recordings(), description, training.window, request);
 }
 
 /// Features and targets have a row for each of their columns.

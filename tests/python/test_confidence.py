@@ -24,9 +24,11 @@ def command(*words, status=0):
 
 def test_the_confidence_is_the_labels_probability(satellite):
     X, y = satellite
-    model = sapwood.GradientBoostingClassifier(n_estimators=5).fit(X, y).model_
+    boost = sapwood.GradientBoostingClassifier(n_estimators=5).fit(X, y)
+    model = boost.model_
     labels, percents = model.predict_confidence(X)
     assert (labels == model.predict(X)).all()
+    assert (boost.predict_confidence(X)[1] == percents).all()
     assert percents.dtype == np.uint8
     assert np.abs(percents - 100 * model.predict_proba(X).max(axis=1)).max() < 1
     with pytest.raises(sapwood.Error, match="gives no confidences"):
@@ -103,6 +105,8 @@ def test_smoothed_labels_are_the_same_everywhere(tmp_path):
     result = json.loads(command("eval", tmp_path / "m", tmp_path / "gaps.csv", "--smooth", 4, "--json"))
     assert result["rows"] < len(plain)
     assert result["accuracy"] == pytest.approx(np.mean(scored.targets == labels))
+    assert weak.score(samples, smooth=4) == weak.evaluate(samples, smooth=4).accuracy == result["accuracy"]
+    assert weak.score(samples) != result["accuracy"]
 
     model.generate(tmp_path / "m.h", smooth=4)
     (tmp_path / "use.cpp").write_text(

@@ -83,7 +83,9 @@ def test_every_parameter_is_documented(name):
     assert parameters_of(public) <= documented
 
 
-@pytest.mark.parametrize("name", [name for name in vars(sapwood.Model) if not name.startswith("_")])
+@pytest.mark.parametrize(
+    "name", [name for name in dir(sapwood.Model) if not name.startswith("_") and name != "training"]
+)
 def test_every_member_of_a_model_is_documented(name):
     member = getattr(sapwood.Model, name)
     assert member.__doc__

@@ -1,8 +1,11 @@
 """Python reads files as the command does, and trains the same bytes from them."""
 
+import itertools
+import json
 import os
 import subprocess
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +90,59 @@ def test_a_model_keeps_how_its_file_was_read():
     assert sapwood.read_table("log.csv", model=model, skip_bad_rows=True).X.equals(data.X)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("estimator", "methods"),
+    [
+        (sapwood.DecisionTreeClassifier(), "predict predict_log_proba predict_confidence apply decision_path"),
+        (sapwood.RandomForestRegressor(**FEW), "predict apply decision_path"),
+        (sapwood.GradientBoostingClassifier(**FEW), "decision_function apply staged_predict staged_predict_proba"),
+        (sapwood.IsolationForest(3), "predict score_samples decision_function"),
+        (sapwood.RandomTreesEmbedding(3), "transform"),
+    ],
+)
+def test_answers_stay_in_step_with_a_files_lines(estimator, methods):
+    X = pd.DataFrame({"a": np.arange(40), "b": np.arange(40) % 7, "c": np.arange(40) % 5})
+    header, *lines = X.to_csv(index=False).splitlines()
+    lines = [*lines[:10], header, header, *lines[10:30], "rebooting", *lines[30:], "3"]
+    Path("log.csv").write_text("\n".join([header, *lines]) + "\n")
+    is_row = np.array([line[0].isdigit() and "," in line for line in lines])
+    estimator.fit(X, X["b"] // 3)
+    for owner, name in itertools.product([estimator, estimator.model_], methods.split()):
+        if not hasattr(owner, name):
+            continue
+        by_path, expected = (first_array(getattr(owner, name)(given)) for given in ("log.csv", X))
+        assert len(by_path) == len(lines) and (by_path[is_row] == expected).all()
+        is_sparse = name in ("decision_path", "transform")
+        assert (by_path[~is_row] == 0).all() if is_sparse else pd.isna(by_path[~is_row]).all()
+
+
+def first_array(answer):
+    """Of a pair, or of the stages."""
+    first = next(iter(answer)) if isinstance(answer, tuple | Iterator) else answer
+    return first.toarray() if hasattr(first, "toarray") else first
+
+
+def test_validation_rows_are_never_read_for_an_earlier_fit():
+    X = pd.DataFrame({"a": list("xyz") * 10})
+    X.to_csv("held.csv", index=False)
+    boost = sapwood.GradientBoostingRegressor(n_estimators=2, n_iter_no_change=1).fit(X[X["a"] != "x"], np.arange(20))
+    with pytest.raises(sapwood.Error, match="read_table"):
+        boost.fit(X, np.arange(30), X_val="held.csv", y_val=np.arange(30))
+
+
+def test_a_fit_says_what_it_took(mixed):
+    X, wear = mixed
+    X.assign(wear=wear).to_csv("wear.csv", index=False)
+    line = "train wear.csv --target wear --n-estimators 3 --max-depth 4 --threads 1 --memory 1M --json -o cli.sapwood"
+    summary, data = json.loads(command(line)), sapwood.read_table("wear.csv", "wear")
+    model = sapwood.RandomForestRegressor(n_jobs=1, memory="1M", random_state=0, **FEW).fit(data.X, data.y).model_
+    for name in "rows", "kernel", "workspace_bytes":
+        assert getattr(model.training, name) == summary[name]
+    assert model.training.seconds > 0 and model.continued(data.X[:99], data.y[:99], n_estimators=1).training.rows == 99
+    assert sapwood.load("cli.sapwood").training is None
+
+
 def test_one_column_does_not_serve_two_features():
     X = pd.DataFrame({"a": [0, 1, 2, 3], "A": [3, 1, 2, 0]})
     model = sapwood.DecisionTreeRegressor().fit(X, [0, 1, 2, 3]).model_
@@ -107,6 +163,11 @@ def test_faults_are_named_in_pythons_spelling(fans):
         (sapwood.Error, "a table is one file", lambda: sapwood.read_table(".")),
         (sapwood.Error, "read_table", lambda: sapwood.RandomForestClassifier().fit("lüfter.csv", "state")),
         (sapwood.Error, "whole Dataset", lambda: sapwood.IsolationForest().fit(sapwood.read_table("ab.csv"))),
+        (
+            sapwood.Error,
+            "whole Dataset",
+            lambda: sapwood.cross_validate(sapwood.IsolationForest(), sapwood.read_table("ab.csv")),
+        ),
         (sapwood.Error, "for y=", lambda: sapwood.WindowRegressor(8).fit("ab.csv", "c")),
         (sapwood.Error, "y is the name", lambda: sapwood.WindowRegressor(8).fit("ab.csv", np.zeros(2))),
         (sapwood.Error, r"\\xe4\.csv", lambda: sapwood.read_table(latin, "c")),

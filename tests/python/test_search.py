@@ -106,3 +106,21 @@ def test_many_classes_get_bins_unless_they_need_fine_cuts(side_by_side):
     search = sapwood.BudgetClassifier("2K", kind="tree").fit(X, y)
     assert (search.model_.parameters["max_bins"] == "none") == side_by_side
     assert search.validation_score_ > (0.97 if side_by_side else 0.6)
+
+
+def test_a_row_without_a_group_is_refused(satellite):
+    X, y = satellite
+    for groups in [None, *"ab" * len(X)], [float("nan"), *range(len(X))]:
+        with pytest.raises(sapwood.Error, match="groups is missing for row 0"):
+            sapwood.BudgetClassifier("1K").fit(X, y, groups=groups[: len(X)])
+
+
+@pytest.mark.parametrize("kind", ["isolation", "embedding"])
+@pytest.mark.parametrize("flash", ["1K", None])
+def test_a_kind_must_suit_the_estimator(satellite, kind, flash):
+    X, _ = satellite
+    for estimator in sapwood.BudgetClassifier, sapwood.BudgetRegressor, sapwood.WindowClassifier:
+        with pytest.raises(sapwood.Error, match=f"the kind {kind} has no target"):
+            estimator(flash=flash, kind=kind).fit(X, X["x.1"] // 50)
+    with pytest.raises(sapwood.Error, match="always an isolation forest"):
+        sapwood.AnomalyDetector(flash, kind="forest").fit(X)

@@ -138,7 +138,7 @@ def test_regression_outliers_and_embedding(samples):
 def test_refusals_name_their_cause(samples, fitted):
     values = samples[CHANNELS].to_numpy()
     for cause, call in {
-        "go with flash": lambda: sapwood.WindowClassifier(ram=100).fit(samples, "exercise"),
+        "ram goes with flash": lambda: sapwood.WindowClassifier(ram=100).fit(samples, "exercise"),
         "needs y": lambda: sapwood.WindowClassifier().fit(values),
         "give it with rate=": lambda: sapwood.WindowClassifier("1s").fit(values, samples["exercise"]),
         r"y has the shape \(5,\)": lambda: sapwood.WindowClassifier().fit(values, np.zeros(5)),
