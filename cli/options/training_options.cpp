@@ -32,6 +32,7 @@ void TrainingOptions::declare(Syntax& syntax) {
   syntax.flag("--json", "Print the summary as JSON", json);
   declare_window_options(syntax, window, roles);
   budget_.declare(syntax);
+  syntax.heading("Scoring on held-out rows (with or without --flash)");
   syntax.option("--group", "COL", "Hold out rows or recordings with the same value together, such as one person's",
                 roles.group);
   syntax.option("--cv", "K", "Also cross-validate the whole training, in K folds; the model is the same without it",

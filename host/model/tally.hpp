@@ -46,7 +46,7 @@ struct ClassWeights {
   double predicted = 0;
   double right = 0;
 
-  [[nodiscard]] double f1() const { return actual + predicted > 0 ? 2 * right / (actual + predicted) : 1; }
+  [[nodiscard]] double f1() const { return actual + predicted > 0 ? 2 * right / (actual + predicted) : 0; }
 };
 
 /// It may be given only some of the rows. Their r2 is then still measured against the variance of all.

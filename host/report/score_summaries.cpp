@@ -190,6 +190,11 @@ std::string folds_text(const CrossValidation& result, const Scorecard& card, con
                                  count_text(card.all.rows, "held-out " + noun), card.folds.size(), result.units);
   for (const std::string& note : result.notes) text += line("note", note);
   text += line("mean", fmt::format("{} {}", yardstick.name(), score_text(spread.mean)));
+  // A fold that lacks a class scores these without it, so their mean can be far from the score of all rows.
+  if (result.metric == Metric::f1 || result.metric == Metric::balanced_accuracy) {
+    text += line("together", fmt::format("{} {}, with all folds scored as one", yardstick.name(),
+                                         score_text(yardstick.of(card.all))));
+  }
   if (result.metric) text += baseline_line(outcomes, card, {yardstick.name(), traits_of(*result.metric).value});
   text += line("folds", list_text(scores)) + line("spread", spread_text(spread));
   text += alarm_lines(outcomes, card.all, noun);

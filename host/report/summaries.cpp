@@ -93,9 +93,9 @@ std::string features_text(const ModelFile& file) {
     width = std::max(width, std::min<std::size_t>(feature.name.size(), 40));
   std::string text = fmt::format("\n   #  {:<{}}  importance  values in training\n", "feature", width);
   for (std::size_t f = 0; f < features.size(); ++f) {
-    text +=
-        fmt::format("{:4}  {:<{}}  {:>10}  {}\n", f, features[f].name, width,
-                    importances ? fmt::format("{:.4f}", importances->normalised[f]) : "-", values_text(features[f]));
+    text += fmt::format("{:4}  {:<{}}  {:>10}  {}\n", f, on_one_line(features[f].name), width,
+                        importances ? fmt::format("{:.4f}", importances->normalised[f]) : "-",
+                        on_one_line(values_text(features[f])));
   }
   return text;
 }

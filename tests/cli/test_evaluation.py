@@ -125,6 +125,27 @@ def test_many_classes_stay_legible(classes, name):
     assert sum(mistake["rows"] for mistake in found["mistakes"]) == round(len(rows) * (1 - found["accuracy"]))
 
 
+def test_labels_and_groups_stay_text():
+    label, group = "a\nforged\x1b[2J\x7f\x9bz", "b\nforged\x9dz"
+    faults(0).replace({"ok": label, "east": group}).to_csv("faults.csv", index=False)
+    train = f"train {FAULTS} {FEW} --cv 3 -o m"
+    for command in [train, f"{train} --group site", "eval m faults.csv --group site", "inspect m"]:
+        text = sapwood(command)
+        assert "forged" in text
+        assert "\nforged" not in text
+        assert text.replace("\n", "").isprintable()
+        assert repr(label) in repr(answer(command))
+    assert group in [one["group"] for one in answer("eval m faults.csv --group site")["per_group"]]
+
+
+def test_groups_without_faults_do_not_raise_the_f1_of_a_model_that_finds_none():
+    table = faults(0).query("state == 'ok' or site == 'east'")
+    table.to_csv("faults.csv", index=False)
+    train = f"train {FAULTS} --model tree --min-samples-split 1000 --group site --cv 3 --metric f1 -o m"
+    assert answer(train)["cv_scores"] == [0, 0, 0]
+    assert "f1 0.0000, with all folds scored as one" in sapwood(train)
+
+
 def test_a_score_that_is_not_perfect_never_looks_it():
     rows = np.arange(60_000)
     pd.DataFrame({"x": rows // 20_000, "y": np.where((rows < 20_000) | (rows == 30_000), "a", "b")}).to_csv(

@@ -120,7 +120,7 @@ Json classes_json(const Outcomes& outcomes, const Scorecard& card) {
                          {"rows", card.classes[k].rows},
                          {"recall", ratio(weights.right, weights.actual)},
                          {"precision", ratio(weights.right, weights.predicted)},
-                         {"f1", ratio(2 * weights.right, weights.actual + weights.predicted)}});
+                         {"f1", weights.f1()}});
   }
   Json matrix;
   if (count <= most_classes_in_json_matrix) {

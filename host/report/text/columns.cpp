@@ -6,7 +6,15 @@
 
 namespace sapwood::report {
 
-std::string line(std::string_view label, std::string_view value) { return fmt::format("{:<13} {}\n", label, value); }
+std::string on_one_line(std::string_view text) {
+  std::string shown;
+  for (const char c : text) shown += c == '\n' ? "\\x0A" : std::string(1, c);
+  return shown;
+}
+
+std::string line(std::string_view label, std::string_view value) {
+  return fmt::format("{:<13} {}\n", label, on_one_line(value));
+}
 
 std::string table_text(const std::vector<TextRow>& rows) {
   std::vector<std::size_t> widths(rows.at(0).size() - 1);
@@ -19,8 +27,7 @@ std::string table_text(const std::vector<TextRow>& rows) {
   for (const TextRow& row : rows) {
     for (std::size_t at = 0; at < widths.size(); ++at) text += fmt::format("{:>{}}", row[at], widths[at] + gap);
     if (!row.back().empty()) text += "  ";
-    for (const char c : row.back()) text += c == '\n' ? "\\x0A" : std::string(1, c);
-    text += '\n';
+    text += on_one_line(row.back()) + '\n';
   }
   return text;
 }

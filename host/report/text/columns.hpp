@@ -7,6 +7,9 @@
 
 namespace sapwood::report {
 
+/// Spells out the line breaks in a user's text, so that it cannot pass for a line of ours.
+std::string on_one_line(std::string_view text);
+
 /// A label, and its value in a second column.
 std::string line(std::string_view label, std::string_view value);
 
