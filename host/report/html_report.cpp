@@ -110,7 +110,8 @@ std::string html_report(const ModelFile& file, const TestSet* test_set, std::uin
   if (test_set != nullptr) view.merge(test_set_sections(file, *test_set, tiles));
   if (!tiles.empty()) view.emplace("headline", Value("scores", tiles));
   if (file.description().recordings) view.emplace("windows", window_details(file));
-  if (const std::string text = alarms_text(file); !text.empty()) view.emplace("alarm_threshold", name(text, 300));
+  if (const std::string text = alarms_text(file); !text.empty())
+    view.emplace("alarm_threshold", name("Its threshold is " + text + ".", 300));
   if (tree < model.n_trees()) view.emplace("tree", tree_section(file, tree));
   view.insert({{"cost", cost_tiles(file)},
                {"size", size_tile(file)},

@@ -42,8 +42,8 @@ CASES = {
     "wide": ("wide", f"--target letter {FEW} --max-depth 5", "confusion decisions stages"),
     "classes": ("classes", "--target label --model tree --max-depth 5", "confusion decisions"),
     "hostile": ("hostile", f"--target <b>label {FEW}", "confusion decisions stages"),
-    "constant": ("extremes", f"--target constant --task regress {FEW}", "residuals stages"),
-    "offset": ("extremes", f"--target offset --ignore constant --task regress {FEW}", "residuals stages"),
+    "constant": ("extremes", f"--target constant --feature x --task regress {FEW}", "residuals stages"),
+    "offset": ("extremes", f"--target offset --feature x --ignore constant --task regress {FEW}", "residuals stages"),
     "long": ("long", f"--target y --task regress {FEW} --max-depth 3", "residuals stages"),
     "windows": ("samples", f"--target state --ignore level --window 16 {FEW}", "recording confusion decisions stages"),
     "levels": ("samples", "--target level --task regress --window 16 --model tree", "recording residuals"),
@@ -51,7 +51,7 @@ CASES = {
     "rare": ("rare", "--target state --ignore side --model tree --flash 512", "tradeoff confusion decisions"),
     "loss": ("rare", "--target side --model tree --flash 300 --metric log_loss", "tradeoff confusion decisions"),
     # The chosen one is at the top of its chart, and at the budget's line.
-    "corner": ("ramp", "--target y --task regress --model tree --flash 400", "tradeoff residuals"),
+    "corner": ("ramp", "--target y --feature x --task regress --model tree --flash 400", "tradeoff residuals"),
     "hard": ("mixed", f"--target state --voting hard {FEW} --max-depth 2", "confusion decisions stages"),
     "outliers": ("rare", f"--model isolation --ignore state --ignore side {FEW} --contamination 0.5", "anomalies"),
     "budget": ("mixed", "--target state --model tree --flash 1K --cpu cortex-m4", "tradeoff confusion decisions"),
@@ -302,6 +302,33 @@ def test_the_estimates_are_near_what_verify_finds(folder, pages):
     tiles, found = pages["budget"]["tiles"], json.loads(sapwood(folder, "verify budget.sapwood mixed.csv --json"))
     assert abs(value(tiles["RAM, estimated"].split()[0]) - found["ram_bytes"]) <= 40
     assert found["cycles_max"] <= value(tiles["Cycles, estimated"]) <= 3 * found["cycles_max"]
+
+
+def test_the_stack_is_not_underestimated(folder):
+    sapwood(folder, f"train wide.csv --target letter {FEW} --max-depth 8 -o deep.sapwood")
+    found = json.loads(sapwood(folder, "verify deep.sapwood wide.csv --cpu cortex-m4 --layout table --json"))
+    (estimate,) = re.findall(r"RAM, estimated</span><b>(\d+) B", sapwood(folder, "report deep.sapwood -o -"))
+    assert found["ram_bytes"] <= int(estimate) <= found["ram_bytes"] + 40
+
+
+def test_the_page_claims_only_what_holds_for_the_model(folder, pages):
+    sapwood(folder, "train mixed.csv --target load --model tree --flash 600 --layout if-else -o if.sapwood")
+    branches = sapwood(folder, "report if.sapwood -o -")
+    assert ", estimated<" not in branches
+    assert "RAM and cycles</span><b>not known" in branches
+    sapwood(folder, "train mixed.csv --model isolation --flash 600 --false-alarms 5% -o boosted.sapwood")
+    assert "drawn at random" not in sapwood(folder, "report boosted.sapwood -o -")
+    assert "drawn at random" in pages["isolation"]["text"]
+    assert "--layout table" in pages["forest"]["text"]
+    assert "--layout table" not in pages["budget"]["text"]
+
+
+@pytest.mark.parametrize("error", [3, 250_000, 2_500_000, 0.000025])
+def test_a_phone_shows_two_labels_of_every_axis(tmp_path, error):
+    (tmp_path / "t.csv").write_text("x,y\n" + f"1,{error}\n1,{-error}\n" * 10)
+    sapwood(tmp_path, "train t.csv --target y --task regress --model tree -o m")
+    charts = sapwood(tmp_path, "report m t.csv -o -").split("<figure>")[1:]
+    assert min(len(re.findall(r'<text x="[\d.]+%" y="100%"', chart)) for chart in charts) >= 2
 
 
 def test_the_curve_suits_the_balance_and_marks_the_model(folder, pages):

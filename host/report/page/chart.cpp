@@ -20,9 +20,10 @@ double round_step(double least) {
 /// Keeps differences finite.
 double bounded(double value) { return std::fmax(-1e300, std::fmin(value, 1e300)); }
 
+/// In characters. Only the minus sign takes more than a byte: three.
 std::size_t widest_label(const Axis& axis) {
   std::size_t widest = 0;
-  for (const auto& [value, text] : axis.ticks) widest = std::max(widest, text.size());
+  for (const auto& [value, text] : axis.ticks) widest = std::max(widest, text.size() - (text.starts_with("−") ? 2 : 0));
   return widest;
 }
 
@@ -145,10 +146,15 @@ View Chart::view(const std::string& summary) const {
   const std::size_t every_on_phone = (step_within(40) + every - 1) / every * every;
   const auto zero = std::ranges::find(x_.ticks, 0.0, &Axis::Tick::first);
   const auto anchor = static_cast<std::size_t>(zero == x_.ticks.end() ? 0 : zero - x_.ticks.begin());
+  const std::size_t first = anchor % every;
+  const std::size_t last = first + (x_.ticks.size() - 1 - first) / every * every;
+  // One label gives no scale. Where 0 would be alone, as in the middle of -3 to 3, the outermost two may fit instead.
+  const bool is_alone = anchor < every_on_phone && anchor + every_on_phone >= x_.ticks.size();
+  const bool shows_ends = is_alone && last - first >= step_within(40);
   List x_ticks;
-  for (std::size_t i = anchor % every; i < x_.ticks.size(); i += every) {
+  for (std::size_t i = first; i < x_.ticks.size(); i += every) {
     const auto& [value, text] = x_.ticks[i];
-    const bool on_phone = i % every_on_phone == anchor % every_on_phone;
+    const bool on_phone = shows_ends ? i == first || i == last : i % every_on_phone == anchor % every_on_phone;
     x_ticks.emplace_back(View{{"x", coordinate(across(value))}, {"text", text}, {"on_phone", on_phone}});
   }
   return {{"summary", summary},

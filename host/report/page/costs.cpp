@@ -14,10 +14,10 @@ namespace {
 /// Pricing a larger model takes long, and it fits no microcontroller.
 constexpr std::size_t most_bytes_priced = 8 << 20;
 
-// Both are from `verify` on a forest's and a boosted model's table, for Cortex-M0, M4 and M7, RV32IMC and AVR.
-/// The stack besides the sums was 12 to 40 bytes.
-constexpr std::size_t frame_bytes = 40;
-/// An instruction took 1.3 to 1.5 cycles, or 1.0 on the M7, which starts any two at once.
+// Both are from `verify` on the tables of trees, forests and boosted models, for Cortex-M, RV32IMC and AVR.
+/// The stack besides the sums was 12 to 58 bytes. In the if-else layout it was 84 to 372, which no constant fits.
+constexpr std::size_t frame_bytes = 60;
+/// An instruction took 1.3 to 1.6 cycles, or 1.0 on the M7, which starts any two at once.
 double cycles_per_instruction(const Cpu& cpu) {
   return cpu.timings && cpu.timings->pairs == Timings::Pairs::any ? 1 : 1.5;
 }
@@ -41,14 +41,16 @@ View cost_within(const Model& model, const Budget& budget, std::size_t flash_byt
   const auto flash = static_cast<double>(flash_bytes);
   const double used = flash / std::max(static_cast<double>(budget.flash_bytes), 1.0);
   const auto steps = static_cast<double>(instructions);
-  const bool takes_rows = format::window_in(model) == nullptr;
+  // Only the table on a microcontroller has a bound on its instructions, and only its stack was measured.
+  const bool estimates_stack = instructions != 0 && format::window_in(model) == nullptr;
   return {
       {"flash", bytes(flash_bytes)},
       {"bytes", budgeted ? number(flash) + " of " + counted(budget.flash_bytes, "byte") : counted(flash_bytes, "byte")},
       {"budget_used", only_if(budgeted, fmt::format("{:.1f}", 100 * used))},
       {"ram", only_if(ram_bytes != 0, bytes(ram_bytes))},
       {"ram_allowed", only_if(budget.ram_bytes != 0, counted(budget.ram_bytes, "byte"))},
-      {"stack", takes_rows ? Value(bytes(estimated_stack(model, budget.input))) : false},
+      {"stack", estimates_stack ? Value(bytes(estimated_stack(model, budget.input))) : false},
+      {"with_confidence", budget.confidence},
       {"cpu", name_of(budget.cpu)},
       {"input", name_of(budget.input)},
       {"layout", name_of(budget.layout)},

@@ -159,7 +159,7 @@ View calibration(const Outcomes& outcomes, const Truth& truth, std::optional<std
     const Point at{bin.expected / bin.weight, bin.came_true / bin.weight};
     const std::string tooltip =
         fmt::format("{} expected, {} found, in {}", percent(at.x), percent(at.y), counted(bin.rows, "case"));
-    chart.dot(at, bin.rows < few_rows ? "few" : "hit", tooltip, 3.5 + 7 * std::sqrt(bin.weight / truth.total_weight()));
+    chart.dot(at, bin.rows < few_rows ? "few" : "hit", tooltip, 3 + 4.5 * std::sqrt(bin.weight / truth.total_weight()));
     gap += std::abs(bin.expected - bin.came_true) / truth.total_weight();
   }
   return {{"gap", gap < 0.001 ? "under 0.1" : fmt::format("{:.1f}", 100 * gap)},
