@@ -21,7 +21,7 @@ constexpr std::size_t few_grades = 5;
 
 /// Reads the commonest cells, like -12.5, with no branch on the sign. Up to 15 digits and a power of ten are both exact
 /// doubles, so their quotient is the nearest double, as fast_float's is.
-inline bool read_short_decimal(std::string_view cell, char decimal, double& value) {
+[[gnu::always_inline]] inline bool read_short_decimal(std::string_view cell, char decimal, double& value) {
   static constexpr double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   static constexpr double factors[] = {1, -1};
   if (cell.empty() || cell.size() > std::size(powers)) return false;

@@ -66,6 +66,9 @@ std::string composed(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  if (is_ascii(text)) return lower;
   constexpr unsigned options =
       UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
   return normalise(text, options).value_or(std::string(text));
