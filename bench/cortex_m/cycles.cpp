@@ -17,6 +17,7 @@ constexpr std::size_t functions_shown = 12;
 
 void print_profile(const Tools& tools, const FirmwareRun& run, std::uint64_t total) {
   std::vector<std::pair<std::uint64_t, std::string>> costliest;
+  costliest.reserve(run.profile.size());
   for (const auto& [symbol, cycles] : run.profile) costliest.emplace_back(cycles, symbol);
   std::ranges::sort(costliest, std::greater());
   costliest.resize(std::min(costliest.size(), functions_shown));

@@ -19,6 +19,7 @@ class Merge final : public Command {
   void run() override {
     check_writable(output_);
     std::vector<ModelFile> parts;
+    parts.reserve(paths_.size());
     for (const std::string& path : paths_) parts.push_back(ModelFile::load(path));
     const ModelFile merged = merge(parts);
     write_file(output_, merged.bytes());

@@ -18,6 +18,7 @@ namespace {
 /// The constants that the runtime's `case` lines name, for those lines that this predictor needs.
 std::vector<std::pair<std::string, unsigned>> case_constants(const Job& job, const WindowPlan& plan) {
   std::vector<std::pair<std::string, unsigned>> constants;
+  constants.reserve(plan.families.size());
   for (const format::Family family : plan.families) {
     constants.emplace_back(job.print("@_window_family_") + name_of(family), static_cast<unsigned>(family));
   }

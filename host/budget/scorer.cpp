@@ -13,6 +13,7 @@ namespace {
 
 double weighted_quantile(const Targets& targets, double quantile) {
   std::vector<std::pair<double, double>> sorted;
+  sorted.reserve(targets.values.size());
   for (std::size_t row = 0; row < targets.values.size(); ++row)
     sorted.emplace_back(targets.values[row], targets.weights[row]);
   std::ranges::sort(sorted);

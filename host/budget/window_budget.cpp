@@ -67,6 +67,7 @@ std::vector<RankedWindows> rank_features(Problem& problem, const TrainingWindows
 std::string choose_folds(WindowFolds& dealt, const Windows& windows, const SearchOptions& options) {
   const std::size_t filled = dealt.folds.size();
   std::vector<std::vector<std::uint32_t>> parts;
+  parts.reserve(dealt.folds.size());
   for (const WindowFolds::Fold& fold : dealt.folds) parts.push_back(fold.held_out);
   // A rate of false alarms varies too much between recordings to leave any out.
   if (!options.alarms && options.kind != Kind::isolation)

@@ -20,6 +20,7 @@ std::vector<std::uint32_t> positions_of(const std::vector<std::string>& names, c
   std::map<std::string_view, std::uint32_t> index;
   for (std::uint32_t at = 0; at < among.size(); ++at) index.emplace(among[at], at);
   std::vector<std::uint32_t> positions;
+  positions.reserve(names.size());
   for (const std::string& name : names) positions.push_back(index.contains(name) ? index[name] : lacking);
   return positions;
 }

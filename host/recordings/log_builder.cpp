@@ -100,6 +100,7 @@ void LogBuilder::add_values(tables::Column& column, tables::Reading reading, tim
 void LogBuilder::add_columns(tables::Table& table, const Selection& selection, bool has_header) {
   if (files_->size() == 1) log.has_names = has_header;
   std::vector<std::string> names;
+  names.reserve(log.columns.size());
   for (const timeline::Series& series : log.columns) names.push_back(series.name);
   const tables::NameIndex known(names);
   // Where only some files have a header, the columns can only go by their order.

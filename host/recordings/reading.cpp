@@ -96,6 +96,7 @@ void note_assumptions(const FirstFile& first, const Roles& roles, std::vector<st
 /// The names of the targets. A column that is only named like one gives way to the paths, where those say as much.
 std::vector<std::string> settle_targets(const FirstFile& first, const Roles& roles, LogBuilder& builder) {
   std::vector<std::string> names;
+  names.reserve(first.selection.targets.size());
   for (const std::size_t column : first.selection.targets) names.push_back(first.names[column]);
   if (!roles.targets.empty()) return names;
   if (builder.targets[0].label.empty() && names.empty()) throw Error("name the column to predict with --target");

@@ -185,6 +185,7 @@ std::string folds_text(const CrossValidation& result, const Scorecard& card, con
   const Yardstick yardstick{result.metric};
   const Spread spread = spread_of(card.folds, yardstick);
   std::vector<std::string> scores;
+  scores.reserve(card.folds.size());
   for (const Scores& fold : card.folds) scores.push_back(score_text(yardstick.of(fold)));
   std::string text = fmt::format("cross-validation, on {} in {} folds of {}\n",
                                  count_text(card.all.rows, "held-out " + noun), card.folds.size(), result.units);

@@ -221,6 +221,7 @@ void Column::settle() {
 std::vector<double> Column::numbers_of_texts() {
   std::vector<std::optional<double>> read;
   std::vector<double> values;
+  values.reserve(texts_.size());
   for (const Text& text : texts_) values.push_back(read.emplace_back(number(text.text)).value_or(NAN));
   for (std::size_t row = 0; row < floats_.size(); ++row) {
     if (std::isnan(floats_.span()[row])) continue;

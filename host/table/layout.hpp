@@ -33,6 +33,6 @@ struct Expectation {
 };
 
 /// Leaves `parser` at the first row of data.
-TableLayout read_layout(Parser& parser, const TableOptions& options, const Expectation& expected);
+TableLayout read_layout(Parser& parser, const TableOptions& given, const Expectation& expected);
 
 }  // namespace sapwood::tables

@@ -53,7 +53,7 @@ struct ColumnShape {
 
 struct Shape {
   Shape() = default;
-  explicit Shape(std::span<const SampleRow> rows);
+  explicit Shape(std::span<const SampleRow> sample);
 
   [[nodiscard]] bool fits(const SampleRow& row) const;
   [[nodiscard]] Likeness compare(const SampleRow& row) const;

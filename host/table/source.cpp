@@ -34,8 +34,8 @@ std::string_view peek(Source& source, std::size_t size) {
 /// `step` works as a ToUtf8 does. `fault` says what is wrong where it fails.
 Source converted(Source source, ToUtf8 step, std::string fault) {
   const auto block = std::make_shared<std::string>(std::size_t{1} << 16, '\0');
-  return {source.name,
-          [=, left = std::string_view(block->data(), 0), total = std::size_t{0}](char* into, std::size_t size) mutable {
+  return {source.name, [=, step = std::move(step), left = std::string_view(*block).substr(0, 0),
+                        total = std::size_t{0}](char* into, std::size_t size) mutable {
             for (bool needs_more = left.empty();; needs_more = true) {
               const std::size_t kept = left.size();
               if (needs_more) {

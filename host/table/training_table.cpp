@@ -53,8 +53,7 @@ void assign_roles(const TableReader& reader, const ColumnRoles& roles, std::opti
   if (!roles.group.empty()) selection.group = claim(roles.group, "--group", Reading::texts);
   for (const std::string& name : roles.ignored) claim(name, "--ignore", Reading::skip);
   for (const std::string& name : roles.categorical) claim(name, "--categorical", Reading::texts);
-  for (std::size_t column = 0; column < taken.size(); ++column)
-    selection.is_chosen.push_back(taken[column] == "--categorical");
+  for (const auto& option : taken) selection.is_chosen.push_back(option == "--categorical");
   for (const std::string& name : roles.features) {
     const std::size_t column = reader.require(name, "for --feature");
     if (selection.is_chosen[column]) continue;

@@ -103,6 +103,7 @@ ForwardSelection FeatureRanker::start(std::span<const std::uint32_t> training) c
   ForwardSelection selection(columns_, std::move(weights));
   for (std::size_t output = 0; output < windows_.n_targets; ++output) {
     std::vector<double> targets;
+    targets.reserve(rows_.size());
     for (const std::uint32_t w : rows_) targets.push_back(windows_.targets[output * windows_.count() + w]);
     if (windows_.n_classes == 0) {
       selection.add_output(std::move(targets));

@@ -114,6 +114,7 @@ std::vector<double> base_of_boosting(const ModelFile& file) {
   const Model& model = file.model();
   if (model.header().task == Task::regress) return {bit_cast<float>(model.base()[0]) + model.offset(0)};
   std::vector<double> base;
+  base.reserve(model.header().n_sums());
   for (std::uint32_t sum = 0; sum < model.header().n_sums(); ++sum) {
     base.push_back(std::ldexp(bit_cast<std::int32_t>(model.base()[sum]), -model.header().leaf_bits));
   }

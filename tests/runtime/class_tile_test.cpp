@@ -162,6 +162,7 @@ TEST_CASE("the tile of classes, with weights that are scaled afresh") {
 TEST_CASE("the tile of classes, with features of one byte") {
   const Table table = random_table({700, 5, 4}, 5);
   std::vector<std::uint8_t> features;
+  features.reserve(table.features.size());
   for (const float value : table.features) features.push_back(static_cast<std::uint8_t>(std::lround(value * 97)));
   const std::vector<std::uint8_t> labels(table.targets.begin(), table.targets.end());
   check_tiles({row_major(features.data(), 700, 5), column(labels.data(), 700), 4}, forest());

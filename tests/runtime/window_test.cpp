@@ -153,6 +153,7 @@ TEST_CASE("window features equal their formulas, for extreme signals too") {
     for (std::uint32_t kind = 0; kind < n_signal_kinds; ++kind) {
       const std::vector<std::int16_t> samples = hard_signal(kind, length, 3, dice);
       std::vector<Feature> features;
+      features.reserve((length < 1000 ? 6 : 1) * n_families);
       for (std::uint32_t i = 0; i < (length < 1000 ? 6 : 1) * n_families; ++i) {
         features.push_back(random_feature(i % n_families, length, 3, dice));
       }

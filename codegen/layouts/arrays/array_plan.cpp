@@ -24,6 +24,7 @@ bool sets_fit(const Lowered& model, unsigned key_bits) {
 /// Amounts add up in any order. The largest go first, and the sums take turns, a vector at a time.
 std::vector<const EditableTree*> order_by_reach(const Lowered& model, unsigned lanes) {
   std::vector<std::pair<std::uint64_t, const EditableTree*>> sorted;
+  sorted.reserve(model.trees.size());
   for (const EditableTree& tree : model.trees) sorted.emplace_back(model.reach(tree), &tree);
   std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.first; });
   std::vector<const EditableTree*> order;

@@ -14,6 +14,7 @@ std::string print_array_splits(const Job& job, const ArrayPlan& plan) {
                                                                         literals(plan.thresholds, signed_literal));
   }
   std::vector<std::string> splits;
+  splits.reserve(plan.columns.size());
   for (std::size_t at = 0; at < plan.columns.size(); ++at) {
     splits.push_back(hex_literal(static_cast<std::uint32_t>(plan.columns[at] << 8) |
                                  static_cast<std::uint8_t>(plan.thresholds[at])));

@@ -138,6 +138,7 @@ View value_lane(const ModelFile& file, const TestSet& test_set, const Excerpt& e
   predict(file.model(), rows, output, test_set.options);
   const auto actual = std::span(test_set.windows->targets).subspan(excerpt.first, rows.rows);
   std::vector<double> predicted;
+  predicted.reserve(rows.rows);
   for (std::size_t row = 0; row < rows.rows; ++row) predicted.push_back(all[row * outputs]);
   const double least = std::min(std::ranges::min(actual), std::ranges::min(predicted));
   const double greatest = std::max(std::ranges::max(actual), std::ranges::max(predicted));

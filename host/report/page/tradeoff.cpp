@@ -34,6 +34,7 @@ Candidates frontier_of(const BudgetRecord& record) {
 /// The worst tenth is left off the axis, or it would squeeze the contenders into a line.
 Axis score_axis(const BudgetRecord& record) {
   std::vector<double> scores;
+  scores.reserve(record.candidates.size());
   for (const Candidate& candidate : record.candidates) scores.push_back(candidate.score);
   std::ranges::sort(scores, {}, [&](double score) { return merit_of(record, score); });
   const auto [low, high] =
