@@ -9,6 +9,7 @@
 #include "codegen/generate.hpp"
 #include "host/budget/anomalies.hpp"
 #include "host/budget/moves.hpp"
+#include "host/budget/refusal.hpp"
 #include "host/budget/search.hpp"
 #include "host/core/error.hpp"
 #include "sapwood/predict.hpp"
@@ -23,24 +24,11 @@ struct Least {
 };
 
 [[noreturn]] void refuse(const Problem& problem, const Size& least) {
-  const Budget& budget = problem.budget();
-  std::string asked;
-  std::string needed;
-  if (least.flash_bytes > budget.flash_bytes) {
-    asked = fmt::format("{} bytes of flash", budget.flash_bytes);
-    needed = fmt::format("{} bytes", least.flash_bytes);
-  }
-  if (budget.max_instructions != 0 && least.instructions > budget.max_instructions) {
-    asked += fmt::format("{}{} instructions", asked.empty() ? "" : " and ", budget.max_instructions);
-    needed += fmt::format("{}{} instructions", needed.empty() ? "" : " and ", least.instructions);
-  }
-  if (budget.ram_bytes != 0 && least.window.ram_bytes > budget.ram_bytes) {
-    asked += fmt::format("{}{} bytes of RAM", asked.empty() ? "" : " and ", budget.ram_bytes);
-    needed += fmt::format("{}{} bytes of RAM", needed.empty() ? "" : " and ", least.window.ram_bytes);
-  }
-  const bool narrowed = problem.options.kind || problem.options.settings.size() > (problem.is_fixed("seed") ? 1U : 0U);
-  throw Error(fmt::format("no model{} fits in {} on {}; the least that would work is {}",
-                          narrowed ? " with these options" : "", asked, name_of(budget.cpu), needed));
+  Budget enough = problem.budget();
+  enough.flash_bytes = std::max(enough.flash_bytes, least.flash_bytes);
+  if (enough.max_instructions != 0) enough.max_instructions = std::max(enough.max_instructions, least.instructions);
+  if (enough.ram_bytes != 0) enough.ram_bytes = std::max<std::size_t>(enough.ram_bytes, least.window.ram_bytes);
+  throw BudgetTooSmall(problem.budget(), enough, problem.options);
 }
 
 /// Makes each configuration's smallest model, and leaves out the kinds that cannot learn from these rows.
@@ -65,6 +53,21 @@ Configuration find_least(Problem& problem, const Sample& all, std::vector<Config
   });
   if (problem.cost_model.load(best.size) > 1) refuse(problem, best.size);
   return best.configuration;
+}
+
+/// Gives an anomaly model a guard, which may take half of what the smallest model leaves, and raise a quarter of the
+/// false alarms. Returns a note if it gets none.
+std::optional<std::string> plan_guard(Problem& problem, const Validation& validation, const Configuration& least) {
+  const ModelBytes smallest = Builder(problem, least, validation.all(), 1).smallest().model;
+  const auto load = [&] { return problem.cost_model.load(problem.cost_model.confirm(problem.shipped(smallest))); };
+  const double unguarded = load();
+  problem.guard = RangeGuard::narrowest(validation, problem.description, problem.budget().input,
+                                        problem.options.alarms.value().rate / 4);
+  if (problem.guard && load() <= (1 + unguarded) / 2) return std::nullopt;
+  const char* cause = problem.guard ? "the budget has no room to check each feature's range"
+                                    : "normal readings stray too far for each feature's range to be checked";
+  problem.guard.reset();
+  return fmt::format("{}, so a reading far out of range may raise no alarm", cause);
 }
 
 /// Compiles a small if-else predictor, to learn what a split takes with this compiler and data.
@@ -130,7 +133,12 @@ std::vector<ModelBytes> fold_models(Problem& problem, const Validation& validati
 /// The final model with its probabilities calibrated, by what the folds' models say about their held-out rows.
 ModelBytes calibrate(const Validation& validation, FoldModels models, const ModelBytes& final_model) {
   const std::uint32_t stages = n_stages(open_model(final_model));
-  return with_calibration(final_model, held_out_rows(validation, models, stages < few_stages ? stages : all_stages));
+  if (stages >= few_stages) return with_calibration(final_model, held_out_rows(validation, models));
+  // A few trees are also sure of other classes than the folds' trees are, which only their own rows can show.
+  const bool has_folds = &validation.folds()[0].training != &validation.all();
+  return with_calibration(
+      final_model, held_out_rows(validation, models, stages),
+      has_folds ? predict_held_out(open_model(final_model), validation.all(), all_stages) : std::vector<HeldOutRow>());
 }
 
 /// Gives the final model its threshold, and the size that it then has. False if no threshold keeps to the rate.
@@ -138,12 +146,18 @@ bool set_threshold(const Problem& problem, const Validation& validation, FoldMod
   ThresholdFinder finder(problem.normal(), problem.options.alarms.value().rate, problem.options.threads);
   for (std::size_t number = 0; number < models.size(); ++number) {
     const Validation::Fold& fold = validation.folds()[number];
+    ModelBytes model = models[number];
+    if (problem.guard) {
+      const RangeGuard own(fold.training, problem.description, problem.budget().input, problem.guard->margin());
+      model = own.add_to(open_model(model));
+    }
     if (&fold.training == &validation.all()) {
-      finder.add_held_out(open_model(models[number]), fold.held_out.data());
+      finder.add_held_out(open_model(model), fold.held_out.data());
     } else {
-      finder.add_fold(open_model(models[number]), fold.training.data(), fold.held_out.data());
+      finder.add_fold(open_model(model), fold.training.data(), fold.held_out.data());
     }
   }
+  if (problem.guard) result.built.model = problem.guard->add_to(open_model(result.built.model));
   auto found = std::move(finder).find(open_model(result.built.model), validation.all().data());
   if (!found) return false;
   result.built.model = std::move(found->model);
@@ -178,17 +192,16 @@ Final complete_best(Problem& problem, const Validation& validation, const Scorer
   for (const Entry& entry : entries) left.push_back(&entry);
   const Budget asked = problem.budget();
   while (!left.empty()) {
-    const Entry* best = best_of(left, scorer);
+    // A threshold needs finely graded scores, which even a slightly lower log loss stands for.
+    const Entry* best = problem.options.alarms ? best_of(left, scorer) : winner_of(left, scorer);
     chosen = static_cast<std::size_t>(best - entries.data());
     std::optional<Final> result = complete(problem, validation, *best);
     problem.cost_model.restore(asked);
     if (result) return *std::move(result);
     std::erase(left, best);
   }
-  throw Error(
-      problem.options.alarms
-          ? "no model that fits can raise an alarm at so low a rate of false ones; allow more flash, or a higher rate"
-          : "no candidate could be scored on the validation rows");
+  if (problem.options.alarms) throw NoAlarmPossible();
+  throw Error("no candidate could be scored on the validation rows");
 }
 
 BudgetedFit assemble(const Problem& problem, Final result, BudgetRecord record) {
@@ -220,7 +233,9 @@ BudgetedFit solve(Problem& problem) {
   const Scorer scorer(problem, validation, given);
   const Configuration least = find_least(problem, validation.all(), kinds);
   std::vector<Configuration> starts;
+  std::optional<std::string> note;
   problem.run(1, 0, [&](std::size_t, unsigned threads) {
+    if (problem.makes_isolation) note = plan_guard(problem, validation, least);
     starts = first_configurations(problem, validation, kinds);
     if (problem.budget().layout != Layout::if_else) return;
     measure_compiler(problem, starts[0], validation.all(), threads);
@@ -232,7 +247,9 @@ BudgetedFit solve(Problem& problem) {
   scorer.set_baseline(record);
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
   Final result = complete_best(problem, validation, scorer, entries, record.chosen);
-  return assemble(problem, std::move(result), std::move(record));
+  BudgetedFit fitted = assemble(problem, std::move(result), std::move(record));
+  if (note) fitted.notes.push_back(*note);
+  return fitted;
 }
 
 }  // namespace budget

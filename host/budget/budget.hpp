@@ -41,6 +41,7 @@ struct BudgetedFit {
   ModelFile file;
   /// The final model again, with the seconds of the whole search.
   Fit fit;
+  std::vector<std::string> notes{};
 };
 
 /// What can be checked before the data is known. Throws Error. Returns the task that the options imply, if any.

@@ -155,7 +155,9 @@ std::optional<Built> Builder::pruned() {
     Pruner pruner(ensemble, data.features, *objective, drops_trees);
     return shrink(pruner, ensemble, built) ? std::optional(std::move(built)) : std::nullopt;
   }
-  VoteObjective objective(ensemble, targets, configuration_.regularisation);
+  // AdaBoost's trees differ more than a forest's, so each vote says more.
+  VoteObjective objective(ensemble, targets,
+                          configuration_.regularisation * (configuration_.kind == Kind::adaboost ? 0.5 : 1));
   Pruner pruner(ensemble, data.features, objective, drops_trees);
   if (!shrink(pruner, ensemble, built)) return std::nullopt;
   if (!has_refitted_splits(problem_, configuration_)) return built;

@@ -89,8 +89,13 @@ double ceiling_for(std::size_t rows, std::size_t classes) {
   return std::min(detail::log(static_cast<double>((rows + 1) * (classes - 1))), highest_ceiling);
 }
 
-/// For each label, the log odds that a gap of 1 stands for.
-std::vector<double> fit_scales(const std::vector<HeldOutRow>& rows, const Model& model, double ceiling) {
+/// The logarithms of the log odds that a gap of 1 stands for: with any label, and with each.
+struct LogScales {
+  double common;
+  std::vector<double> by_label;
+};
+
+LogScales fit_scales(const std::vector<HeldOutRow>& rows, const Model& model, double ceiling) {
   const std::uint32_t classes = model.n_outputs();
   HeldOutRows all;
   std::vector<HeldOutRows> by_label(classes);
@@ -104,14 +109,41 @@ std::vector<double> fit_scales(const std::vector<HeldOutRow>& rows, const Model&
     const double scale = detail::exp(log_scale);
     return scaled_log_loss(all, scale, ceiling) + scale * lead;
   });
-  std::vector<double> scales(classes, detail::exp(common));
-  if (!gets_class_scales(model.header())) return scales;
+  std::vector<double> scales(classes, common);
+  if (!gets_class_scales(model.header())) return {common, std::move(scales)};
   for (std::uint32_t label = 0; label < classes; ++label) {
-    scales[label] = detail::exp(minimise_near(common, [&](double log_scale) {
+    scales[label] = minimise_near(common, [&](double log_scale) {
       const double deviations = (log_scale - common) / label_deviation;
       return scaled_log_loss(by_label[label], detail::exp(log_scale), ceiling) + deviations * deviations / 2;
-    }));
+    });
   }
+  return {common, std::move(scales)};
+}
+
+double error_rate(const std::vector<HeldOutRow>& rows) {
+  double wrong = 0;
+  double total = 0;
+  for (const HeldOutRow& row : rows) {
+    total += row.weight;
+    if (row.label != row.truth) wrong += row.weight;
+  }
+  return total > 0 ? wrong / total : 0;
+}
+
+/// The common scale is that of the held-out rows. How each label differs from it comes from the model's own rows as
+/// far as it errs on those too: for 3/4, if it gets 15% of them wrong and 20% of the held-out ones.
+std::vector<double> blended_scales(const std::vector<HeldOutRow>& held_out, const std::vector<HeldOutRow>& own,
+                                   const Model& model, double ceiling) {
+  const LogScales unseen = fit_scales(held_out, model, ceiling);
+  std::vector<double> scales = unseen.by_label;
+  if (const double own_error = error_rate(own); own_error > 0) {
+    const double trust = own_error / std::max(error_rate(held_out), own_error);
+    const LogScales seen = fit_scales(own, model, ceiling);
+    for (std::size_t k = 0; k < scales.size(); ++k) {
+      scales[k] += trust * (unseen.common + seen.by_label[k] - seen.common - scales[k]);
+    }
+  }
+  for (double& scale : scales) scale = detail::exp(scale);
   return scales;
 }
 
@@ -155,7 +187,7 @@ std::vector<HeldOutRow> predict_held_out(const Model& model, const Sample& held_
 double calibrated_log_loss(const Model& model, const std::vector<HeldOutRow>& rows) {
   if (rows.empty() || rows[0].gaps.size() < 2) return 0;
   const double ceiling = ceiling_for(rows.size(), model.n_outputs());
-  const std::vector<double> scales = fit_scales(rows, model, ceiling);
+  const std::vector<double> scales = blended_scales(rows, {}, model, ceiling);
   double loss = 0;
   double weight = 0;
   for (const HeldOutRow& row : rows) {
@@ -165,11 +197,12 @@ double calibrated_log_loss(const Model& model, const std::vector<HeldOutRow>& ro
   return loss / weight;
 }
 
-ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows) {
+ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows,
+                            const std::vector<HeldOutRow>& own) {
   const Model plain = open_model(model);
   const double ceiling = ceiling_for(rows.size(), plain.n_outputs());
   const std::vector<std::uint16_t> payload =
-      encode_calibration(fit_scales(rows, plain, ceiling), ceiling, gap_unit(plain, all_stages));
+      encode_calibration(blended_scales(rows, own, plain, ceiling), ceiling, gap_unit(plain, all_stages));
 
   ModelBytes bytes(model.size() + 2 * payload.size() + sizeof(format::SectionHeader) + 8);
   ModelWriter writer;

@@ -24,6 +24,8 @@ std::vector<HeldOutRow> predict_held_out(const Model& model, const Sample& held_
 double calibrated_log_loss(const Model& model, const std::vector<HeldOutRow>& rows);
 
 /// `model` with the calibration that suits `rows`, which models of its kind have predicted. Labels do not change.
-ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows);
+/// `own` may have its answers on its training rows, which then help to say which labels are surer than others.
+ModelBytes with_calibration(const ModelBytes& model, const std::vector<HeldOutRow>& rows,
+                            const std::vector<HeldOutRow>& own = {});
 
 }  // namespace sapwood::budget

@@ -94,6 +94,13 @@ unsigned test_bits_of(const Problem& problem, const Configuration& configuration
          bits_for(static_cast<std::uint32_t>(std::clamp(span, 1.0, 0x1p24)));
 }
 
+/// Nothing for the kind's usual regularisation.
+std::string caution_text(const Configuration& configuration) {
+  const double times = configuration.regularisation;
+  if (times == 1) return "";
+  return fmt::format(" {} times as {} as usual", std::max(times, 1 / times), times > 1 ? "cautiously" : "closely");
+}
+
 }  // namespace
 
 SizeParameter size_parameter_of(const Problem& problem, Kind kind) {
@@ -170,10 +177,9 @@ std::string method_of(const Problem& problem, const Configuration& configuration
     parts.push_back(fmt::format("depth up to that of a balanced tree plus {}", configuration.extra_depth));
   }
   if (is_pruned(problem, configuration)) {
-    parts.push_back(fmt::format("grown to {} times the budget and pruned, {} refitted with regularisation {}",
-                                configuration.size_before_pruning,
-                                has_refitted_splits(problem, configuration) ? "splits and leaves" : "leaves",
-                                configuration.regularisation));
+    parts.push_back(fmt::format(
+        "grown to {} times the budget and pruned, {} refitted{}", configuration.size_before_pruning,
+        has_refitted_splits(problem, configuration) ? "splits and leaves" : "leaves", caution_text(configuration)));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -23,7 +23,7 @@ struct Configuration {
   std::uint32_t leaf_width = 6;
   /// Above 1, so many times the budget is grown, and then pruned.
   std::uint32_t size_before_pruning = 1;
-  /// Of the refitted leaves; see objective.hpp and vote_objective.hpp.
+  /// Of the refitted leaves, in times the usual; see objective.hpp and vote_objective.hpp.
   double regularisation = 1;
   /// Whether a pruned model's tests are chosen again; see split_refitter.hpp.
   bool refits_splits = false;

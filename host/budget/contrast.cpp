@@ -38,13 +38,6 @@ struct Anomaly {
   double chance;
 };
 
-std::pair<double, double> range_of_type(Element input) {
-  if (is_float(input)) return {-FLT_MAX, FLT_MAX};
-  const double count = std::ldexp(1.0, static_cast<int>(8 * size_of(input)));
-  const double least = input == Element::uint8 || input == Element::uint16 ? 0 : -count / 2;
-  return {least, least + count - 1};
-}
-
 /// One feature's values in the normal rows.
 class NormalColumn {
  public:
@@ -125,6 +118,13 @@ std::vector<Anomaly> draw_anomalies(std::span<const std::uint32_t> rows, std::ui
 }
 
 }  // namespace
+
+std::pair<double, double> range_of_type(Element input) {
+  if (is_float(input)) return {-FLT_MAX, FLT_MAX};
+  const double count = std::ldexp(1.0, static_cast<int>(8 * size_of(input)));
+  const double least = input == Element::uint8 || input == Element::uint16 ? 0 : -count / 2;
+  return {least, least + count - 1};
+}
 
 Contrast::Contrast(const Dataset& normal, std::span<const FeatureDescription> features,
                    std::span<const std::uint32_t> groups, Element input, std::uint64_t seed)

@@ -9,6 +9,9 @@
 
 namespace sapwood::budget {
 
+/// The least and the greatest value that an input of this type can have.
+std::pair<double, double> range_of_type(Element input);
+
 class Contrast {
  public:
   /// Of `features`, which may be empty, only the categories matter. Made-up values are those that `input` can hold.

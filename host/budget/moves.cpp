@@ -111,7 +111,6 @@ void shape(const Problem& problem, Configuration& configuration) {
 void temper_adaboost(Configuration& configuration) {
   configuration.learning_rate_halvings = 1;
   configuration.entropy = false;
-  configuration.regularisation = 0.5;
 }
 
 template <int Fifths>

@@ -16,8 +16,9 @@ struct Stopped {};
 ModelBytes Problem::shipped(ModelBytes model) const {
   if (!options.alarms) return model;
   // The threshold is found last, and changes the size little.
-  if (const Model open = open_model(model); open.operating_point() == nullptr) {
-    model = with_operating_point(open, format::OperatingPoint{1, normal()});
+  if (open_model(model).operating_point() == nullptr) {
+    if (guard) model = guard->add_to(open_model(model));
+    model = with_operating_point(open_model(model), format::OperatingPoint{1, normal()});
   }
   return makes_isolation ? as_isolation(open_model(model)) : model;
 }

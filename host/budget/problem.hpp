@@ -3,6 +3,7 @@
 
 #include "host/budget/budget.hpp"
 #include "host/budget/cost_model.hpp"
+#include "host/budget/range_guard.hpp"
 #include "host/budget/ranked_windows.hpp"
 
 namespace sapwood::budget {
@@ -20,6 +21,8 @@ struct Problem {
   double done = 0;
   /// Whether class 1 is made-up anomalies, and the result will be turned into an isolation model.
   bool makes_isolation = false;
+  /// What such a model gets beside its trees, if there is room.
+  std::optional<RangeGuard> guard{};
 
   [[nodiscard]] const Budget& budget() const { return cost_model.budget(); }
   [[nodiscard]] Task task() const { return data.n_classes != 0 ? Task::classify : Task::regress; }

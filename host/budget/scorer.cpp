@@ -122,7 +122,8 @@ std::string Scorer::name() const {
 }
 
 double Scorer::score(FoldModels models) const {
-  if (scores_alarms_) return score_alarms(models);
+  if (scores_alarms_) return thresholds_of(models).recall();
+  if (counts_labels() && problem_.options.alarms) return score_labels(thresholds_of(models).apply_to(models));
   if (counts_labels()) return score_labels(models);
   if (metric_ == Metric::log_loss)
     return calibrated_log_loss(open_model(models[0]), held_out_rows(validation_, models));
@@ -147,12 +148,12 @@ double Scorer::score_labels(FoldModels models) const {
   return value_of(tally.metrics(positive_), metric_);
 }
 
-double Scorer::score_alarms(FoldModels models) const {
+ThresholdFinder Scorer::thresholds_of(FoldModels models) const {
   ThresholdFinder finder(problem_.normal(), problem_.options.alarms.value().rate, 1);
   for (std::size_t fold = 0; fold < models.size(); ++fold) {
     finder.add_held_out(open_model(models[fold]), validation_.folds()[fold].held_out.data());
   }
-  return std::move(finder).recall();
+  return finder;
 }
 
 double Scorer::score_values(const Model& model, const Sample& held_out) const {

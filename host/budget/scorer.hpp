@@ -41,7 +41,7 @@ class Scorer {
   /// The targets and importances of the held-out rows, one fold after another.
   [[nodiscard]] Dataset pooled_rows() const;
   [[nodiscard]] double score_labels(FoldModels models) const;
-  [[nodiscard]] double score_alarms(FoldModels models) const;
+  [[nodiscard]] ThresholdFinder thresholds_of(FoldModels models) const;
   [[nodiscard]] double score_values(const Model& model, const Sample& held_out) const;
   [[nodiscard]] double own_log_loss(const Model& model, const Sample& held_out) const;
 

@@ -23,6 +23,8 @@ double most_work(const Problem& problem) {
   return problem.windows != nullptr || problem.data.n_classes > many_classes ? 16e9 : 8e9;
 }
 constexpr double most_configurations = 36;
+/// Log losses that differ by less than this part do so by chance.
+constexpr double log_loss_noise = 0.02;
 /// The configurations that are scored together. It is fixed, so that the path of the search does not depend on the
 /// threads.
 constexpr std::size_t batch_size = 4;
@@ -97,6 +99,13 @@ std::optional<Built> Variant::build(Builder& builder) const {
 const Entry* best_of(std::span<const Entry* const> entries, const Scorer& scorer) {
   return std::ranges::min(tied_with_best(entries, scorer), {}, [](const Entry* entry) {
     return std::tuple(entry->log_loss, entry->error, entry->candidate.flash_bytes);
+  });
+}
+
+const Entry* winner_of(std::span<const Entry* const> entries, const Scorer& scorer) {
+  const double tied_log_loss = best_of(entries, scorer)->log_loss * (1 + log_loss_noise);
+  return std::ranges::min(tied_with_best(entries, scorer), {}, [&](const Entry* entry) {
+    return std::tuple(entry->log_loss > tied_log_loss, entry->error, entry->log_loss, entry->candidate.flash_bytes);
   });
 }
 

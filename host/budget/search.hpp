@@ -37,6 +37,8 @@ struct Entry {
 
 /// Of the entries that tie with the least error, the one with the least log loss, and of equals the smallest.
 const Entry* best_of(std::span<const Entry* const> entries, const Scorer& scorer);
+/// The same, for the last choice: where the log losses tie too, the error decides after all.
+const Entry* winner_of(std::span<const Entry* const> entries, const Scorer& scorer);
 
 class Search {
  public:

@@ -65,6 +65,13 @@ std::vector<std::int64_t> whole_scores(const Model& model, const Matrix& rows, s
   return scores;
 }
 
+/// The least whole score of `model` that is above `score`.
+std::int64_t threshold_above(double score, const Model& model) {
+  const double unit = unit_of(model);
+  const std::int64_t nearest = std::llround(score * unit);
+  return static_cast<double>(nearest) / unit <= score ? nearest + 1 : nearest;
+}
+
 }  // namespace
 
 std::uint32_t normal_class(const Alarms& alarms, const Description& description) {
@@ -214,13 +221,21 @@ ThresholdFinder::Cut ThresholdFinder::cut() {
 
 double ThresholdFinder::recall() && { return cut().record.recall.value_or(0); }
 
+std::vector<ModelBytes> ThresholdFinder::apply_to(std::span<const ModelBytes> classifiers) && {
+  const double score = cut().score;
+  std::vector<ModelBytes> models;
+  for (const ModelBytes& bytes : classifiers) {
+    const Model model = open_model(bytes);
+    models.push_back(with_operating_point(model, format::OperatingPoint{threshold_above(score, model), normal_}));
+  }
+  return models;
+}
+
 std::optional<ThresholdFinder::Found> ThresholdFinder::find(const Model& final_model, const Dataset& training) && {
   if (has_folds_) add(Source::final_training, final_model, training);
   const Cut found = cut();
   check_normal_rows(found.record.normal_rows, rate_, "normal rows that can be held out");
-  const double unit = unit_of(final_model);
-  std::int64_t threshold = std::llround(found.score * unit);
-  if (static_cast<double>(threshold) / unit <= found.score) ++threshold;
+  const std::int64_t threshold = threshold_above(found.score, final_model);
   if (isolates(final_model)) return Found{with_outlier_limit(final_model, 1 - threshold), found.record};
   if (!found.raises_alarms && found.record.recall) return std::nullopt;
   return Found{with_operating_point(final_model, format::OperatingPoint{threshold, normal_}), found.record};

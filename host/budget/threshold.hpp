@@ -53,6 +53,8 @@ class ThresholdFinder {
 
   /// The part of the other held-out rows that is found at the rate.
   [[nodiscard]] double recall() &&;
+  /// The classifiers that were added with add_held_out(), each with the threshold.
+  [[nodiscard]] std::vector<ModelBytes> apply_to(std::span<const ModelBytes> classifiers) &&;
   /// Absent if a classifier could raise no alarm at all within the rate. `training` are the final model's rows.
   [[nodiscard]] std::optional<Found> find(const Model& final_model, const Dataset& training) &&;
 

@@ -142,7 +142,8 @@ TrainingResult fit_windows_to_budget(const Recordings& recordings, const Descrip
   BudgetedFit result =
       isolates ? budget::solve_anomalies(windows, training.description, settled, options) : budget::solve(problem);
   result.fit.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return {std::move(result.file), std::move(result.fit), windows.all.training.count(), windows.all.training.notes};
+  result.notes.insert(result.notes.begin(), windows.all.training.notes.begin(), windows.all.training.notes.end());
+  return {std::move(result.file), std::move(result.fit), windows.all.training.count(), std::move(result.notes)};
 }
 
 }  // namespace sapwood

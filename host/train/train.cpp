@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "host/budget/refusal.hpp"
 #include "host/budget/window_budget.hpp"
 #include "host/fit/counts.hpp"
 #include "host/train/alarms.hpp"
@@ -47,7 +48,7 @@ TrainingResult train_on(const Dataset& data, const Description& description, con
   }
   refuse_negative_counts(data, request.validation, request.settings);
   BudgetedFit result = fit_to_budget(data, description, *request.budget, request);
-  return {std::move(result.file), std::move(result.fit), data.features.rows, {}};
+  return {std::move(result.file), std::move(result.fit), data.features.rows, std::move(result.notes)};
 }
 
 TrainingResult train_on(const Recordings& recordings, const Description& description, const WindowOptions& window,
@@ -65,11 +66,18 @@ std::size_t count_groups(std::span<const std::uint32_t> groups) {
   return std::set(groups.begin(), groups.end()).size();
 }
 
-TrainingResult train_with_notes(const TrainingRequest& request, std::size_t groups, const auto&... data) {
+TrainingResult train_with_notes(const TrainingRequest& request, std::size_t groups, const auto&... data) try {
   if (request.alarms) check_alarms(*request.alarms, request.kind, request.settings);
   TrainingResult result = train_on(data..., request);
   for (std::string& note : notes_on_alarms(result.file, request, groups)) result.notes.push_back(std::move(note));
   return result;
+} catch (const budget::BudgetTooSmall& refusal) {
+  if (!request.alarms && request.kind != Kind::isolation) throw;
+  budget::refuse_with_tried_budget(refusal, request, [&](const Budget& larger) {
+    TrainingRequest again = request;
+    again.budget = larger;
+    train_on(data..., again);
+  });
 }
 
 }  // namespace

@@ -15,14 +15,13 @@ constexpr double worth_again = 0.5;
 /// A feature's gain is divided by this plus its load.
 constexpr double load_of_any_feature = 0.2;
 
-/// Whether it is a channel's level or spread. Real faults change those more often than made-up ones can show.
+}  // namespace
+
 bool is_basic(format::Feature feature) {
   const bool is_whole =
       feature.signal().source == format::Signal::alone && feature.halvings() == 0 && feature.argument() == 1;
   return is_whole && (feature.family() == format::Family::mean || feature.family() == format::Family::deviation);
 }
-
-}  // namespace
 
 SensitivityRanker::SensitivityRanker(const TrainingWindows& training, std::vector<format::Feature> bank,
                                      std::uint64_t seed, unsigned threads)

@@ -5,6 +5,9 @@
 
 namespace sapwood {
 
+/// Whether it is a channel's level or spread. Real faults change those more often than made-up ones can show.
+bool is_basic(format::Feature feature);
+
 class SensitivityRanker {
  public:
   /// Computes the `bank` for some of the windows, which are all normal, and for a faulty copy of each.

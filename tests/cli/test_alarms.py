@@ -161,6 +161,51 @@ def test_a_budget_finds_a_broken_relation_an_unknown_category_and_a_moved_consta
     assert sapwood("predict m odd.csv").split()[1:] == ["1", "-1", "-1", "-1"]
 
 
+@pytest.mark.parametrize("kind", ["float", "int16"])
+def test_a_budget_finds_any_one_feature_far_out_of_range(kind):
+    draw = np.random.default_rng(0)
+    rows = pd.DataFrame((100 + 10 * draw.normal(size=(600, 1)) + draw.normal(size=(600, 20))).round()).add_prefix("x")
+    rows.to_csv("wide.csv", index=False)
+    train = f"train wide.csv --model isolation --false-alarms 5% --input {kind} --n-estimators 6 -o m"
+    said = answer(f"{train} --flash 900")
+    assert (said["notes"], said["trees"]) == ([], 6)
+    readings = [0, 1000, -30000] + ([np.nan] if kind == "float" else [])
+    odd = pd.concat(rows.head(3).assign(**{name: value}) for name in rows for value in readings)
+    odd.to_csv("odd.csv", index=False)
+    assert set(sapwood("predict m odd.csv").split()[1:]) == {"-1"}
+    verified = answer("verify m odd.csv")
+    assert (verified["mismatches"], verified["flash_bytes"] <= 900) == (0, True)
+    assert any("no room to check" in note for note in answer(f"{train} --flash 330")["notes"])
+
+
+def test_a_budget_finds_any_one_channel_stuck_or_far_out():
+    draw = np.random.default_rng(0)
+    loudness = np.repeat(draw.uniform(2, 60, 30), 160)[:, None]
+    samples = pd.DataFrame((500 + loudness * draw.normal(size=(4800, 3))).round(), columns=list("xyz"))
+    samples["run"] = np.arange(4800) // 160
+    samples.to_csv("axes.csv", index=False)
+    sapwood(f"train axes.csv --model isolation --flash 2K --false-alarms 5% {HUMS}")
+    changes = [{name: value} for name in "xyz" for value in (500, 0, samples[name] + 5000)]
+    pd.concat(samples.assign(**change, run=samples["run"] + 30 * n) for n, change in enumerate(changes)).to_csv(
+        "odd.csv", index=False
+    )
+    assert set(pd.read_csv(io.StringIO(sapwood("predict m odd.csv")))["inlier"]) == {-1}
+
+
+@pytest.mark.parametrize(
+    "train",
+    [f"{FAULTS} --false-alarms 1% --model boost", f"train normal_hums.csv --model isolation {HUMS}"],
+)
+def test_the_least_budget_that_a_refusal_names_works(train):
+    least = run(f"{train} --flash 20").stderr.split("the least that would work is ")[1].split()[0]
+    assert answer(f"{train} --flash {least}")["flash_bytes"] <= int(least)
+
+
+def test_a_named_metric_is_scored_with_the_threshold():
+    said = answer(f"{FAULTS} --false-alarms 2% --flash 500 --model boost --metric accuracy --validation new.csv")
+    assert said["validation_score"] == pytest.approx(answer("eval m new.csv")["accuracy"])
+
+
 @pytest.mark.parametrize(
     "train",
     [

@@ -10,7 +10,8 @@ namespace sapwood::testing {
 namespace {
 
 /// A stump that says class 0 for x = 0 and class 1 for x = 1, calibrated on rows with so many of its answers wrong.
-std::vector<float> calibrated_stump(std::uint32_t rows_each, std::uint32_t wrong_zeros, std::uint32_t wrong_ones) {
+std::vector<float> calibrated_stump(std::uint32_t rows_each, std::uint32_t wrong_zeros, std::uint32_t wrong_ones,
+                                    const std::vector<budget::HeldOutRow>& own = {}) {
   Table table{1, 2};
   for (std::uint32_t row = 0; row < rows_each; ++row) {
     table.features.insert(table.features.end(), {0, 1});
@@ -20,7 +21,7 @@ std::vector<float> calibrated_stump(std::uint32_t rows_each, std::uint32_t wrong
   const ModelBytes stump = fit(clean.view(), defaults_for(clean, Kind::tree)).model;
   const budget::Sample held_out(table.view(), std::vector<double>(table.rows(), 1));
   const ModelBytes calibrated =
-      budget::with_calibration(stump, budget::predict_held_out(open_model(stump), held_out, all_stages));
+      budget::with_calibration(stump, budget::predict_held_out(open_model(stump), held_out, all_stages), own);
   std::vector<float> probabilities(4);
   predict(open_model(calibrated), clean.view().features, {.probabilities = probabilities.data()});
   return probabilities;
@@ -30,6 +31,21 @@ TEST_CASE("each label is as probable as it was right on held-out rows") {
   const std::vector<float> p = calibrated_stump(2000, 20, 600);
   CHECK(std::fabs(p[0] - 0.99) < 0.003);
   CHECK(std::fabs(p[3] - 0.7) < 0.005);
+}
+
+TEST_CASE("a model's own rows say which label is surer, unless it has learnt them by heart") {
+  const auto own_rows = [](std::uint32_t wrong_zeros, std::uint32_t wrong_ones) {
+    std::vector<budget::HeldOutRow> rows;
+    for (std::uint32_t row = 0; row < 2000; ++row) {
+      rows.push_back({0, row < wrong_zeros ? 1U : 0U, 1, {0, 1}});
+      rows.push_back({1, row < wrong_ones ? 0U : 1U, 1, {1, 0}});
+    }
+    return rows;
+  };
+  const std::vector<float> p = calibrated_stump(2000, 20, 600, own_rows(600, 20));
+  CHECK(std::fabs(p[0] - 0.7) < 0.005);
+  CHECK(std::fabs(p[3] - 0.99) < 0.003);
+  CHECK(calibrated_stump(2000, 20, 600, own_rows(0, 0)) == calibrated_stump(2000, 20, 600));
 }
 
 TEST_CASE("a few rows that are all right give no certainty") {

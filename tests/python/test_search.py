@@ -124,3 +124,16 @@ def test_a_kind_must_suit_the_estimator(satellite, kind, flash):
             estimator(flash=flash, kind=kind).fit(X, X["x.1"] // 50)
     with pytest.raises(sapwood.Error, match="always an isolation forest"):
         sapwood.AnomalyDetector(flash, kind="forest").fit(X)
+
+
+def test_boosting_keeps_monotonic_constraints_within_a_budget():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(400, 2))
+    y = X[:, 0] + 1.2 * np.sin(4 * X[:, 0]) - X[:, 1] + random.normal(0, 0.3, 400)
+    grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 40)] * 2, indexing="ij"), axis=-1).reshape(-1, 2)
+    options = {"kind": "boost", "fixed": {"monotonic_cst": [1, -1]}}
+    values = sapwood.BudgetRegressor(500, **options).fit(X, y).predict(grid)
+    scores = sapwood.BudgetClassifier(500, **options).fit(X, y > 0).predict_proba(grid)[:, 1]
+    for surface in (values.reshape(40, 40), scores.reshape(40, 40)):
+        assert np.diff(surface, axis=0).min() >= 0 >= np.diff(surface, axis=1).max()
+        assert surface[-1, 0] > surface[0, -1] + 0.5
