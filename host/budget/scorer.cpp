@@ -206,7 +206,10 @@ double Scorer::log_loss_work() const {
 }
 
 void Scorer::set_baseline(BudgetRecord& record) const {
-  if (scores_alarms_) return;
+  if (scores_alarms_) {
+    record.baseline = problem_.options.alarms.value().rate;  // what alarms at random would find
+    return;
+  }
   const Validation::Fold& fold = validation_.folds()[0];
   const Sample& rows = &fold.training == &validation_.all() ? fold.held_out : validation_.all();
   Dataset data = rows.data();

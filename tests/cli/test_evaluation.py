@@ -146,6 +146,13 @@ def test_groups_without_faults_do_not_raise_the_f1_of_a_model_that_finds_none():
     assert "f1 0.0000, with all folds scored as one" in sapwood(train)
 
 
+def test_the_baseline_of_a_search_for_alarms_is_their_rate():
+    train = f"train {FAULTS} --model tree --flash 400 --normal ok --false-alarms 0.2 -o m"
+    assert answer(train)["validation_baseline"] == 0.2
+    assert "at random at the allowed rate finds 20.0%" in sapwood(train)
+    assert "<b>20.0%</b><small>by raising alarms at random" in sapwood("report m -o -")
+
+
 def test_a_score_that_is_not_perfect_never_looks_it():
     rows = np.arange(60_000)
     pd.DataFrame({"x": rows // 20_000, "y": np.where((rows < 20_000) | (rows == 30_000), "a", "b")}).to_csv(

@@ -33,9 +33,9 @@ List validation_tiles(const BudgetRecord& record, bool with_baseline) {
   List tiles = {tile(title_of(record.metric) + ", validation", score, record.validation)};
   if (!with_baseline || !record.baseline) return tiles;
   const bool says_class = !record.baseline_class.empty() && !is_a_loss(record.metric);
+  const char* otherwise = record.metric == "recall" ? "by raising alarms at random" : "by always giving one answer";
   tiles.emplace_back(tile("Baseline", metric_text(record.metric, *record.baseline),
-                          says_class ? "by always saying " : "by always giving one answer",
-                          says_class ? record.baseline_class : ""));
+                          says_class ? "by always saying " : otherwise, says_class ? record.baseline_class : ""));
   return tiles;
 }
 

@@ -43,6 +43,7 @@ std::string title_of(std::string_view metric) {
 }
 
 std::string baseline_text(std::string_view metric, double score, std::string_view label) {
+  if (metric == "recall") return fmt::format("raising alarms at random at the allowed rate finds {}", percent(score));
   if (is_a_share(metric)) return fmt::format("always saying {} gets {}", label, percent(score));
   std::string answer = fmt::format("saying {}", label);
   if (label.empty()) answer = metric == "d2" ? "giving one value" : "saying the mean";
