@@ -6,6 +6,8 @@ import pytest
 
 # Without it, scikit-learn skips its check of array inputs. SciPy reads it when it is imported.
 os.environ.setdefault("SCIPY_ARRAY_API", "1")
+# Other libraries' threads otherwise spin while they wait, which is very slow beside a compiler.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def fail_if_skipped(report):
