@@ -60,6 +60,9 @@ bool has_kernel_named(std::string_view name) {
                              [name](Kernel kernel) { return name_of(kernel) == name && is_available(kernel); });
 }
 
+/// On Windows, GCC moves wide vectors to the stack as if it were aligned for them. clang has neither fault nor flag.
+constexpr std::string_view unaligned_vectors = "-Wa,-muse-unaligned-vector-move";
+
 /// The descriptions are written for Linux.
 void adapt_to_this_system([[maybe_unused]] Toolchain& tools) {
 #if defined(_WIN32) || defined(__APPLE__)
@@ -68,6 +71,7 @@ void adapt_to_this_system([[maybe_unused]] Toolchain& tools) {
 #endif
 #ifdef _WIN32
   tools.compiler = "gcc";  // not every MinGW has a cc
+  tools.flags.emplace_back(unaligned_vectors);
 #endif
 }
 
@@ -300,9 +304,9 @@ Cpu with_compiler(Cpu cpu, const std::string& compiler, const std::string& flags
     return cpu;
   }
   tools.own_compiler = {program.string()};
-  if (program.filename().string().starts_with("clang") && !tools.triple.empty()) {
-    tools.own_compiler.push_back("--target=" + tools.triple);
-  }
+  if (!program.filename().string().starts_with("clang")) return cpu;
+  std::erase(tools.flags, unaligned_vectors);
+  if (!tools.triple.empty()) tools.own_compiler.push_back("--target=" + tools.triple);
   return cpu;
 }
 
