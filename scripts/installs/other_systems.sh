@@ -45,12 +45,14 @@ stage_macos() {
   cp --recursive --no-target-directory "$headers" macos_python
   config=${headers%/*}/$(gcc -dumpmachine)/${headers##*/}/pyconfig.h
   [[ ! -e $config ]] || cp "$config" macos_python
+  # Zig has the header of macOS's iconv, but no stand-in for the library.
+  echo 'int iconv_open, iconv, iconv_close;' | ./zig-cc -shared -x c - -o libiconv.dylib
   export CCACHE_COMPILERCHECK=content # those scripts are always new
   cross_build macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCMAKE_C_COMPILER="$PWD/zig-cc" \
     -DCMAKE_CXX_COMPILER="$PWD/zig-c++" -DCMAKE_AR="$PWD/zig-ar" -DCMAKE_RANLIB="$PWD/zig-ranlib" \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O0 -g0 -fno-sanitize=all" \
     -DCMAKE_CXX_FLAGS_DEBUG="-O0 -g0 -fno-sanitize=all $as_apples" \
-    -DPython_INCLUDE_DIR="$PWD/macos_python"
+    -DPython_INCLUDE_DIR="$PWD/macos_python" -DIconv_LIBRARY="$PWD/libiconv.dylib"
   file source/build/macos/sapwood source/build/macos/python/sapwood/_core.* | tee kinds
   (($(grep -c 'Mach-O 64-bit arm64' kinds) == 2))
 }
