@@ -14,16 +14,20 @@ build_manylinux() {
 
 conda_once() { [[ -d $1 ]] || micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"; }
 
-# try_bare_root SUITE WHEEL: the root has only Debian's essential packages and Python.
+# make_bare_root SUITE: only Debian's essential packages, and Python with an empty virtual environment.
+make_bare_root() {
+  debootstrap --variant=minbase --include=python3-venv "$1" "$PWD/$1" "$(debian_mirror)" >/dev/null
+  chroot "$1" python3 -m venv /venv
+}
+
+# try_bare_root SUITE WHEEL
 try_bare_root() {
   local bare=$PWD/$1 version
-  debootstrap --variant=minbase --include=python3-venv "$1" "$bare" "$(debian_mirror)" >/dev/null
   version=$(chroot "$bare" python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
   tools/bin/pip download --quiet --python-version "$version" --only-binary :all: --dest "$bare/wheels" \
     --platform manylinux2014_x86_64 --platform manylinux_2_28_x86_64 "$2"
   cp satellite.csv "$bare"
   chroot "$bare" /usr/bin/env -i PATH=/venv/bin:/usr/bin sh -e <<'END'
-python3 -m venv /venv
 pip install --quiet --no-index --no-compile --find-links /wheels sapwood
 head -c 4 /venv/bin/sapwood | grep -q ELF
 sapwood train satellite.csv --target soil --n-estimators 10 --max-depth 6 -o soil.sapwood
@@ -46,7 +50,9 @@ stage_manylinux() {
   build_manylinux 3.12
   build_manylinux 3.11
   tools/bin/abi3audit --strict manylinux/*-abi3-*.whl
+  make_bare_root trixie
   try_bare_root trixie manylinux/*-cp312-abi3-*.whl
+  make_bare_root bookworm
   try_bare_root bookworm manylinux/*-cp311-cp311-*.whl
   cp --recursive --no-target-directory manylinux "$root/build/wheels"
   local system

@@ -50,7 +50,7 @@ stage_macos() {
   export CCACHE_COMPILERCHECK=content # those scripts are always new
   cross_build macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCMAKE_C_COMPILER="$PWD/zig-cc" \
     -DCMAKE_CXX_COMPILER="$PWD/zig-c++" -DCMAKE_AR="$PWD/zig-ar" -DCMAKE_RANLIB="$PWD/zig-ranlib" \
-    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O0 -g0 -fno-sanitize=all" \
+    -DCMAKE_INSTALL_NAME_TOOL=unused -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O0 -g0 -fno-sanitize=all" \
     -DCMAKE_CXX_FLAGS_DEBUG="-O0 -g0 -fno-sanitize=all $as_apples" \
     -DPython_INCLUDE_DIR="$PWD/macos_python" -DIconv_LIBRARY="$PWD/libiconv.dylib"
   file source/build/macos/sapwood source/build/macos/python/sapwood/_core.* | tee kinds
