@@ -10,7 +10,7 @@ export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
 export SAPWOOD=$PWD/build/host/sapwood
 
 build_packages=(g++ cmake ninja-build libxsimd-dev libfmt-dev nlohmann-json3-dev libcli11-dev libfast-float-dev
-  libcsv-dev libutf8proc-dev libuv1-dev zlib1g-dev libkainjow-mustache-dev)
+  libutf8proc-dev libuv1-dev zlib1g-dev libkainjow-mustache-dev)
 cortex_m_packages=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
 rv32_packages=(gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc)
 avr_packages=(gcc-avr avr-libc simavr libsimavr-dev libelf-dev arduino-builder arduino-core-avr)
