@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "codegen/prelude/answer.c.hpp"
 
@@ -104,7 +104,8 @@ bool float_holds_answers(const Lowered& model) {
     const double offset = std::abs(model.offsets[k]);
     const double reach = reach_of_output(model, k);
     const bool is_constant = reach == 0;
-    if (offset > FLT_MAX || (!is_constant && reach < least_part_of_offset * offset)) return false;
+    if (offset > std::numeric_limits<float>::max()) return false;
+    if (!is_constant && reach < least_part_of_offset * offset) return false;
   }
   return true;
 }

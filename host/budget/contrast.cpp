@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "sapwood/base/random.hpp"
 
@@ -88,7 +88,7 @@ class NormalColumn {
       return category < categories_ ? static_cast<float>(category) : NAN;
     }
     if (width_ != 0) return as_input(low_ + width_ * (2 * random.unit() - 0.5));
-    const double step = std::max(std::abs(low_) / 100, whole_ ? 1 : double{FLT_MIN});
+    const double step = std::max(std::abs(low_) / 100, whole_ ? 1 : double{std::numeric_limits<float>::min()});
     return as_input(random.below(2) == 0 ? low_ - step : low_ + step);
   }
 
@@ -120,7 +120,7 @@ std::vector<Anomaly> draw_anomalies(std::span<const std::uint32_t> rows, std::ui
 }  // namespace
 
 std::pair<double, double> range_of_type(Element input) {
-  if (is_float(input)) return {-FLT_MAX, FLT_MAX};
+  if (is_float(input)) return {-std::numeric_limits<float>::max(), std::numeric_limits<float>::max()};
   const double count = std::ldexp(1.0, static_cast<int>(8 * size_of(input)));
   const double least = input == Element::uint8 || input == Element::uint16 ? 0 : -count / 2;
   return {least, least + count - 1};

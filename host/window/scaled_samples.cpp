@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
@@ -46,7 +46,8 @@ Losses scale_channel(const Matrix& readings, std::uint32_t channel, const FrontE
 }  // namespace
 
 double as_sample_type(double reading, Element type) {
-  if (type == Element::float32) return static_cast<float>(std::clamp<double>(reading, -FLT_MAX, FLT_MAX));
+  constexpr double largest_float = std::numeric_limits<float>::max();
+  if (type == Element::float32) return static_cast<float>(std::clamp(reading, -largest_float, largest_float));
   const double most = type == Element::int16 ? INT16_MAX : INT32_MAX;
   const double held = std::clamp(reading, -most - 1, most);
   return static_cast<double>(static_cast<std::int64_t>(held + (held < 0 ? -0.5 : 0.5)));
