@@ -64,6 +64,8 @@ function(sapwood_build_fmt)
                 482eed9efbc98388dbaee5cb5f368be5eca4893456bb358c18b7ff71f835ae43)
   add_library(sapwood_fmt STATIC ${source}/src/format.cc)
   target_compile_features(sapwood_fmt PRIVATE cxx_std_20)
+  # This release calls malloc without including its header, which libc++ no longer includes by chance.
+  target_compile_options(sapwood_fmt PUBLIC "$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-include stdlib.h>")
   sapwood_pinned_library(fmt::fmt sapwood_fmt ${source}/include)
 endfunction()
 
