@@ -9,7 +9,7 @@ build_manylinux() {
   CC=$tools/bin/x86_64-conda-linux-gnu-gcc CXX=$tools/bin/x86_64-conda-linux-gnu-g++ CMAKE_ARGS="${pinned[*]}" \
     LDFLAGS='-static-libstdc++ -static-libgcc' "$python/bin/python" -m pip wheel --quiet --no-deps \
     --config-settings build-dir=build/manylinux --config-settings cmake.args=--fresh --wheel-dir "built$1" ./source
-  tools/bin/auditwheel repair --plat manylinux_2_17_x86_64 --wheel-dir manylinux "built$1"/*.whl
+  PATH=$PWD/tools/bin:$PATH auditwheel repair --plat manylinux_2_17_x86_64 --wheel-dir manylinux "built$1"/*.whl
 }
 
 conda_once() { [[ -d $1 ]] || micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"; }
@@ -44,8 +44,8 @@ END
 }
 
 stage_manylinux() {
-  install_packages debootstrap patchelf
-  install_python tools <(printf '%s\n' auditwheel abi3audit cibuildwheel)
+  install_packages debootstrap
+  install_python tools <(printf '%s\n' auditwheel patchelf abi3audit cibuildwheel)
   use_pinned
   build_manylinux 3.12
   build_manylinux 3.11

@@ -32,11 +32,17 @@ stage_windows() {
 stage_macos() {
   use_pinned
   install_python "$root/build/zig" <(echo ziglang)
-  local tool target='-target aarch64-macos.14.0'
+  local tool zig target='-target aarch64-macos.14.0'
+  zig=$(echo "$root"/build/zig/lib/*/site-packages/ziglang/zig)
   # With this, libc++ refuses what Apple's copy of it lacks in that release of macOS.
   local as_apples='-U_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS -D_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS=1'
   for tool in "cc $target" "c++ $target" ar ranlib; do
-    printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$root"/build/zig/lib/*/site-packages/ziglang/zig "$tool" >"zig-${tool%% *}"
+    # Zig's linker makes no bundle and reads no list of Python's symbols, so the module becomes a library with loose ends.
+    cat >"zig-${tool%% *}" <<END
+#!/bin/bash
+set -- "\${@/#-bundle/-shared}"
+exec "$zig" $tool "\${@/#-Wl,@*/-Wl,-undefined,dynamic_lookup}"
+END
     chmod +x "zig-${tool%% *}"
   done
   # This machine's Python has the same sizes of types. Debian keeps the header that says so in a folder of its own.

@@ -77,7 +77,7 @@ def check_same(folder, *commands, **options):
     [
         "--model tree",
         "--model forest --n-estimators 8 --threads 2",
-        "--model extra --n-estimators 8",
+        "--model extra-trees --n-estimators 8",
         "--model boost --n-estimators 10",
         "--model adaboost --n-estimators 10",
         "--model boost --n-estimators 20 --target é3 --task regress",
@@ -143,7 +143,9 @@ def test_a_file_is_replaced_whole_or_not_at_all(folder):
     (folder / MODEL).write_bytes(b"old")
     before = files_in(folder)
     assert "no sé" in run(WINDOWS, folder, *TRAIN[:3], "no sé", *TRAIN[4:], status=1)
-    assert "größe.csv" in run(WINDOWS, folder, *TRAIN[:4], "-o", TABLE.replace("/", "\\").replace("gr", "GR"), status=2)
+    assert "is an input" in run(
+        WINDOWS, folder, *TRAIN[:4], "-o", TABLE.replace("/", "\\").replace("gr", "GR"), status=2
+    )
     assert "cannot write nulle part/é" in run(WINDOWS, folder, *TRAIN[:4], "-o", "nulle part/é", status=1)
     run(WINDOWS, folder, *SMALL, "-o", "NUL")
     assert files_in(folder) == before
