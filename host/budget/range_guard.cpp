@@ -1,8 +1,8 @@
 #include "host/budget/range_guard.hpp"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "base/math.hpp"
 #include "host/budget/contrast.hpp"
@@ -72,7 +72,9 @@ RangeGuard::RangeGuard(const Sample& training, const Description& description, E
     const auto [least, greatest] = *range;
     // A feature that has not varied gets the width 1, or its own size if that is more.
     const double width = greatest > least ? greatest - least : std::max(std::abs(least), 1.0);
-    auto [low, high] = widen(least, greatest, std::max(margin * width, std::abs(least) * FLT_EPSILON * 4 + FLT_MIN));
+    using Float = std::numeric_limits<float>;
+    auto [low, high] =
+        widen(least, greatest, std::max(margin * width, std::abs(least) * Float::epsilon() * 4 + Float::min()));
     // A stuck channel has the deviation 0.
     if (has_windows && window_features_[column].family() == format::Family::deviation && least > 0)
       low = std::max(low, 0.0);

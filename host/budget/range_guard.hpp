@@ -4,6 +4,7 @@
 
 #include "host/model/model_file.hpp"
 #include "sapwood/data.hpp"
+#include "sapwood/model/window_section.hpp"
 
 namespace sapwood::budget {
 
