@@ -27,7 +27,8 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   text = result.append(text, done);
 }
 
-/// Takes out each mark that follows a digit and comes before exactly three, up to the decimal mark.
+/// Takes out each mark that follows one to three digits and comes before exactly three, up to the decimal mark. The
+/// marks in 0.125 and 1250.500 stay.
 std::string ungroup(std::string_view text, NumberFormat format) {
   std::string plain;
   const std::size_t whole = std::min(text.find(format.decimal), text.size());
@@ -35,7 +36,8 @@ std::string ungroup(std::string_view text, NumberFormat format) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool groups = text[i] == format.thousands && digit_at(i - 1) && digit_at(i + 1) && digit_at(i + 2) &&
                         digit_at(i + 3) && !digit_at(i + 4);
-    if (!groups) plain += text[i];
+    const bool is_led = groups && (digit_at(i - 2) ? !digit_at(i - 3) || !digit_at(i - 4) : text[i - 1] != '0');
+    if (!is_led) plain += text[i];
   }
   return plain;
 }

@@ -100,6 +100,8 @@ void Column::decide(const Batch& batch, std::size_t index) {
 }
 
 std::optional<double> Column::number(std::string_view cell) {
+  had_doubt_ =
+      had_doubt_ || (format().thousands != 0 && cell.find(format().thousands) != cell.npos && is_doubtful(cell));
   if (const auto value = parse_number(cell, {context_->format.decimal, context_->format.thousands})) return value;
   if (is_missing(cell)) return NAN;
   if (reading_ == Reading::times || unit_ == time_unit) return parse_time(cell);
@@ -109,9 +111,7 @@ std::optional<double> Column::number(std::string_view cell) {
   }
   const std::optional<Amount> amount = parse_amount(cell);
   if (!amount || amount->is_odd || amount->unit != unit_) return std::nullopt;
-  const bool is_sure = !is_doubtful(amount->number);
-  if (is_sure && format().thousands == 0) thousands_ = thousands_in(amount->number, format().decimal);
-  had_doubt_ = had_doubt_ || (!is_sure && amount->number.find(thousands_) != std::string_view::npos);
+  if (thousands_ == 0 && !is_doubtful(amount->number)) thousands_ = thousands_in(amount->number, format().decimal);
   return parse_number(amount->number, format());
 }
 
@@ -233,6 +233,7 @@ std::vector<double> Column::numbers_of_texts() {
 
 std::vector<double> Column::numbers() const {
   std::vector<double> of_texts;
+  of_texts.reserve(texts_.size());
   for (const Text& text : texts_) of_texts.push_back(parse_number(text.text, format()).value_or(NAN));
   std::vector<double> values = doubles_;
   for (const float cell : floats_.span()) {
@@ -268,10 +269,10 @@ void Column::keep_rows(const std::vector<bool>& keep) {
 }
 
 void Column::report(const std::string& name, bool is_known, TableForm& form, std::vector<std::string>& notes) const {
-  if (had_doubt_) form.thousands = thousands_;
+  if (thousands_ != 0) form.thousands = thousands_;
   if (!unit_.empty()) form.units[name] = unit_;
-  if (thousands_ != 0)
-    notes.push_back(fmt::format("in {}, '{}' is taken to group thousands", quote(name_), thousands_));
+  if (thousands_ != 0 || (had_doubt_ && is_known))
+    notes.push_back(fmt::format("in {}, '{}' is taken to group thousands", quote(name_), format().thousands));
   if (unit_.empty() || is_known) return;
   notes.push_back(fmt::format(
       "{} is read as {}", quote(name_),

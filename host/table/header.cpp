@@ -69,15 +69,45 @@ Names joined(const SampleRow& upper, Names lower) {
   return lower;
 }
 
+bool is_unit(const std::string& cell) {
+  return cell.find_first_of("([") == 0 || cell.find("\u00B0") == 0 ||
+         is_one_of(cell,
+                   {"-", "%", "s", "ms", "us", "g", "mg", "m/s^2", "m/s2", "dps", "deg/s", "rad/s", "v", "mv", "ma"});
+}
+
 }  // namespace
 
 bool holds_units(const SampleRow& line) {
-  const auto is_unit = [](const std::string& cell) {
-    return cell.find_first_of("([") == 0 || cell.find("\u00B0") == 0 ||
-           is_one_of(cell,
-                     {"-", "%", "s", "ms", "us", "g", "mg", "m/s^2", "m/s2", "dps", "deg/s", "rad/s", "v", "mv", "ma"});
-  };
   return 2 * std::ranges::count_if(line.cells, is_unit) > std::ssize(line.cells);
+}
+
+bool continues_header(const SampleRow& line, const Names& names) {
+  // These may as well be columns' names, so they do not count in the choice of the header.
+  const auto may_be_unit = [](const std::string& cell) {
+    return is_unit(cell) || (cell.find_first_of("/^") != cell.npos && cell[0] != '#' && !is_missing(cell)) ||
+           is_one_of(cell, {"a",   "c",   "f",    "k",   "m",   "n",   "w",    "h",     "l",     "mm",
+                            "cm",  "km",  "kg",   "nm",  "kw",  "kwh", "hz",   "khz",   "pa",    "hpa",
+                            "kpa", "bar", "mbar", "psi", "rpm", "deg", "degc", "rad",   "db",    "lux",
+                            "ppm", "ohm", "ut",   "µt",  "sec", "min", "%rh",  "volts", "counts"});
+  };
+  const auto ends = [](const std::string& name, const std::string& cell) { return name.ends_with(cell); };
+  return std::ranges::any_of(line.cells, may_be_unit) || std::ranges::equal(names, line.cells, ends);
+}
+
+void remember_units(const SampleRow& line, const Names& names, TableForm& form) {
+  for (std::size_t i = 0; i < std::min(names.size(), line.cells.size()); ++i)
+    form.units[names[i] + '\n'] = quote(line.cells[i]);
+}
+
+bool repeats_units(const SampleRow& line, const Names& names, const std::optional<TableForm>& form) {
+  bool has_one = false;
+  for (std::size_t i = 0; form && i < std::min(names.size(), line.cells.size()); ++i) {
+    const auto unit = form->units.find(names[i] + '\n');
+    if (unit == form->units.end()) continue;
+    if (unit->second != quote(line.cells[i])) return false;
+    has_one = has_one || !line.cells[i].empty();
+  }
+  return has_one;
 }
 
 std::optional<Header> find_header(Lines lines, const Shape& shape, const NameIndex& expected, bool must_have_words) {

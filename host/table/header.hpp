@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/table/names.hpp"
+#include "host/table/options.hpp"
 #include "host/table/shape.hpp"
 
 namespace sapwood::tables {
@@ -21,5 +22,11 @@ std::optional<Header> find_header(std::span<const SampleRow> lines, const Shape&
 
 /// Whether it is a line of units, by their spelling.
 bool holds_units(const SampleRow& line);
+/// Whether a line below the header has a unit, or the lower part of the `names`. Other words may be a failed reading.
+bool continues_header(const SampleRow& line, const std::vector<std::string>& names);
+
+/// A model keeps the cells of --units-row, so as to tell that row from a clean file's first.
+void remember_units(const SampleRow& line, const std::vector<std::string>& names, TableForm& form);
+bool repeats_units(const SampleRow& line, const std::vector<std::string>& names, const std::optional<TableForm>& form);
 
 }  // namespace sapwood::tables

@@ -218,7 +218,12 @@ std::pair<std::size_t, std::size_t> take_header(Attempt& found, const TableOptio
   const bool may_lack_header = options.rows_are_numbers || trained == false;
   if (found.header && trained == false && found.header->likeness.numbers + found.header->likeness.known != 0)
     found.header.reset();
-  if (options.header == false) found.header.reset();
+  // One word over and over, like ovf,ovf, is a failed reading.
+  const auto is_one_word = [](const auto& names) {
+    return names.size() > 1 && std::ranges::count(names, names[0]) == std::ssize(names);
+  };
+  if (options.header == false || (found.header && trained == false && is_one_word(found.header->names)))
+    found.header.reset();
   mark_categories(found, expected);
   const std::size_t first = first_row(found, options.rows_are_numbers);
   if (!found.header && (options.header ? *options.header : trained == true) && first < found.lines.size()) {
@@ -226,7 +231,10 @@ std::pair<std::size_t, std::size_t> take_header(Attempt& found, const TableOptio
   }
   if (!found.header && !options.header && !may_lack_header) refuse_headless(found, first, file);
   const std::size_t top = found.header ? found.header->at : first;
-  std::size_t end = std::min(top + (found.header ? 1 : 0) + (options.units_row ? 1 : 0), found.lines.size());
+  std::size_t end = std::min(top + (found.header ? 1 : 0), found.lines.size());
+  if (end < found.lines.size() &&
+      (options.units_row || repeats_units(found.lines[end], names_of(found), expected.trained)))
+    ++end;
   for (; found.header && end < std::min(top + 4, found.lines.size()) && found.shape.filled > 1; ++end) {
     const Likeness like = found.shape.compare(found.lines[end]);
     const bool is_units =

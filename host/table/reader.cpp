@@ -7,6 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
+#include "host/table/header.hpp"
 
 namespace sapwood::tables {
 namespace {
@@ -50,6 +51,21 @@ struct Evidence {
 char decimal_mark_of(const TableForm& form) {
   if (form.decimal != 0 || (form.thousands != ',' && form.thousands != '.')) return form.decimal;
   return form.thousands == ',' ? '.' : ',';
+}
+
+/// Tells `table` of the row of units, and of the lines above the rows that stand in a row's place. With no header to go
+/// by, the answers to a file are counted from its top.
+void account_for_top(const TableLayout& layout, bool has_units_row, const std::optional<TableForm>& trained,
+                     Table& table) {
+  const std::size_t below = layout.title_lines + (layout.has_header ? 1 : 0);
+  for (std::size_t i = layout.has_header ? below : 0; i < layout.above.size(); ++i) {
+    const SampleRow& line = layout.above[i];
+    if (i == below && has_units_row) {
+      remember_units(line, layout.names, table.form);
+    } else if (i < below || !(continues_header(line, layout.names) || repeats_units(line, layout.names, trained))) {
+      table.left_out.push_back(line.line);
+    }
+  }
 }
 
 }  // namespace
@@ -116,8 +132,9 @@ void TableReader::read_batches(RowFilter& filter, const std::function<void(const
 void TableReader::find_marks(const Batch& batch, const std::vector<std::size_t>& columns, NumberFormat& format,
                              TableForm& form) const {
   const char separator = layout_.dialect.separator;
-  const TableForm trained =
-      expected_.trained && expected_.trained->separator == separator ? *expected_.trained : TableForm();
+  // A lone column shows no separator.
+  const bool is_alike = expected_.trained && (expected_.trained->separator == separator || batch.width == 1);
+  const TableForm trained = is_alike ? *expected_.trained : TableForm();
   format.decimal = decimal_mark_of(options_);
   if (format.decimal == 0 && separator == ',' && decimal_mark_of(trained) != ',') format.decimal = '.';
   if (format.decimal == 0 && (batch.text.find('.') != std::string::npos || batch.text.find(',') != std::string::npos)) {
@@ -169,6 +186,7 @@ Table TableReader::read(const std::vector<Reading>& readings, const std::vector<
     for (const std::size_t i : wanted) table.columns[i].append(batch, i);
     for (const std::size_t line : batch.lines) table.lines.add(table.rows++, line);
   });
+  account_for_top(layout_, options_.units_row, expected_.trained, table);
   filter.finish(table, *context);
   for (const std::size_t i : wanted)
     table.columns[i].report(names[i], expected_.trained.has_value(), table.form, table.notes);

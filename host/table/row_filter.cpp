@@ -237,9 +237,6 @@ void RowFilter::finish(Table& table, TableContext& context) {
   note(headers_, "repeated header", "");
   note(bad, "bad row", context.first_fault);
   note(totals, "total", "");
-  // With no header to go by, the answers to a file are counted from its top.
-  for (std::size_t i = 0; i < layout_.title_lines && !layout_.has_header; ++i)
-    table.left_out.push_back(layout_.above[i].line);
   std::ranges::sort(table.left_out);
   table.restarts = restarts_;
   table.keep_rows(keep);

@@ -3,12 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
 
 namespace sapwood::tables {
+namespace {
+
+/// A banner that runs into a cut label makes a rare one, like "resBooting". It may be a true class, so it is only
+/// named.
+void note_rare_labels(const Column& column, std::vector<std::string>& notes) {
+  std::array<const Text*, 256> commonest{};  // by first byte
+  std::size_t most = 0;
+  for (const Text& label : column.texts()) {
+    const Text*& usual = commonest[static_cast<unsigned char>(label.text[0])];
+    if (usual == nullptr || label.count > usual->count) usual = &label;
+    most = std::max(most, label.count);
+  }
+  std::vector<const Text*> rare;
+  for (const Text& label : column.texts()) {
+    if (label.count == 0 || label.count > 3 || parse_number(label.text)) continue;
+    const Text& usual = *commonest[static_cast<unsigned char>(label.text[0])];
+    if (10 * label.count <= most || (label.count < usual.count && label.text.size() > usual.text.size() + 2))
+      rare.push_back(&label);
+  }
+  std::ranges::stable_sort(rare, std::greater(), [](const Text* label) { return label->text.size(); });
+  for (const Text* label : std::span(rare).first(std::min<std::size_t>(rare.size(), 5))) {
+    notes.push_back(fmt::format("the class {} has only {}, from line {}; if that line is damaged, correct or delete it",
+                                quote(label->text), count_text(label->count, "row"), label->first_line));
+  }
+}
+
+}  // namespace
 
 void RowLines::add(std::size_t row, std::size_t line) {
   if (jumps_.empty() || line - row != jumps_.back().second - jumps_.back().first) jumps_.emplace_back(row, line);
@@ -32,10 +60,10 @@ void Table::keep_rows(const std::vector<bool>& keep) {
 }
 
 void Table::drop_cut_labels(std::size_t target, const std::vector<std::string>& classes) {
-  if (target + 1 != columns.size() || (!ends_abruptly && left_out.empty())) return;
+  const bool may_be_cut = target + 1 == columns.size() && (ends_abruptly || !left_out.empty());
   const std::vector<Text>& labels = columns[target].texts();
   std::vector<bool> keep(rows, true);
-  for (std::size_t row = 0; row < rows && !labels.empty(); ++row) {
+  for (std::size_t row = 0; row < rows && may_be_cut && !labels.empty(); ++row) {
     const float code = columns[target].floats().span()[row];
     if (std::isnan(code) || labels[static_cast<std::size_t>(code)].count != 1) continue;
     const std::string& label = labels[static_cast<std::size_t>(code)].text;
@@ -48,6 +76,7 @@ void Table::drop_cut_labels(std::size_t target, const std::vector<std::string>& 
       notes.push_back(fmt::format("left out line {}: its label {} is the start of another", line, quote(label)));
   }
   keep_rows(keep);
+  if (classes.empty()) note_rare_labels(columns[target], notes);
 }
 
 void Table::drop_unlabelled(const std::vector<std::size_t>& targets) {

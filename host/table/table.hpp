@@ -34,7 +34,7 @@ struct Table {
   /// Keeps the rows that `keep` marks. Rows past its end go too.
   void keep_rows(const std::vector<bool>& keep);
   /// Leaves out a row that breaks off, at the file's end or before a line that was left out, in a label that no other
-  /// has, and that begins one of the `classes` or of the column's others.
+  /// has, and that begins one of the `classes` or of the column's others. Without them, it names rare labels too.
   void drop_cut_labels(std::size_t target, const std::vector<std::string>& classes = {});
   /// Leaves out the rows that lack a target. Throws for an infinite one. A text column must hold class numbers.
   void drop_unlabelled(const std::vector<std::size_t>& targets);

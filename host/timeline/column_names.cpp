@@ -40,6 +40,16 @@ double unit_of(const std::string& word) {
   return is_in(word, " ns nsec nanos nanosecond nanoseconds ") ? 1e-9 : 0;
 }
 
+/// Whether it says when something happened, like created_at, loggedOn, sent_at_ms or last_updated.
+bool names_a_moment(Words words) {
+  if (words.size() > 1 && (unit_of(words.back()) != 0 || is_in(words.back(), " utc unix epoch ts time date ")))
+    words.pop_back();
+  if (is_in(words.back(), " created updated modified logged createdat updatedat loggedat "))
+    return words.size() == 1 || words[0] == "last";
+  return words.size() > 1 &&
+         (words.back() == "at" || (words.back() == "on" && words[words.size() - 2].ends_with("ed")));
+}
+
 }  // namespace
 
 Hint hint_of(std::string_view name) {
@@ -47,7 +57,7 @@ Hint hint_of(std::string_view name) {
   const Words words = words_of(name);
   if (words.empty()) return Hint::none;
   if (has_any(words, " time timestamp timestamps datetime date millis micros elapsed uptime ")) return Hint::time;
-  if (has_any(words, " epoch clock tick ticks unix utc zeit ")) return Hint::perhaps_time;
+  if (has_any(words, " epoch clock tick ticks unix utc zeit ") || names_a_moment(words)) return Hint::perhaps_time;
   // s1 and T2 are sensors, and T (°C) is a temperature.
   if (name.find_first_of("0123456789") == name.npos && name.find("\u00B0") == name.npos) {
     if (words[0] == "t" && unit_in_name(name) == 0) return Hint::time_or_temperature;
@@ -69,7 +79,8 @@ bool names_the_order(std::string_view name) {
   const Words words = words_of(name);
   // NO and NO2 are gases.
   if (words.empty() || name == "NO" || name.find_first_of("0123456789") < name.find_first_of("([")) return false;
-  if (is_in(words.back(), " id idx no nr timestamp millis micros uptime ")) return true;
+  if (is_in(words.back(), " id idx no nr timestamp millis micros uptime elapsed ") || names_a_moment(words))
+    return true;
   constexpr std::string_view telling =
       " id no nr num number index ind row rownum rowid line entry record sample seq sequence serial sno counter obs "
       "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime epoch "
@@ -80,7 +91,8 @@ bool names_the_order(std::string_view name) {
   };
   const auto goes_with = [&](const std::string& word) {
     return tells(word) || is_in(word,
-                                " t s m u min h in of since start boot stamp count rel relative local system device "
+                                " t s m u min h minutes hours days up in of since start boot stamp count rel relative "
+                                "local system device "
                                 "sensor gps rtc log run lfd ");
   };
   return (std::ranges::any_of(words, tells) || words == Words{"t", "s"}) && std::ranges::all_of(words, goes_with);

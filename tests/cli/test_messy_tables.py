@@ -194,6 +194,11 @@ def test_where_two_readings_remain_it_asks(desk, text, options, cause):
     [
         *[(name, "{4}") for name in ("id", "No.", "entry_id", "PassengerId", "Nr", "序号")],
         *[(name, "{4}50") for name in ("millis", "Time (ms)", "timestamp", "Zeit [s]", "Time (UTC+1)")],
+        *[
+            (name, "17000{4:02}000")
+            for name in ("created_at", "updatedAt", "logged_at_ms", "Recorded on", "last_modified")
+        ],
+        *[(name, "{4}50") for name in ("uptime", "up_time", "uptime_hours", "total_elapsed")],
         ("unix_time", "17000000{4:02}"),
         ("elapsed", "{4}.5 s"),
     ],
@@ -251,6 +256,8 @@ def test_a_chosen_date_keeps_its_order(desk):
 def test_real_rows_and_features_stay(desk):
     desk.train("cooking_time,z,mode,y\n" + body(rows=sorted(ROWS)))
     assert desk.features() == ["cooking_time", "z", "mode"]
+    for name in ("AT", "speed_at_start", "heat_created"):
+        assert desk.train(f"{name},z,mode,y\n" + body(rows=sorted(ROWS))) == ""
     assert desk.train("machine_id,x,y\n" + "".join(f"{i // 10},{i % 7},c{i % 2}\n" for i in range(40))) == ""
     assert desk.train("time,z,mode,y\n" + body()) == ""
     assert desk.train("load,y\n" + body("{4},{3}")) == ""
@@ -329,9 +336,24 @@ def test_grouped_thousands_need_no_option_where_one_number_shows_them(desk):
     desk.train("x,y\n2,low\n1000,high\n")
     assert desk.predict('x,y\n"1,500",\n"1,735.9",\n') == ["high", "high"]
     rows = [(row[0] * 40 + 0.5, *row[1:]) for row in ROWS]
-    clean = desk.model(HEADER + body(rows=rows))
-    assert desk.model(HEADER + body('"{0:,}",{1},{2},{3}', rows)) == clean
-    assert desk.model((HEADER + body("{0:_},{1},{2},{3}", rows)).translate(str.maketrans(",._", ";,."))) == clean
+
+    def trees(text):
+        """The model's core, which decides every answer."""
+        data = desk.model(text)
+        return data[24 : 24 + int.from_bytes(data[8:12], "little")]
+
+    clean = trees(HEADER + body(rows=rows))
+    described = desk.description()
+    for text, form in (
+        (HEADER + body('"{0:,}",{1},{2},{3}', rows), {"separator": ",", "thousands": ","}),
+        (
+            (HEADER + body("{0:_},{1},{2},{3}", rows)).translate(str.maketrans(",._", ";,.")),
+            {"separator": ";", "thousands": "."},
+        ),
+    ):
+        assert trees(text) == clean
+        assert desk.description() == {**described, "form": form}
+        assert desk.predict(text) == LABELS
 
 
 SAVED = {
@@ -365,6 +387,52 @@ def test_a_model_remembers_what_a_mark_meant(desk):
     assert desk.predict("x,y\n1.250,\n") == ["low"]
 
 
+def test_a_model_remembers_a_mark_that_every_number_showed(desk):
+    desk.train("x;y\n2,5;low\n1.250,5;high\n")
+    for text in ("x;y\n1.250;\n", "x\n1.250\n", "x;y\n1250.5;\n", "x\n1250.5\n", "x;y\n1 250,5;\n"):
+        assert desk.predict(text) == ["high"]
+    for text in ("x;y\n0.125;\n", "x\n0.125\n", "x;y\n1,250;\n", "x,y\n1.250,\n"):
+        assert desk.predict(text) == ["low"]
+    assert "group thousands" in desk.run("x\n1.250\n", "predict", "m", "t.csv").stderr
+    for late in ("0.125", "1250.500"):
+        assert "line 302" in desk.run("x\n" + "1.250\n" * 300 + late + "\n", "predict", "m", "t.csv").stderr
+    desk.train('x,y\n2.5,low\n"1,250.5",high\n')
+    assert desk.predict('x\n"1,250"\n1.250\n0.125\n1250.5\n') == ["high", "low", "low", "high"]
+
+
+@pytest.mark.parametrize("units", ["1,1000,-,-", "Sideways,Upward,Use,State", "mg,2,eco,"])
+def test_a_model_remembers_its_row_of_units(desk, units):
+    desk.train(f"{HEADER}{units}\n{body()}", "--units-row")
+    assert desk.predict(f"{HEADER}{units}\n{body()}") == desk.predict(CLEAN) == LABELS
+    assert desk.predict("z,x,mode\n{1},{0},{2}\n".format(*units.split(",")) + body("{1},{0},{2}")) == LABELS
+
+
+def test_a_failed_first_reading_has_its_line(desk):
+    desk.train("x,z,y\n" + body("{0},{1},{3}"))
+    rows = body("{0},{1}")
+    for failed in ("ovf,ovf\n", "ERR,timeout\n", "ovf,nan\n", "ovf,ovf\n" * 2):
+        assert desk.predict("x,z\n" + failed + rows) == [""] * failed.count("\n") + LABELS
+    assert desk.predict("x,z\nmg,mg\novf,ovf\n" + rows) == ["", *LABELS]
+    for top in ("x,z\nmg,rpm\n", "x,z\nkm/h,furlongs\n", "motion,\nx,z\n"):
+        assert desk.predict(top + rows) == LABELS
+    assert desk.predict("x,z\nSideways,Upward\n" + rows, "--units-row") == LABELS
+    desk.train(body("{0},{1},{3}"), "--no-header", "--target", "3")
+    assert desk.predict("ovf,ovf\n" + rows) == ["", *LABELS]
+
+
+@pytest.mark.parametrize("label", ["resBooting v1.2", "restingBooting", "Booting", "fault"])
+def test_a_rare_class_is_kept_and_named(desk, label):
+    assert f"'{label}' has only 1 row, from line 22" in desk.train(with_inside(f"1.5,2,eco,{label}\n"))
+    assert label in desk.description()["classes"]
+
+
+def test_a_banner_in_a_label_is_named_in_short_files_and_recordings(desk):
+    assert "'resBooting'" in desk.train("x,y\n1,rest\n2,rest\n3,resBooting\n9,walk\n")
+    assert "'resBooting' has only 2 rows" in desk.refusal(
+        "x,z,y\n" + (SAMPLES * 2 + "1,2,resBooting\n") * 2, "--window", "8"
+    )
+
+
 def test_a_model_remembers_its_missing_values(desk):
     desk.train("x,y\n" + "1,low\n5,high\n-9999.0,none\n--,none\n" * 3, "--missing", "-9999", "--missing=--")
     assert desk.description()["features"][0]["range"]["least"] == 1
@@ -389,6 +457,12 @@ def test_predictions_stay_in_step_with_the_lines(desk):
     desk.train("colour,size,y\n#f00,1,red\n#f00,2,red\nblue,3,blue\n")
     assert desk.predict("# made today\n#f00,1\n#f00,2\nblue,3\n", "--no-header") == ["red", "red", "blue"]
     assert desk.predict("2\n#f00,1\nblue,3\n", "--no-header") == ["", "red", "blue"]
+
+
+def test_the_moment_of_a_sample_is_no_channel(desk):
+    rows = "".join(f"{1700000000 + i},{i % 7},{i % 5},c{i // 64}\n" for i in range(128))
+    desk.train("created_at,x,z,y\n" + rows, "--window", "16")
+    assert desk.description()["recordings"]["channels"] == ["x", "z"]
 
 
 def test_no_window_spans_a_restart(desk):
