@@ -65,7 +65,8 @@ StageLosses::StageLosses(const Dataset& data, const Parameters& parameters)
   state_.order = order_.data();
 }
 
-void StageLosses::load_weights() {
+// The runtime is built without RTTI, which that check of a virtual call would need.
+__attribute__((no_sanitize("vptr"))) void StageLosses::load_weights() {
   const bool by_class = parameters_.class_weight != ClassWeight::none;
   if (data_.weights.data == nullptr && !by_class) return;
   detail::Setup setup;
