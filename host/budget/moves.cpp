@@ -209,7 +209,9 @@ std::vector<Configuration> first_configurations(const Problem& problem, const Va
     configuration.bins = bins;
     // F1 pays for false alarms too, so it gains less from weighing a rare class up.
     if (weighs_classes(problem)) configuration.balance = metric == Metric::f1 ? 1 : 4;
-    configuration.soft = metric == Metric::log_loss && configuration.kind == Kind::tree;
+    // One tree's hard vote has no grades, which these all need.
+    const bool needs_grades = metric == Metric::log_loss || problem.options.alarms || problem.budget().confidence;
+    configuration.soft = needs_grades && configuration.kind == Kind::tree;
     if (configuration.kind == Kind::adaboost && problem.task() == Task::classify) temper_adaboost(configuration);
     // Averaging rivals boosting only with room for many deep trees, but extra trees carry over well to new recordings.
     const bool is_robust = problem.windows != nullptr && configuration.kind == Kind::extra_trees;

@@ -257,3 +257,12 @@ def test_an_unsure_rate_gets_a_note():
 def test_refusals(command, status, message):
     result = run(command)
     assert (result.returncode, message in result.stderr) == (status, True), result.stderr
+
+
+def test_a_tight_budget_with_confidence_finds_a_rare_fault(folder):
+    """Only a tree of four splits isolates it, and it fits only if its leaves are graded."""
+    table = pd.DataFrame(np.random.default_rng(0).uniform(0, 100, (4000, 2)).round(1), columns=["a", "b"])
+    table["state"] = np.where(table.a.between(40, 55) & table.b.between(20, 35), "fault", "ok")
+    table.to_csv(folder / "box.csv", index=False)
+    trained = answer("train box.csv --target state --normal ok --false-alarms 0.5% --flash 485 --confidence -o m")
+    assert trained["recall"] > 0.9
