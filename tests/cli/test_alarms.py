@@ -261,8 +261,9 @@ def test_refusals(command, status, message):
 
 def test_a_tight_budget_with_confidence_finds_a_rare_fault(folder):
     """Only a tree of four splits isolates it, and it fits only if its leaves are graded."""
-    table = pd.DataFrame(np.random.default_rng(0).uniform(0, 100, (4000, 2)).round(1), columns=["a", "b"])
-    table["state"] = np.where(table.a.between(40, 55) & table.b.between(20, 35), "fault", "ok")
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 100, (4000, 2)), columns=["a", "b"])
+    in_box = table.a.between(40, 55) & table.b.between(20, 35)
+    table["state"] = np.where(in_box & (table.index % 20 != 0), "fault", "ok")
     table.to_csv(folder / "box.csv", index=False)
-    trained = answer("train box.csv --target state --normal ok --false-alarms 0.5% --flash 485 --confidence -o m")
+    trained = answer("train box.csv --target state --normal ok --false-alarms 0.5% --flash 465 --confidence -o m")
     assert trained["recall"] > 0.9

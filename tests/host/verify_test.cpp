@@ -79,7 +79,7 @@ TEST_CASE("one wrong bit is a mismatch, and a row counts once") {
         "data row 3: m_predict_proba gives -0 1, but the runtime gives 0 1");
 
   results[0][4] ^= 1;
-  results[2][4] ^= 1;
+  results.back()[4] ^= 1;  // the same row in the batch
   CHECK(compare(expected, results).mismatches == 2);
   CHECK(compare(expected, results).first_mismatch == "data row 2: m_predict gives 14, but the runtime gives 15");
 }
