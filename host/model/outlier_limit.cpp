@@ -5,6 +5,7 @@
 
 #include "host/core/require.hpp"
 #include "host/model/editable_tree.hpp"
+#include "sapwood/model/window_section.hpp"
 #include "sapwood/model_writer.hpp"
 
 namespace sapwood {
