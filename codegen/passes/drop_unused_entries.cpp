@@ -7,9 +7,7 @@ namespace {
 template <class Entry>
 class Renumbering {
  public:
-  explicit Renumbering(std::vector<Entry>& table) : table_(table), moved_(table.size(), unused) {
-    old_.swap(table_);
-  }
+  explicit Renumbering(std::vector<Entry>& table) : table_(table), moved_(table.size(), unused) { old_.swap(table_); }
 
   /// Keeps the entries from `index` up to the one that `is_last`, which takes an entry and the count so far.
   template <class IsLast>
