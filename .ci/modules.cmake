@@ -21,5 +21,6 @@ execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND ${CMAKE_CXX_COMPILER} -std=c+
 list(APPEND module_flags -fmodule-map-file=${module}.modulemap -fmodule-file=libraries=${module}.pcm)
 
 cmake_language(DEFER CALL target_compile_options sapwood_host_options INTERFACE ${module_flags})
-# clang warns of the __COUNTER__ in doctest's macros.
+# clang warns of the __COUNTER__ in the macros of doctest and Google Benchmark.
 cmake_language(DEFER CALL target_compile_options sapwood_test_main PUBLIC ${module_flags} -Wno-c2y-extensions)
+cmake_language(DEFER CALL target_compile_options sapwood_bench PRIVATE -Wno-c2y-extensions)
