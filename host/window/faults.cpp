@@ -100,9 +100,9 @@ std::vector<std::int16_t> features_of_faults(const TrainingWindows& training, st
   std::vector<double> samples(std::size_t{rows} * channels);
   std::vector<WindowPlace> copies;
   Random random(detail::derive(seed, detail::Use::targets));
+  const std::uint32_t octaves = std::max(static_cast<std::uint32_t>(std::bit_width(length / 4)), std::uint32_t{1});
   for (std::uint32_t w = 0; w < places.size(); ++w) {
-    const double octave =
-        std::ldexp(2.0, static_cast<int>(random.below(std::max<std::uint32_t>(std::bit_width(length / 4), 1))));
+    const double octave = std::ldexp(2.0, static_cast<int>(random.below(octaves)));
     const Severity severity{random.unit(), random.below(2) == 0, octave * (1 + random.unit())};
     // Half of the faults strike one channel, and the others all.
     const std::uint32_t struck = random.below(2 * channels);

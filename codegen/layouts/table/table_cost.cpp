@@ -225,7 +225,7 @@ class Counter {
     if (model_.header.link != Link::median) return;
     table(4 * model_.reals.size());
     table(weights_bytes());
-    use("median", 1, (model_.trees.size() + 1) * std::bit_width(model_.reals.size()));
+    use("median", 1, (model_.trees.size() + 1) * static_cast<std::size_t>(std::bit_width(model_.reals.size())));
   }
 
   void count_window(const FrontEnd& front_end) {
