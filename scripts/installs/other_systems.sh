@@ -24,7 +24,8 @@ build_for_windows() {
 stage_windows() {
   install_packages g++-mingw-w64-x86-64-posix wine wine64
   build_for_windows
-  (cd "$root" && build_command)
+  # A launcher would change every compiler line of the checkout's build, which would then start from nothing.
+  (cd "$root" && unset CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER && build_command)
   SAPWOOD_EXE=$PWD/source/build/windows/sapwood.exe "$root/.venv/bin/pytest" --quiet source/tests/installs/under_wine.py
 }
 
