@@ -74,8 +74,8 @@ _PARAMETERS = {
     "all but one. No result depends on it.",
     "memory": 'int, str or None: A cap on the workspace, in bytes or like "64M". None is half of the spare memory. No '
     "result depends on it.",
-    "verbose": "int: 0 shows one line of progress in a terminal or notebook once a fit has taken 2 s; 1 logs each "
-    "tenth to standard error, always; -1 shows nothing.",
+    "verbose": "int: 0 shows one line of progress in a terminal or notebook once a fit has taken 2 s; 1 logs to "
+    "standard error, with at most a line for each tenth and one at the end; -1 shows nothing.",
 }
 
 _ATTRIBUTES = {

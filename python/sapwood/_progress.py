@@ -5,7 +5,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from time import monotonic
+
+import numpy as np
+
+from ._core import Error
 
 #: A fit that is over sooner shows nothing unless it is asked to.
 _QUIET_SECONDS = 2.0
@@ -82,8 +87,10 @@ class _OneLine(Report):
 def progress(verbose: int, kind: str | None, n_classes: int = 0) -> Iterator[Report | None]:
     """Gives the library's `report` for one fit. `kind` is the model's, or "search" for a search within a budget.
 
-    With `verbose` 0, a long fit redraws one line where somebody watches. Above 0, every fit logs each tenth.
+    With `verbose` 0, a long fit redraws one line where somebody watches. Above 0, every fit writes a log.
     """
+    if not isinstance(verbose, Integral | np.bool_):
+        raise Error(f"verbose is {verbose!r}, but must be a whole number: 1 logs progress, and -1 shows none")
     if verbose < 0 or sys.stderr is None or (verbose == 0 and not _is_watched()):
         yield None
         return

@@ -7,6 +7,7 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
+from scipy.sparse import issparse
 
 from . import _core
 from ._core import Targets
@@ -117,7 +118,7 @@ def _columns_of(table: Any) -> tuple[dict[str, Array], bool]:
         named = all(isinstance(name, str) for name in frame.columns)
         columns = [array_of(series.to_native()) for series in frame.iter_columns()]
         return {name if named else f"c{at}": columns[at] for at, name in enumerate(frame.columns)}, named
-    values = array_of(table)
+    values = table.toarray() if issparse(table) else array_of(table)
     if values.ndim not in (1, 2):
         raise _core.Error(f"a table of samples has one or two dimensions, and this has {values.ndim}")
     return {f"c{at}": column for at, column in enumerate(np.atleast_2d(values.T))}, False

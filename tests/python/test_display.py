@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from sklearn.base import clone
 
 import sapwood
 from sapwood import _progress
@@ -24,6 +25,7 @@ Y = np.repeat(["<b>", "&", "c"], 30)
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_notebook_shows_the_model_with_names_as_text(estimator):
+    estimator = clone(estimator)
     assert "Predicts" not in estimator._repr_html_()
     model = estimator.fit(X, Y).model_
     table = model._repr_html_()
@@ -62,6 +64,18 @@ def test_progress(monkeypatch):
         assert shown(monkeypatch, stream(), 0, "boost", 0.1) == shown(monkeypatch, stream(), -1, "boost", 9) == ""
     assert shown(monkeypatch, io.StringIO(), 0, "forest", 9) == ""
     assert shown(monkeypatch, io.StringIO(), 1, "forest", 0).startswith("sapwood: 9 of 30 trees, 0 s\n")
+
+
+@pytest.mark.parametrize("verbose", [None, "yes", 0.5])
+def test_verbose_is_a_whole_number(verbose):
+    with pytest.raises(sapwood.Error, match=f"verbose is {verbose!r}, but must be a whole number"):
+        sapwood.DecisionTreeClassifier(verbose=verbose).fit(X, Y)
+
+
+@pytest.mark.parametrize("verbose", [1, 2, True, np.True_])
+def test_even_a_quick_fit_logs_its_end(verbose, capsys):
+    sapwood.DecisionTreeClassifier(verbose=verbose).fit(X, Y)
+    assert re.search(r"sapwood: done in [\d.]+ s\n$", capsys.readouterr().err)
 
 
 def test_a_fit_reports(monkeypatch):

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array, csr_matrix
 from sklearn.base import clone
 
 import sapwood
@@ -148,3 +149,13 @@ def test_refusals_name_their_cause(samples, fitted):
     }.items():
         with pytest.raises(sapwood.Error, match=cause):
             call()
+
+
+@pytest.mark.parametrize("sparse", [csr_matrix, csr_array])
+def test_sparse_samples_are_made_dense(samples, sparse):
+    values, labels = samples[CHANNELS].clip(lower=0).to_numpy(), samples["exercise"].to_numpy()
+    dense = sapwood.WindowClassifier(100, fixed=FEW).fit(values, labels)
+    assert clone(dense).fit(sparse(values), labels).model_.to_bytes() == dense.model_.to_bytes()
+    assert list(dense.predict([sparse(values[:500]), sparse(values[500:])])) == list(
+        dense.predict(np.split(values, [500]))
+    )
