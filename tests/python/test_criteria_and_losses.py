@@ -5,6 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import sapwood
 
@@ -30,6 +31,6 @@ def test_both_reach_the_statistic_that_it_aims_at(tmp_path, options, estimator, 
     command(tmp_path, f"train t.csv --target y {options} -o m.sapwood")
     predicted = np.float32(command(tmp_path, "predict m.sapwood t.csv").split()[1:])
     assert predicted[[0, 3]] == pytest.approx(expected, rel=0.01)
-    assert estimator.fit(X, Y).predict(X) == pytest.approx(predicted)
+    assert clone(estimator).fit(X, Y).predict(X) == pytest.approx(predicted)
     assert options.split()[-1] in command(tmp_path, "train --help")
     assert ("logarithm of the prediction" in command(tmp_path, "report m.sapwood t.csv -o -")) == ("poisson" in options)

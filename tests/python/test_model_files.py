@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.base import clone
 
 import sapwood
 
@@ -46,7 +47,8 @@ def test_python_and_the_command_write_the_same_files(table, tmp_path, estimator,
     roles = [f"--ignore={name}" for name in others] + ([f"--target={target}"] if target else [])
     command("train", path, *roles, *options.split(), "-o", tmp_path / "theirs.sapwood")
     X = frame.iloc[:, :4]
-    estimator.fit(X, frame.get(target)).save(tmp_path / "ours.sapwood")
+    estimator = clone(estimator).fit(X, frame.get(target))
+    estimator.save(tmp_path / "ours.sapwood")
     assert (tmp_path / "ours.sapwood").read_bytes() == (tmp_path / "theirs.sapwood").read_bytes()
 
     # A loaded model finds its columns by name, and its labels have their types back.

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 import sapwood
 
@@ -107,7 +108,7 @@ def test_answers_stay_in_step_with_a_files_lines(estimator, methods):
     lines = [*lines[:10], header, header, *lines[10:30], "rebooting", *lines[30:], "3"]
     Path("log.csv").write_text("\n".join([header, *lines]) + "\n")
     is_row = np.array([line[0].isdigit() and "," in line for line in lines])
-    estimator.fit(X, X["b"] // 3)
+    estimator = clone(estimator).fit(X, X["b"] // 3)
     for owner, name in itertools.product([estimator, estimator.model_], methods.split()):
         if not hasattr(owner, name):
             continue
