@@ -49,7 +49,7 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/swap_test_files)
 add_test(NAME swap_test COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/swap.py ${emulator} $<TARGET_FILE:swap_test>
          WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/swap_test_files)
 set_tests_properties(swap_test PROPERTIES TIMEOUT 120)
-# The figures in docs/device.md are the Cortex-M4's, so it takes every row.
+# The figures in docs/benchmarks-device.md are the Cortex-M4's, so it takes every row.
 target_compile_definitions(kinds_test PRIVATE ROW_STRIDE=$<IF:$<STREQUAL:${SAPWOOD_CPU},cortex-m4>,1,20>)
 
 # Links an entry point of footprint.cpp alone. It has a limit in KiB with an FPU and one without, and names what it

@@ -1,4 +1,4 @@
-// Boosting and regression within their limits of memory and instructions, on the rows of docs/device.md's workload.
+// Boosting and regression within their limits of memory and instructions, on the rows of workload.hpp.
 #include "gauge.hpp"
 #include "sapwood/trainer.hpp"
 #include "workload.hpp"

@@ -1,4 +1,4 @@
-// The workload of docs/device.md: a forest of 10 trees and depth 6, on 1,000 satellite rows that lie in flash.
+// The workload of docs/benchmarks-device.md: a forest of 10 trees and depth 6, on 1,000 satellite rows in flash.
 #pragma once
 
 #include "sapwood/learner.hpp"
