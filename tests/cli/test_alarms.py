@@ -1,30 +1,14 @@
 """`train --false-alarms` and isolation within a budget, judged on new rows from the same source."""
 
 import io
-import json
-import os
-import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
+from the_command import answer, run, sapwood
 
 FAULTS = "train faults.csv --target state --normal ok -o m"
 HUMS = "--recording run --window 32 --hop 32 -o m"
-
-
-def run(command):
-    return subprocess.run([os.environ["SAPWOOD"], *command.split()], capture_output=True, text=True, check=False)
-
-
-def sapwood(command):
-    result = run(command)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def answer(command):
-    return json.loads(sapwood(command + " --json"))
 
 
 def faults(seed, rows):

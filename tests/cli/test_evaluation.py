@@ -1,33 +1,17 @@
 """`eval` against scikit-learn's metrics, and `train --cv` against training on each part by hand."""
 
 import io
-import json
-import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
+from the_command import answer, run, sapwood
 
 FEW = "--n-estimators 5 --max-depth 4"
 FAULTS = "faults.csv --target state --ignore level"
 HUMS = "--target state --recording run --window 16"
-
-
-def run(command):
-    return subprocess.run([os.environ["SAPWOOD"], *command.split()], capture_output=True, text=True, check=False)
-
-
-def sapwood(command):
-    result = run(command)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def answer(command):
-    return json.loads(sapwood(command + " --json"))
 
 
 def predictions(arguments):
