@@ -184,9 +184,9 @@ std::optional<Final> complete(Problem& problem, const Validation& validation, co
   }
 }
 
-/// Completes the best entry, or the next best if that fails. Sets `chosen` to its number.
+/// Completes the best entry, or the next best if that fails. Sets `record.chosen` to its number.
 Final complete_best(Problem& problem, const Validation& validation, const Scorer& scorer,
-                    const std::vector<Entry>& entries, std::size_t& chosen) {
+                    const std::vector<Entry>& entries, BudgetRecord& record) {
   std::vector<const Entry*> left;
   left.reserve(entries.size());
   for (const Entry& entry : entries) left.push_back(&entry);
@@ -194,13 +194,13 @@ Final complete_best(Problem& problem, const Validation& validation, const Scorer
   while (!left.empty()) {
     // A threshold needs finely graded scores, which even a slightly lower log loss stands for.
     const Entry* best = problem.options.alarms ? best_of(left, scorer) : winner_of(left, scorer);
-    chosen = static_cast<std::size_t>(best - entries.data());
+    record.chosen = static_cast<std::size_t>(best - entries.data());
     std::optional<Final> result = complete(problem, validation, *best);
     problem.cost_model.restore(asked);
     if (result) return *std::move(result);
     std::erase(left, best);
   }
-  if (problem.options.alarms) throw NoAlarmPossible();
+  if (problem.options.alarms) throw NoAlarmPossible(asked, record.candidates);
   throw Error("no candidate could be scored on the validation rows");
 }
 
@@ -246,7 +246,7 @@ BudgetedFit solve(Problem& problem) {
   BudgetRecord record{problem.budget(), 0, 0, scorer.name(), validation.summary(), {}, 0};
   scorer.set_baseline(record);
   for (const Entry& entry : entries) record.candidates.push_back(entry.candidate);
-  Final result = complete_best(problem, validation, scorer, entries, record.chosen);
+  Final result = complete_best(problem, validation, scorer, entries, record);
   BudgetedFit fitted = assemble(problem, std::move(result), std::move(record));
   if (note) fitted.notes.push_back(*note);
   return fitted;

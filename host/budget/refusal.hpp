@@ -19,12 +19,17 @@ class BudgetTooSmall : public Error {
 /// Models fit, but none has a threshold that keeps to the rate of false alarms.
 class NoAlarmPossible : public Error {
  public:
-  NoAlarmPossible();
+  NoAlarmPossible(const Budget& asked, const std::vector<Candidate>& candidates);
+
+  Budget asked_budget;
+  /// A larger one to try, if the candidates were so small that it may help.
+  std::optional<Budget> next_budget;
 };
 
 /// The smallest model may be unable to raise an alarm, and is sized before it has a threshold. So this tries `search`
-/// from the refusal's least budget upwards, and throws an Error that names the first with which it succeeds.
-[[noreturn]] void refuse_with_tried_budget(const BudgetTooSmall& refusal, const SearchOptions& options,
+/// from `next` upwards, and throws an Error that names the first with which it succeeds.
+[[noreturn]] void refuse_with_tried_budget(const Budget& asked, std::optional<Budget> next,
+                                           const SearchOptions& options,
                                            const std::function<void(const Budget&)>& search);
 
 }  // namespace sapwood::budget

@@ -66,6 +66,15 @@ std::size_t count_groups(std::span<const std::uint32_t> groups) {
   return std::set(groups.begin(), groups.end()).size();
 }
 
+[[noreturn]] void refuse_for_alarms(const TrainingRequest& request, const Budget& asked,
+                                    const std::optional<Budget>& next, const auto&... data) {
+  budget::refuse_with_tried_budget(asked, next, request, [&](const Budget& larger) {
+    TrainingRequest again = request;
+    again.budget = larger;
+    train_on(data..., again);
+  });
+}
+
 TrainingResult train_with_notes(const TrainingRequest& request, std::size_t groups, const auto&... data) try {
   if (request.alarms) check_alarms(*request.alarms, request.kind, request.settings);
   TrainingResult result = train_on(data..., request);
@@ -73,11 +82,9 @@ TrainingResult train_with_notes(const TrainingRequest& request, std::size_t grou
   return result;
 } catch (const budget::BudgetTooSmall& refusal) {
   if (!request.alarms && request.kind != Kind::isolation) throw;
-  budget::refuse_with_tried_budget(refusal, request, [&](const Budget& larger) {
-    TrainingRequest again = request;
-    again.budget = larger;
-    train_on(data..., again);
-  });
+  refuse_for_alarms(request, refusal.asked_budget, refusal.enough_budget, data...);
+} catch (const budget::NoAlarmPossible& refusal) {
+  refuse_for_alarms(request, refusal.asked_budget, refusal.next_budget, data...);
 }
 
 }  // namespace

@@ -177,12 +177,18 @@ def test_a_budget_finds_any_one_channel_stuck_or_far_out():
 
 
 @pytest.mark.parametrize(
-    "train",
-    [f"{FAULTS} --false-alarms 1% --model boost", f"train normal_hums.csv --model isolation {HUMS}"],
+    ("train", "limit"),
+    [
+        (f"{FAULTS} --false-alarms 1% --model boost --flash", 20),
+        (f"train normal_hums.csv --model isolation {HUMS} --flash", 20),
+        # In these a stump fits, but its surest leaf holds too many normal rows.
+        (f"{FAULTS} --false-alarms 1% --model tree --input int8 --flash", 260),
+        (f"{FAULTS} --false-alarms 1% --model tree --input int8 --flash 1K --max-instructions", 130),
+    ],
 )
-def test_the_least_budget_that_a_refusal_names_works(train):
-    least = run(f"{train} --flash 20").stderr.split("the least that would work is ")[1].split()[0]
-    assert answer(f"{train} --flash {least}")["flash_bytes"] <= int(least)
+def test_the_budget_that_a_refusal_names_works(train, limit):
+    named = run(f"{train} {limit}").stderr.split("a budget that would work is ")[1].split()[0]
+    assert answer(f"{train} {named}")["flash_bytes" if train.endswith("flash") else "instructions_max"] <= int(named)
 
 
 def test_a_named_metric_is_scored_with_the_threshold():
@@ -235,7 +241,7 @@ def test_an_unsure_rate_gets_a_note():
         ("train normal.csv --model isolation --false-alarms 1% --normal ok -o m", 2, "all of its training rows"),
         ("train normal.csv --model isolation --false-alarms 1% --contamination 0.1 -o m", 2, "give one"),
         ("train normal.csv --model isolation --flash 1K --max-samples 9 -o m", 2, "max_samples does not apply"),
-        ("train normal.csv --model isolation --flash 20 -o m", 1, "the least that would work"),
+        ("train normal.csv --model isolation --flash 20 -o m", 1, "a budget that would work"),
     ],
 )
 def test_refusals(command, status, message):
