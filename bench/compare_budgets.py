@@ -4,6 +4,7 @@ Example: scripts/bench budgets
 """
 
 import argparse
+import io
 import json
 import resource
 import sys
@@ -11,6 +12,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+
+import numpy as np
+import pandas as pd
 
 from comparison import datasets, report
 from comparison.command import Sapwood, add_common_options
@@ -21,10 +25,12 @@ CURVE = (1, 2, 8, 32, 128)
 SUITE = {
     "letter": ("uint8", LARGE, 1),
     "satellite": ("uint8", LARGE, 3),
+    "shuttle": ("float", (1,), 1),
     "spam": ("float", CURVE, 1),
     "housing": ("float", CURVE, 1),
     "diamonds": ("float", CURVE, 1),
 }
+HEADER = ["Data", "KiB", "Test", "Validation", "Calibration error", "Flash bytes", "Kind", "Trees", "CPU seconds"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Result:
     trees: int
     validation: float
     test: float
+    calibration_error: float | None
     flash_bytes: int
     cpu_seconds: float
 
@@ -51,6 +58,15 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def calibration_error(command: Sapwood, model: Path, test: Path, target: str) -> float:
+    """How far the top probability is from the accuracy: the mean over ten bins of equal width, weighted by rows."""
+    probabilities = pd.read_csv(io.StringIO(command.run("predict", model, test, "--proba")))
+    top = probabilities.max(axis="columns")
+    is_right = probabilities.idxmax(axis="columns") == pd.read_csv(test)[target]
+    bins = np.minimum(np.floor(10 * top), 9)
+    return float((top - is_right).groupby(bins).sum().abs().sum() / len(top))
+
+
 def measure(command: Sapwood, name: str, files: tuple[Path, Path], kib: int, seed: int) -> Result:
     train, test = files
     model = train.with_name("model.sapwood")
@@ -61,23 +77,26 @@ def measure(command: Sapwood, name: str, files: tuple[Path, Path], kib: int, see
     trained = json.loads(command.run("train", train, *columns, *budget, "-o", model, "--json"))
     seconds = children_seconds() - start
     score = json.loads(command.run("eval", model, test, "--json"))["r2" if regress else "accuracy"]
+    error = None if regress else calibration_error(command, model, test, datasets.TARGETS[name])
     # The size of the compiled predictor does not depend on the rows, and emulation is slow.
     few = test.with_name("few.csv")
     few.write_text("".join(test.read_text().splitlines(keepends=True)[:51]))
     flash_bytes = json.loads(command.run("verify", model, few, "--json"))["flash_bytes"]
     if flash_bytes > kib * 1024:
         raise SystemExit(f"{name}: {flash_bytes} bytes pass the budget of {kib} KiB")
-    result = Result(trained["kind"], trained["trees"], trained["validation_score"], score, flash_bytes, seconds)
+    result = Result(trained["kind"], trained["trees"], trained["validation_score"], score, error, flash_bytes, seconds)
     print(name, kib, result, f"in {trained['fit_seconds']:.1f} s:", trained["method"], file=sys.stderr)
     return result
 
 
 def row(name: str, kib: int, results: list[Result]) -> list[str]:
+    errors = [each.calibration_error for each in results if each.calibration_error is not None]
     return [
         name,
         str(kib),
         f"{100 * mean(each.test for each in results):.2f}",
         f"{100 * mean(each.validation for each in results):.2f}",
+        f"{100 * mean(errors):.2f}" if errors else "",
         f"{max(each.flash_bytes for each in results):,}",
         ", ".join(sorted({each.kind for each in results})),
         f"{mean(each.trees for each in results):.0f}",
@@ -105,7 +124,7 @@ def main() -> None:
                 rows.append(row(name, kib, [measure(command, name, files, kib, seed) for seed in range(seeds)]))
         facts = report.environment(command.version(), [], [])
     del facts["kernel"]
-    print(report.table(["Data", "KiB", "Test", "Validation", "Flash bytes", "Kind", "Trees", "CPU seconds"], rows))
+    print(report.table(HEADER, rows))
     print("\n" + report.footer(facts, missing))
 
 
