@@ -1,4 +1,4 @@
-// Finds the features and trees that are best together, within one budget. docs/windows.md has the method.
+// Finds the features and trees that are best together, within one budget. docs/window-features.md has the method.
 #pragma once
 
 #include "host/budget/budget.hpp"

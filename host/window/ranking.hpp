@@ -1,5 +1,5 @@
 // Puts features in order of what each adds to those before it, by a linear model of the targets on the features' ranks.
-// docs/windows.md says why.
+// docs/window-features.md says why.
 #pragma once
 
 #include <functional>

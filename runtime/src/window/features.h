@@ -1,5 +1,5 @@
-// The features of a window, in integers. docs/windows.md has the formulas. A window has at most 2^14 samples of 16
-// bits, so a sum of differences between samples is below 2^30. Nothing relies on an int's having more than 16 bits.
+// The features of a window, in integers. docs/window-features.md has the formulas. A window has at most 2^14 samples of
+// 16 bits, so a sum of differences between samples is below 2^30. Nothing relies on an int's having more than 16 bits.
 //
 // This is C99. The runtime compiles it, and the generator copies into a predictor the functions that it needs, with the
 // predictor's name for the prefix. So a function holds no blank line, and follows those that it calls; and each `case`

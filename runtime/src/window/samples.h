@@ -1,4 +1,4 @@
-// Turns readings into the int16 samples of a window. docs/windows.md has the formulas.
+// Turns readings into the int16 samples of a window. docs/window-features.md has the formulas.
 //
 // This is C99, shared with generated code as features.h is, and under the same rules.
 #pragma once

@@ -1,5 +1,5 @@
 // The required section of a model that takes windows of raw samples: the window, each channel's scale, and the
-// features that the trees read. docs/windows.md defines the features.
+// features that the trees read. docs/window-features.md defines the features.
 #pragma once
 
 #include "sapwood/base/data.hpp"
