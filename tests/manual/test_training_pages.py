@@ -119,3 +119,4 @@ def test_alarms(page):
 @pytest.mark.page("docs/scores.md")
 def test_scores(page):
     page.names_benchmarks("scores")
+    page.names_benchmarks("scores --kinds")
