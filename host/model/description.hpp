@@ -57,6 +57,8 @@ struct TableForm {
   std::vector<std::string> missing{};
   /// The rest is found by training, and is no option. By column: what stands around its numbers, like "#kg".
   std::map<std::string, std::string> units{};
+  /// By column: its cell in the row that --units-row passed over, as messages quote it.
+  std::map<std::string, std::string> units_row{};
   /// How many there were, in a table with no header.
   std::size_t columns = 0;
 };

@@ -45,6 +45,7 @@ Json write_form(const TableForm& form) {
   if (!form.encoding.empty()) json["encoding"] = form.encoding;
   if (!form.missing.empty()) json["missing"] = form.missing;
   if (!form.units.empty()) json["units"] = form.units;
+  if (!form.units_row.empty()) json["units_row"] = form.units_row;
   if (form.columns != 0) json["columns"] = form.columns;
   return json;
 }
@@ -59,6 +60,7 @@ TableForm read_form(const Json& json) {
   form.encoding = json.value("encoding", "");
   form.missing = json.value("missing", Texts());
   form.units = json.value("units", form.units);
+  form.units_row = json.value("units_row", form.units_row);
   form.columns = read_count(json.value("columns", Json(0U)), SIZE_MAX);
   return form;
 }

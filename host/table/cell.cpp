@@ -16,6 +16,8 @@ using namespace std::string_view_literals;
 constexpr std::string_view no_break_space = "\u00A0";
 constexpr std::string_view narrow_space = "\u202F";
 constexpr std::string_view minus_sign = "\u2212";
+/// No number with grouped digits is longer. A row that was not cut into its cells often is.
+constexpr std::size_t longest_grouped = 32;
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   if (text.find(from) == std::string::npos) return;
@@ -52,18 +54,19 @@ std::optional<double> parse_plain(std::string_view text, char decimal) {
   return value;
 }
 
-/// Whether it is a currency, or a name like "x:" or "ch1=", as serial plotters take them.
+/// Whether it is a currency like $ or R$, or a name like "x:" or "ch1=", as serial plotters take them.
 bool is_prefix(std::string_view text) {
-  return is_one_of(text, {"", "$", "€", "£", "¥", "₹"}) ||
+  return is_one_of(text, {"", "€", "£", "¥", "₹"}) || (text.size() <= 3 && text.ends_with('$') && text[0] != '-') ||
          (text.size() > 1 && text[0] > '@' && text.find_first_of(":=") == text.size() - 1);
 }
 
-/// Whether it is short, starts with a letter or a sign like % or °, and has no digit but a power, as in m/s2 or m3/h.
+/// Whether it is short, starts with a letter or a sign like %, ° or *, and has no digit but a power, as in m/s2 or
+/// m3/h.
 bool is_suffix(std::string_view text) {
   if (text.empty()) return true;
   const auto first = static_cast<unsigned char>(text[0]);
   const bool starts_well =
-      first == '%' || first == '$' || first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
+      first == '%' || first == '$' || first == '*' || first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
   const std::size_t power = text.find_first_of(digits);
   return starts_well && text.size() <= 12 && (power >= text.size() - 1 || text[power + 1] == '/');
 }
@@ -85,6 +88,7 @@ std::string_view trim(std::string_view cell) {
 }
 
 std::string tidy(std::string_view cell) {
+  if (is_ascii(cell)) return std::string(trim(cell));
   std::string text = composed(trim(cell));
   replace_all(text, no_break_space, " ");
   replace_all(text, narrow_space, " ");
@@ -105,11 +109,12 @@ std::optional<double> parse_number(std::string_view cell, NumberFormat format) {
   if (format.thousands == 0 && !cell.starts_with(minus_sign)) return std::nullopt;
   std::string text = tidy(cell);
   replace_all(text, minus_sign, "-");
+  replace_all(text, "\u2019", "'");
   return parse_plain(format.thousands == 0 ? text : ungroup(text, format), format.decimal);
 }
 
 char thousands_in(std::string_view number, char decimal) {
-  if (parse_number(number, {decimal})) return 0;
+  if (number.size() > longest_grouped || parse_number(number, {decimal})) return 0;
   for (const char mark : {decimal == '.' ? ',' : '.', ' ', '\''}) {
     if (parse_number(number, {decimal, mark})) return mark;
   }
@@ -125,12 +130,17 @@ bool is_doubtful(std::string_view number) {
 }
 
 std::optional<Amount> parse_amount(std::string_view cell) {
-  if (parse_plain(cell, '.')) return Amount{cell, ""};
+  if (parse_number(cell)) return Amount{cell, ""};
+  if (cell.starts_with("-$") || cell.starts_with("-€") || cell.starts_with("-£")) {
+    std::optional<Amount> owed = parse_amount(cell.substr(1));
+    if (owed) owed->sign = -1;
+    return owed;
+  }
   const std::size_t named = cell.find_last_of(":=") + 1;
   std::size_t begin = cell.find_first_of(digits, named);
   if (begin == cell.npos) return std::nullopt;
   // The number runs to the last digit before any letter but an exponent's.
-  std::size_t end = cell.find_first_not_of("0123456789.,' eE+-\u00A0\u202F", begin);
+  std::size_t end = cell.find_first_not_of("0123456789.,' eE+-\u00A0\u202F\u2019", begin);
   end = cell.find_last_of(digits, end) + 1;
   for (const std::string_view lead : {"."sv, "-"sv, "+"sv, minus_sign}) {
     if (cell.substr(0, begin).ends_with(lead)) begin -= lead.size();
@@ -149,8 +159,9 @@ std::optional<Amount> parse_amount(std::string_view cell) {
 }
 
 CellKind kind_of(std::string_view cell) {
-  if (parse_plain(cell, '.')) return CellKind::number;
+  if (parse_number(cell)) return CellKind::number;
   if (is_missing(cell)) return CellKind::missing;
+  if (cell.size() > longest_date || std::ranges::none_of(cell, is_digit)) return CellKind::word;
   if (is_date(cell)) return CellKind::date;
   const std::optional<Amount> amount = parse_amount(cell);
   return !amount ? CellKind::word : amount->unit.empty() ? CellKind::number : CellKind::amount;

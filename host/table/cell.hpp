@@ -19,12 +19,17 @@ struct Amount {
   std::string unit;
   /// Whether that is not a unit but a sign in an odd place, as in (300) or 5-.
   bool is_odd = false;
+  /// -1 where a minus stands before a currency, and so is no part of `number`.
+  int sign = 1;
 };
 
 /// The unit of a column of dates or times of day that are read as seconds.
 inline constexpr std::string_view time_unit = "time";
 
 enum class CellKind : std::uint8_t { missing, number, amount, date, word };
+
+/// In bytes. A longer cell is a word, or a plain number.
+inline constexpr std::size_t longest_date = 64;
 
 inline constexpr std::string_view digits = "0123456789";
 /// A unit of only these has no letters.
@@ -57,6 +62,9 @@ bool is_doubtful(std::string_view number);
 std::optional<double> parse_time(std::string_view cell);
 /// Whether it is a date or a time of day, in any usual spelling.
 bool is_date(std::string_view cell);
+/// What a terminal has put before the `line`: "12:00:01.020 ->", "[2024-03-01 12:00:01]", "12:00:01" or ESP-IDF's
+/// "I (300) main:", and then white space. It may as well be a cell, unless it has an arrow.
+std::string_view stamp_of(std::string_view line);
 CellKind kind_of(std::string_view cell);
 
 /// In quotes, cut short if long, and safe to print on a terminal.

@@ -112,7 +112,8 @@ std::optional<double> Column::number(std::string_view cell) {
   const std::optional<Amount> amount = parse_amount(cell);
   if (!amount || amount->is_odd || amount->unit != unit_) return std::nullopt;
   if (thousands_ == 0 && !is_doubtful(amount->number)) thousands_ = thousands_in(amount->number, format().decimal);
-  return parse_number(amount->number, format());
+  const std::optional<double> value = parse_number(amount->number, format());
+  return value ? std::optional(amount->sign * *value) : std::nullopt;
 }
 
 void Column::append_numbers(const Batch& batch, std::size_t index) {
@@ -124,16 +125,19 @@ void Column::append_numbers(const Batch& batch, std::size_t index) {
   std::size_t longest = 0;
   std::size_t ahead = 0;
   for (std::size_t row = 0; row < values.size(); ++row) {
-    const std::string_view cell = batch.cell(row, index);
+    std::string_view cell = batch.cell(row, index);
     longest = std::max(longest, cell.size());
     if (read_short_decimal(cell, decimal, values[row])) continue;
-    std::optional<double> value = number(trim(cell));
+    const std::size_t untrimmed = cell.size();
+    cell = trim(cell);
+    if (cell.size() != untrimmed && read_short_decimal(cell, decimal, values[row])) continue;
+    std::optional<double> value = number(cell);
     // A later cell may show what the mark in one like 1,234 means.
     for (; !value && ahead < values.size() && format().thousands == 0; ++ahead) number(trim(batch.cell(ahead, index)));
-    if (!value) value = number(trim(cell));
+    if (!value) value = number(cell);
     const bool is_bad =
         !value || (context_->skips_bad_rows && std::isinf(*value) && (is_feature_ || reading_ != Reading::floats));
-    values[row] = is_bad ? refuse(trim(cell), first + row, batch.lines[row]) : *value;
+    values[row] = is_bad ? refuse(cell, first + row, batch.lines[row]) : *value;
   }
   store(values, longest > short_number);
 }
@@ -199,7 +203,7 @@ bool Column::holds_numbers() {
   const bool are_many = texts_.size() > (!is_uniform     ? few_values
                                          : has_fractions ? 0
                                                          : few_grades) ||
-                        (units.size() == 1 && words.values == 0 && has_fractions && texts_.size() * 2 > floats_.size());
+                        (units.size() == 1 && has_fractions && texts_.size() * 2 > floats_.size());
   for (const auto& [unit, share] : units) {
     const bool has_letters = unit.find_first_not_of(signs) != std::string::npos;
     Share& sum = !has_letters || (are_many && units.size() <= 3) ? numbers : words;
@@ -235,10 +239,10 @@ std::vector<double> Column::numbers() const {
   std::vector<double> of_texts;
   of_texts.reserve(texts_.size());
   for (const Text& text : texts_) of_texts.push_back(parse_number(text.text, format()).value_or(NAN));
-  std::vector<double> values = doubles_;
-  for (const float cell : floats_.span()) {
-    values.push_back(is_text() && !std::isnan(cell) ? of_texts[static_cast<std::size_t>(cell)] : cell);
-  }
+  if (!doubles_.empty()) return doubles_;
+  std::vector<double> values(floats_.span().begin(), floats_.span().end());
+  if (!is_text()) return values;
+  for (double& value : values) value = std::isnan(value) ? value : of_texts[static_cast<std::size_t>(value)];
   return values;
 }
 
@@ -293,7 +297,7 @@ double Column::refuse(std::string_view word, std::size_t row, std::size_t line) 
   }
   require_utf8(word, place(line));
   std::string advice = advice_on(word, format().decimal);
-  if (line == context_->first_line) advice += ". If the line holds units, use --units-row";
+  if (line == context_->units_line) advice += ". If the line holds units, use --units-row";
   if (is_feature_) advice += ". If the column holds categories, use --categorical; to leave it out, --ignore";
   if (reading_ == Reading::target) advice += ". If the column holds class labels, use --task classify";
   throw Error(fmt::format("{}: {} is not a number. {}. --skip-bad-rows leaves such rows out", place(line), quote(word),

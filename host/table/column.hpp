@@ -48,8 +48,8 @@ struct TableContext {
   NumberFormat format{};
   bool skips_bad_rows = false;
   std::size_t width = 1;
-  /// The line of the first row, and of the last if that has no line end.
-  std::size_t first_line = 0;
+  /// The line of the first row if that may hold units, and of the last if that has no line end.
+  std::size_t units_line = 0;
   std::size_t cut_line = 0;
   /// The rows with a cell that could not be read, and what was wrong in the first.
   std::set<std::size_t> bad_rows{};

@@ -44,8 +44,9 @@ std::optional<Header> as_header(Lines lines, const Shape& shape, const NameIndex
     line.cells.erase(line.cells.begin());
   }
   if (!line.is_comment && lacks_row_name(lines, shape)) line.cells.insert(line.cells.begin(), "");
-  line.kinds.resize(line.cells.size());
-  std::ranges::transform(line.cells, line.kinds.begin(), kind_of);
+  if (line.cells.size() > line.kinds.size()) line.kinds.insert(line.kinds.begin(), CellKind::missing);
+  if (line.cells.size() < line.kinds.size()) line.kinds.erase(line.kinds.begin());
+  if (line.is_comment) line.kinds[0] = kind_of(line.cells[0]);
   // A spreadsheet pads a title to the table's width.
   if (!shape.fits(line) || line.filled() < std::clamp<std::size_t>(shape.filled, 1, 2)) return std::nullopt;
   Header header{0, line.cells, 0, shape.compare(line)};
@@ -81,29 +82,27 @@ bool holds_units(const SampleRow& line) {
   return 2 * std::ranges::count_if(line.cells, is_unit) > std::ssize(line.cells);
 }
 
-bool continues_header(const SampleRow& line, const Names& names) {
-  // These may as well be columns' names, so they do not count in the choice of the header.
-  const auto may_be_unit = [](const std::string& cell) {
-    return is_unit(cell) || (cell.find_first_of("/^") != cell.npos && cell[0] != '#' && !is_missing(cell)) ||
-           is_one_of(cell, {"a",   "c",   "f",    "k",   "m",   "n",   "w",    "h",     "l",     "mm",
-                            "cm",  "km",  "kg",   "nm",  "kw",  "kwh", "hz",   "khz",   "pa",    "hpa",
-                            "kpa", "bar", "mbar", "psi", "rpm", "deg", "degc", "rad",   "db",    "lux",
-                            "ppm", "ohm", "ut",   "µt",  "sec", "min", "%rh",  "volts", "counts"});
+bool is_failed_reading(const SampleRow& line) {
+  const auto tells = [](const std::string& cell) {
+    return is_one_of(cell,
+                     {"ovf", "overflow", "err", "error", "fail", "failed", "fault", "timeout", "invalid", "busy"});
   };
-  const auto ends = [](const std::string& name, const std::string& cell) { return name.ends_with(cell); };
-  return std::ranges::any_of(line.cells, may_be_unit) || std::ranges::equal(names, line.cells, ends);
+  const auto is_dashes = [](const std::string& cell) { return cell.find_first_not_of('-') == cell.npos; };
+  const std::size_t given = line.cells.size() - line.count(CellKind::missing);
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(line.cells, tells)) > given ||
+         std::ranges::all_of(line.cells, is_dashes);
 }
 
 void remember_units(const SampleRow& line, const Names& names, TableForm& form) {
   for (std::size_t i = 0; i < std::min(names.size(), line.cells.size()); ++i)
-    form.units[names[i] + '\n'] = quote(line.cells[i]);
+    form.units_row[names[i]] = quote(line.cells[i]);
 }
 
 bool repeats_units(const SampleRow& line, const Names& names, const std::optional<TableForm>& form) {
   bool has_one = false;
   for (std::size_t i = 0; form && i < std::min(names.size(), line.cells.size()); ++i) {
-    const auto unit = form->units.find(names[i] + '\n');
-    if (unit == form->units.end()) continue;
+    const auto unit = form->units_row.find(names[i]);
+    if (unit == form->units_row.end()) continue;
     if (unit->second != quote(line.cells[i])) return false;
     has_one = has_one || !line.cells[i].empty();
   }

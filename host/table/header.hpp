@@ -22,8 +22,8 @@ std::optional<Header> find_header(std::span<const SampleRow> lines, const Shape&
 
 /// Whether it is a line of units, by their spelling.
 bool holds_units(const SampleRow& line);
-/// Whether a line below the header has a unit, or the lower part of the `names`. Other words may be a failed reading.
-bool continues_header(const SampleRow& line, const std::vector<std::string>& names);
+/// Whether a line of words, like ovf,ovf, stands for a row, and is no part of the header.
+bool is_failed_reading(const SampleRow& line);
 
 /// A model keeps the cells of --units-row, so as to tell that row from a clean file's first.
 void remember_units(const SampleRow& line, const std::vector<std::string>& names, TableForm& form);

@@ -65,21 +65,36 @@ std::vector<SampleRow> split_sample(std::string_view text, const Dialect& dialec
 
 /// Passes Excel's "sep=;" or the head of an ARFF file, which set `separator`. Returns the names that the latter gives.
 std::vector<std::string> read_declarations(Parser& parser, char& separator) {
-  const std::vector<SampleRow> top = split_sample(parser.peek(1 << 16), {' '}, parser.lines());
-  const auto first = std::ranges::find_if(top, [](const auto& row) { return row.cells[0].find_first_of("%#") != 0; });
-  if (first == top.end()) return {};
-  const bool is_excel = first->cells[0].starts_with("sep=") && first->cells.size() == 1 && first->cells[0].size() <= 5;
-  if (!is_excel && !is_one_of(first->cells[0], {"@relation"})) return {};
-  if (separator == 0) separator = is_excel ? first->cells[0][4] : ',';
-  std::vector<std::string> names;
+  Parser ahead(open_bytes(parser.peek(1 << 16)));
   std::vector<Span> cells;
-  for (Span line; parser.lines() < first->line;) parser.next_line(line);
+  while (ahead.next_row({' '}, cells) != 0 && (cells.empty() || ahead.view(cells[0]).find_first_of("%#") == 0))
+    cells.clear();
+  const std::string_view word = cells.empty() ? "" : ahead.view(cells[0]);
+  const bool is_excel = word.starts_with("sep=") && cells.size() == 1 && word.size() <= 5;
+  if (!is_excel && !is_one_of(word, {"@relation"})) return {};
+  if (separator == 0 && word != "sep=") separator = is_excel ? word[4] : ',';
+  std::vector<std::string> names;
+  Span line;
+  for (std::size_t i = 0; i < ahead.lines(); ++i) parser.next_line(line);
+  cells.clear();
   for (; !is_excel && parser.next_row({' '}, cells) != 0 && !is_one_of(parser.view(cells[0]), {"@data"});
        cells.clear()) {
     if (cells.size() > 1 && is_one_of(parser.view(cells[0]), {"@attribute"}))
       names.push_back(tidy(parser.view(cells[1])));
   }
+  if (!is_excel && trim(parser.peek(64)).starts_with('{'))
+    throw Error(fmt::format("{} is a sparse ARFF file; save it with every value, as Weka's SparseToNonSparse does",
+                            parser.name()));
   return names;
+}
+
+/// Whether its first cell is a stamp and then more. After a bare time that must be a number, but no zone like -0500.
+bool has_stamp(const SampleRow& row) {
+  const std::string_view stamp = stamp_of(row.cells[0]);
+  if (stamp.empty() || !is_digit(stamp.back())) return !stamp.empty();
+  const std::string_view rest = trim(std::string_view(row.cells[0]).substr(stamp.size()));
+  const bool is_zone = rest.starts_with('+') || (rest.size() == 5 && rest.starts_with("-0") && is_digit(rest[2]));
+  return !is_zone && parse_amount(rest);
 }
 
 Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above, const NameIndex& expected,
@@ -91,8 +106,10 @@ Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above
       std::ranges::count_if(result.lines, [&](const auto& row) { return row.cells.back().ends_with(other); });
   if ((dialect.separator == ';' || dialect.separator == ',') && 4 * padded > std::ssize(result.lines) && padded > 1) {
     result.dialect.padding = other;
-    result.lines = split_sample(text, result.dialect, above);
   }
+  result.dialect.has_stamps = 2 * std::ranges::count_if(result.lines, has_stamp) > std::ssize(result.lines);
+  if (result.dialect.padding != 0 || result.dialect.has_stamps)
+    result.lines = split_sample(text, result.dialect, above);
   result.shape = Shape(result.lines);
   result.header = find_header(result.lines, result.shape, expected, needs_words);
   return result;
@@ -110,6 +127,14 @@ auto merit(const Attempt& attempt, std::size_t heaviest) {
   // Texts like "lot 12" hold a space, so white space must find two more columns of numbers than another separator.
   return std::tuple(expected, 2 * shape.weight >= heaviest, has_names, 2 * shape.numeric + (is_aligned ? 2 : 5),
                     shape.rows);
+}
+
+/// Whether every line fits, below names that no other separator could cut. Trying those would only cost time.
+bool is_beyond_doubt(const Attempt& attempt) {
+  const auto can_be_cut = [](const std::string& name) { return name.find_first_of("\t;,| ") != std::string::npos; };
+  return attempt.header && attempt.shape.columns.size() > 1 && attempt.shape.rows == attempt.lines.size() &&
+         attempt.header->likeness.words + attempt.header->expected != 0 &&
+         std::ranges::none_of(attempt.header->names, can_be_cut);
 }
 
 Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectation& expected, bool needs_words) {
@@ -131,6 +156,7 @@ Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectat
                           (dialect.separator == ';' && expected.trained && expected.names.size() <= 2);
     if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
     attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
+    if (is_beyond_doubt(attempts.back())) return std::move(attempts.back());
     if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);
   }
   return std::move(*std::ranges::max_element(attempts, {}, [&](const Attempt& each) { return merit(each, heaviest); }));
@@ -216,14 +242,11 @@ std::pair<std::size_t, std::size_t> take_header(Attempt& found, const TableOptio
                                                 const Expectation& expected, std::optional<bool> trained,
                                                 const std::string& file) {
   const bool may_lack_header = options.rows_are_numbers || trained == false;
-  if (found.header && trained == false && found.header->likeness.numbers + found.header->likeness.known != 0)
-    found.header.reset();
-  // One word over and over, like ovf,ovf, is a failed reading.
-  const auto is_one_word = [](const auto& names) {
-    return names.size() > 1 && std::ranges::count(names, names[0]) == std::ssize(names);
-  };
-  if (options.header == false || (found.header && trained == false && is_one_word(found.header->names)))
-    found.header.reset();
+  if (found.header && trained == false) {
+    const Likeness like = found.header->likeness;
+    if (like.numbers + like.known != 0 || is_failed_reading(found.lines[found.header->at])) found.header.reset();
+  }
+  if (options.header == false) found.header.reset();
   mark_categories(found, expected);
   const std::size_t first = first_row(found, options.rows_are_numbers);
   if (!found.header && (options.header ? *options.header : trained == true) && first < found.lines.size()) {
@@ -252,7 +275,10 @@ TableLayout read_layout(Parser& parser, const TableOptions& given, const Expecta
   skip_rows(parser, options.skip_rows, expected);
   TableLayout layout;
   layout.names = read_declarations(parser, options.separator);
-  if (!layout.names.empty()) options.header = false;
+  if (!layout.names.empty()) {
+    options.header = false;
+    options.missing.emplace_back("?");  // ARFF's, in columns of texts too
+  }
   const std::optional<bool> trained = expected.trained && !options.header ? expected.trained->header : std::nullopt;
   Attempt found = best_attempt(parser, options, expected, options.rows_are_numbers || trained == false);
   if (options.rows_are_numbers && found.shape.numeric == 0) return layout;

@@ -14,10 +14,6 @@
 namespace sapwood::tables {
 namespace {
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
-
 /// Nothing if `text` is not UTF-8.
 std::optional<std::string> normalise(std::string_view text, unsigned options) {
   utf8proc_uint8_t* result = nullptr;
@@ -57,6 +53,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+}
 
 bool is_utf8(std::string_view text) { return is_ascii(text) || normalise(text, 0); }
 

@@ -10,6 +10,7 @@
 
 namespace sapwood::tables {
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 /// Throws unless `text`, which was found at `place`, is UTF-8.
 void require_utf8(std::string_view text, const std::string& place);

@@ -66,15 +66,25 @@ void Parser::release() {
   at_ = 0;
 }
 
+Span Parser::unwrap(Span line, const Dialect& dialect) {
+  // Each of several joined files may have its byte-order mark.
+  if (view(line).starts_with("\xEF\xBB\xBF")) line.begin += 3;
+  const bool may_have_stamp = dialect.has_stamps || (line.end - line.begin > 2 && text_[line.begin + 2] == ':');
+  const std::string_view stamp = may_have_stamp ? stamp_of(view(line)) : "";
+  if (!stamp.empty() && (dialect.has_stamps || stamp.back() == '>')) {
+    line.begin = std::min(line.begin + static_cast<std::uint32_t>(stamp.size()) + 1, line.end);
+    saw_stamps_ = true;
+  }
+  while (dialect.padding != 0 && view(line).ends_with(dialect.padding)) --line.end;
+  const std::string_view text = view(line);
+  const bool is_list = (text.starts_with('[') || text.starts_with('(')) && text.find(dialect.separator) != text.npos &&
+                       text.find_first_of("[]()", 1) == text.size() - 1;
+  return is_list ? Span{line.begin + 1, line.end - 1} : line;
+}
+
 std::size_t Parser::next_row(const Dialect& dialect, std::vector<Span>& cells) {
   for (Span line; next_line(line);) {
-    // Each of several joined files may have its byte-order mark.
-    if (text_[line.begin] == '\xEF' && view(line).starts_with("\xEF\xBB\xBF")) line.begin += 3;
-    if (line.end - line.begin >= 15 && text_[line.begin + 2] == ':' && view(line).substr(12, 3) == " ->") {
-      line.begin += 15;
-      saw_stamps_ = true;
-    }
-    while (dialect.padding != 0 && view(line).ends_with(dialect.padding)) --line.end;
+    line = unwrap(line, dialect);
     const std::string_view text = view(line);
     if (trim(text).empty() && (dialect.separator != '\t' || text.find('\t') == text.npos)) continue;
     const std::size_t number = lines_;
@@ -149,6 +159,7 @@ std::size_t Parser::closing_quote(std::size_t open, Span line, char separator) {
   // Neither an apostrophe nor a comment's quote runs on to the next line.
   const std::size_t limit =
       mark == '"' && (text_[line.begin] != '#' || text_[line.begin + 1] != ' ') ? open + max_row_bytes : line.end;
+  const auto is_edge = [&](std::size_t at) { return text_[at] == separator || text_[at] == '\n' || text_[at] == '\r'; };
   for (std::size_t at = open + 1; at < limit && holds(at); ++at) {
     if (text_[at] != mark) continue;
     std::size_t next = at + 1;
@@ -158,8 +169,12 @@ std::size_t Parser::closing_quote(std::size_t open, Span line, char separator) {
       continue;
     }
     while (separator != ' ' && holds(next) && is_space(text_[next]) && text_[next] != separator) ++next;
+    // Two lone quotes in different rows are ditto marks, and would swallow the rows between them.
+    if (at > line.end && is_edge(open + 1) && is_edge(at - 1) &&
+        (text_[open + 1] == separator || text_[at - 1] == separator))
+      break;
     if (next == line.end || !holds(next)) return at;
-    if (text_[next] == separator || text_[next] == '\n' || text_[next] == '\r' || is_space(text_[next])) return at;
+    if (is_edge(next) || is_space(text_[next])) return at;
     // A stray quote, as in "5" pipe", is text. A cell that runs on must be well formed, or it could swallow rows.
     if (at > line.end || mark == '\'') break;
   }

@@ -23,6 +23,8 @@ struct Dialect {
   bool has_wide_gaps = false;
   /// Another separator, with which a program has padded the lines; 0 for none.
   char padding = 0;
+  /// Whether a stamp at a line's start is no part of the first cell, even if it has no arrow.
+  bool has_stamps = false;
   /// Cells that are spelled so, or are the same number, come out empty.
   std::vector<std::string> missing{};
 };
@@ -50,13 +52,15 @@ class Parser {
   [[nodiscard]] bool is_bare() const { return is_bare_; }
   [[nodiscard]] bool has_open_quote() const { return has_open_quote_; }
   [[nodiscard]] bool lacks_line_end() const { return lacks_line_end_; }
-  /// Whether any line began with the Arduino Serial Monitor's "12:00:01.020 ->", which is no part of it.
+  /// Whether a terminal's stamp was taken off any line.
   [[nodiscard]] bool saw_stamps() const { return saw_stamps_; }
 
  private:
   /// Reads on until the byte at `at` is held. False if the text ends before it.
   bool holds(std::size_t at) { return at < size_ || read_up_to(at); }
   bool read_up_to(std::size_t at);
+  /// Without what surrounds its cells: a byte-order mark, a stamp, padding, and the brackets of a printed list.
+  Span unwrap(Span line, const Dialect& dialect);
   void split_plain(Span line, char separator, std::vector<Span>& cells);
   void split(Span line, const Dialect& dialect, std::vector<Span>& cells);
   /// 0 if the quote at `open` starts no well-formed cell.

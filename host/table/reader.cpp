@@ -7,6 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/executor.hpp"
+#include "host/core/text.hpp"
 #include "host/table/header.hpp"
 
 namespace sapwood::tables {
@@ -62,7 +63,7 @@ void account_for_top(const TableLayout& layout, bool has_units_row, const std::o
     const SampleRow& line = layout.above[i];
     if (i == below && has_units_row) {
       remember_units(line, layout.names, table.form);
-    } else if (i < below || !(continues_header(line, layout.names) || repeats_units(line, layout.names, trained))) {
+    } else if (i < below || (is_failed_reading(line) && !repeats_units(line, layout.names, trained))) {
       table.left_out.push_back(line.line);
     }
   }
@@ -92,6 +93,11 @@ std::size_t TableReader::require(std::string_view name, std::string_view purpose
   const std::string fault = fmt::format("{} has no column {} {}", file(), quote(name), purpose);
   if (!layout_.has_header) {
     throw Error(fmt::format("{}. With --no-header the columns are 1 to {}", fault, layout_.names.size()));
+  }
+  for (const SampleRow& line : std::span(layout_.above).first(layout_.title_lines)) {
+    if (layout_.shape.fits(line) || std::ranges::count(line.cells, name) == 0) continue;
+    throw Error(fmt::format("{}. Line {} has that name, among {}, but the rows have {}; give each column one name",
+                            fault, line.line, count_text(line.filled(), "cell"), layout_.shape.filled));
   }
   std::string advice = fmt::format("The nearest name is {}", quote(index_.nearest(name)));
   if (layout_.names.size() == 1) advice += ", the only column; check --separator";
@@ -164,7 +170,10 @@ void TableReader::find_marks(const Batch& batch, const std::vector<std::size_t>&
 Table TableReader::read(const std::vector<Reading>& readings, const std::vector<std::string>& names) {
   const auto context =
       std::make_shared<TableContext>(TableContext{file(), {'.', options_.thousands}, options_.skip_bad_rows});
-  context->first_line = layout_.sample.empty() ? 0 : layout_.sample[0].line;
+  if (!layout_.sample.empty()) {
+    const Likeness like = layout_.shape.compare(layout_.sample[0]);
+    if (like.known == 0) context->units_line = layout_.sample[0].line;
+  }
   context->width = readings.size();
   Table table;
   table.form = options_;
@@ -178,7 +187,7 @@ Table TableReader::read(const std::vector<Reading>& readings, const std::vector<
     if (readings[i] != Reading::skip) wanted.push_back(i);
   }
 
-  RowFilter filter(parser_, layout_, options_, readings);
+  RowFilter filter(parser_, layout_, index_, options_, readings);
   NumberFormat found{0, options_.thousands};
   read_batches(filter, [&](const Batch& batch) {
     if (found.decimal == 0) find_marks(batch, wanted, found, table.form);

@@ -29,38 +29,57 @@ bool is_summary(std::string_view cell) {
                                       "mittelwert", "moyenne", "promedio", "平均"});
 }
 
-/// 1 if the value in `row` is the sum of those above it, or if `or_mean` their mean; 0 if it is missing; else -1.
-int sums_up(const Column& column, std::size_t row, bool or_mean) {
-  const std::vector<double> values = column.numbers();
-  if (row >= values.size() || std::isnan(values[row])) return 0;
+/// One of the table's last rows, which may be a total.
+struct LastRow {
+  std::size_t row;
+  /// Its first cell; "0" if that is a number, or a text that other rows have too.
+  std::string start;
+  bool is_named;
+  /// The columns in which it sums up the rows above, less those in which it does not. Three either way settle it.
+  int votes = 0;
+};
+
+/// A row that is named as a summary may hold a rounded sum or mean. Any other must hold the very sum, and one that is
+/// no usual value: in a column of -1, 0 and 1, that happens by chance.
+void vote_on_sums(const std::vector<double>& values, std::span<LastRow> rows) {
   double sum = 0;
   double count = 0;
-  for (const double value : std::span(values).first(row)) {
-    sum += std::isnan(value) ? 0 : value;
-    count += std::isnan(value) || (value == 0 && !or_mean) ? 0 : 1;
+  std::size_t at = 0;
+  for (LastRow& last : rows) {
+    if (last.row >= values.size()) return;
+    for (; at < last.row; ++at) {
+      sum += std::isnan(values[at]) ? 0 : values[at];
+      count += std::isnan(values[at]) ? 0 : 1;
+    }
+    const double value = values[at];
+    const auto is_near = [&](double total, double part) { return std::abs(total - value) <= part * std::abs(total); };
+    const bool sums_up = last.is_named ? is_near(sum, 1e-2) || is_near(sum / count, 1e-2)
+                                       : is_near(sum, 1e-4) && sum != 0 && std::ranges::count(values, value) == 1;
+    if (!std::isnan(value) && std::abs(last.votes) < 3) last.votes += sums_up && count > 1 ? 1 : -1;
   }
-  const auto is_near = [&](double value, double part) {
-    return std::abs(value - values[row]) <= part * std::abs(value);
-  };
-  return count > 1 && (is_near(sum, or_mean ? 1e-2 : 1e-4) || (or_mean && is_near(sum / count, 1e-2))) ? 1 : -1;
 }
 
 /// Whether it has at least `least` of the header's `names`, and one of them in another column.
-bool moves_names(const SampleRow& row, const std::vector<std::string>& names, std::size_t least) {
-  if (row.cells.size() != names.size() || row.count(CellKind::word) < 2) return false;
-  std::multiset<std::string_view> unseen(names.begin(), names.end());
+bool moves_names(const SampleRow& row, const NameIndex& names, std::size_t least) {
+  std::set<std::size_t> found;
   bool has_moved = false;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (unseen.extract(row.cells[i])) has_moved = has_moved || (row.cells[i] != names[i] && !row.cells[i].empty());
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const auto column = row.kinds[i] == CellKind::word ? names.find(row.cells[i]) : std::nullopt;
+    if (column && found.insert(*column).second) has_moved = has_moved || *column != i;
   }
-  return has_moved && names.size() - unseen.size() >= least;
+  return has_moved && found.size() >= least;
 }
 
 }  // namespace
 
-RowFilter::RowFilter(Parser& parser, const TableLayout& layout, const TableOptions& options,
+RowFilter::RowFilter(Parser& parser, const TableLayout& layout, const NameIndex& names, const TableOptions& options,
                      const std::vector<Reading>& readings)
-    : parser_(parser), layout_(layout), options_(options), shape_(layout.shape), named_width_(layout.names.size()) {
+    : parser_(parser),
+      layout_(layout),
+      names_(names),
+      options_(options),
+      shape_(layout.shape),
+      named_width_(layout.names.size()) {
   while (named_width_ > 0 && layout.names[named_width_ - 1].empty()) --named_width_;
   shape_.columns.resize(readings.size());
   starts_with_labels_ = readings[0] == Reading::texts || readings[0] == Reading::target;
@@ -103,8 +122,9 @@ std::string RowFilter::fault_of(const SampleRow& row) const {
     if (row.filled() <= width || !is_split || runs_into_header || row.is_comment || options_.rows_are_numbers ||
         options_.skip_bad_rows)
       return fault;
-    throw Error(fmt::format("{}, line {}: {}. Put quotes around a cell that holds the separator; {}", parser_.name(),
-                            row.line, fault, skip_advice));
+    throw Error(fmt::format(
+        "{}, line {}: {}. Put quotes around a cell that holds the separator. If two lines have run together, {}",
+        parser_.name(), row.line, fault, skip_advice));
   }
   const Likeness like = shape_.compare(row);
   const std::string& last = row.cells.back();
@@ -128,7 +148,7 @@ bool RowFilter::leaves_out(const SampleRow& row) {
                          row.count(CellKind::word) != 0 && (row.filled() > 1 || !probes_.empty());
   // Where there are no numbers to go by, a row's categories may be called what some columns are.
   const std::size_t least = shape_.compare(row).words != 0 ? 2 : layout_.names.size();
-  if (!is_header && layout_.has_header && moves_names(row, layout_.names, least)) {
+  if (!is_header && layout_.has_header && row.cells.size() == layout_.names.size() && moves_names(row, names_, least)) {
     throw Error(
         fmt::format("{}, line {}: the header comes again, with its columns in another order; give all rows one order",
                     parser_.name(), row.line));
@@ -176,42 +196,48 @@ bool RowFilter::read_batch(Batch& batch) {
   return batch.rows() != 0;
 }
 
-std::size_t RowFilter::first_total(Table& table, std::size_t end) const {
-  const auto start_of = [&](std::size_t row) {
-    const auto& cell = first_cells_[(row + 1) % first_cells_.size()];
-    return cell.first == row + 1 ? tidy(cell.second) : "0";
-  };
-  std::size_t first = end;
-  while (first > 2 && end - first < first_cells_.size() && is_summary(start_of(first - 1))) --first;
-  // Without the word for it, in any language that is known here, it takes two exact sums.
-  const bool is_named = first != end;
-  const auto ends_in_total = [&](const Column& column) {
-    return !column.texts().empty() && column.texts().back().count == 1 && is_total(column.texts().back().text);
-  };
-  if (!is_named && (end < 5 || (start_of(--first) == "0" && std::ranges::none_of(table.columns, ends_in_total))))
-    return end;
-  const auto usual = shape_.columns[0].texts.find(start_of(first));
-  if (usual != shape_.columns[0].texts.end() && usual->second > 1) return end;
-  const std::vector<Text>& read = table.columns[0].texts();
-  const auto text = std::ranges::find(read, start_of(first), &Text::text);
-  if (text != read.end() && text->count > 1) return end;
-  int votes = 0;
-  for (std::size_t i = 0; i < table.columns.size() && std::abs(votes) < 3; ++i)
-    votes += sums_up(table.columns[i], first, is_named);
-  if (votes > (is_named ? 0 : 1) || (is_total(start_of(first)) && !starts_with_labels_)) return first;
-  if (is_named) {
-    table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
-                                      table.lines.line_of(first), quote(start_of(first))));
+std::vector<std::size_t> RowFilter::find_totals(Table& table) const {
+  std::vector<LastRow> rows;
+  for (std::size_t row = std::max(data_rows_, first_cells_.size() + 2) - first_cells_.size(); row < data_rows_; ++row) {
+    const auto& [number, cell] = first_cells_[(row + 1) % first_cells_.size()];
+    std::string start = number == row + 1 ? tidy(cell) : "0";
+    const auto usual = shape_.columns[0].texts.find(start);
+    const auto repeats = [&](const Text& text) { return text.count > 1 && text.text == start; };
+    if ((usual != shape_.columns[0].texts.end() && usual->second > 1) ||
+        std::ranges::any_of(table.columns[0].texts(), repeats))
+      start = "0";
+    rows.push_back({row, start, is_summary(start)});
   }
-  return end;
+  for (const Column& column : table.columns) {
+    if (std::ranges::all_of(rows, [](const LastRow& last) { return std::abs(last.votes) == 3; })) break;
+    if (column.texts().empty() || parse_number(column.texts().back().text, column.format()))
+      vote_on_sums(column.numbers(), rows);
+  }
+  const auto sums_up = [&](const LastRow& last) {
+    if (last.is_named) return last.votes > 0 || (is_total(last.start) && !starts_with_labels_);
+    return last.row >= 4 && last.votes > (last.start.empty() ? 0 : 1);
+  };
+  // A total takes with it the other summaries around it, and a footer below it.
+  const auto first = std::ranges::find_if(rows, sums_up);
+  std::vector<std::size_t> totals;
+  for (auto last = rows.begin(); last != rows.end(); ++last) {
+    if (sums_up(*last) || (first != rows.end() && (last->is_named || (last > first && last->start != "0")))) {
+      totals.push_back(last->row);
+    } else if (last->is_named) {
+      table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
+                                        table.lines.line_of(last->row), quote(last->start)));
+    }
+  }
+  return totals;
 }
 
 void RowFilter::finish(Table& table, TableContext& context) {
   const std::size_t allowed = std::min(std::max<std::size_t>(3, parser_.lines() / 100), data_rows_);
   if (strays_.size() > allowed && !options_.skip_bad_rows) {
-    throw Error(fmt::format(
-        "{}, line {}: {}. That goes for {} of {}, which is too many to pass over. Check the header and --separator; {}",
-        parser_.name(), strays_[0], first_fault_, count_text(strays_.size(), "line"), parser_.lines(), skip_advice));
+    throw Error(fmt::format("{}, line {}: {}. That goes for {} of {}, which is too many to pass over. {}{}",
+                            parser_.name(), strays_[0], first_fault_, count_text(strays_.size(), "line"),
+                            parser_.lines(), strays_.size() >= data_rows_ ? "Check the header and --separator; " : "",
+                            skip_advice));
   }
   table.ends_abruptly = ends_abruptly_;
   if (ends_abruptly_) context.cut_line = table.lines.line_of(data_rows_ - 1);
@@ -224,26 +250,29 @@ void RowFilter::finish(Table& table, TableContext& context) {
                                       reason));
     table.left_out.insert(table.left_out.end(), lines.begin(), lines.end());
   };
-  std::vector<bool> keep(first_total(table, data_rows_), true);
-  std::vector<std::size_t> totals;
-  std::vector<std::size_t> bad;
-  for (std::size_t row = keep.size(); row < data_rows_; ++row) totals.push_back(table.lines.line_of(row));
-  for (const std::size_t row : context.bad_rows) {
-    if (row >= keep.size()) continue;
-    keep[row] = false;
-    bad.push_back(table.lines.line_of(row));
-  }
+  std::vector<bool> keep(data_rows_, true);
+  const auto drop = [&](const auto& rows) {
+    std::vector<std::size_t> lines;
+    for (const std::size_t row : rows) {
+      if (row >= keep.size() || !keep[row]) continue;
+      keep[row] = false;
+      lines.push_back(table.lines.line_of(row));
+    }
+    return lines;
+  };
+  const std::vector<std::size_t> totals = drop(find_totals(table));
   note(strays_, "stray line", first_fault_);
   note(headers_, "repeated header", "");
-  note(bad, "bad row", context.first_fault);
+  note(drop(context.bad_rows), "bad row", context.first_fault);
   note(totals, "total", "");
+  if (rows_ != data_rows_)
+    table.notes.push_back(fmt::format("left out {} at the end", count_text(rows_ - data_rows_, "empty row")));
   std::ranges::sort(table.left_out);
   table.restarts = restarts_;
   table.keep_rows(keep);
   if (table.ends_abruptly)
     table.notes.push_back(fmt::format("the last line, {}, has no line end, and may be cut short", context.cut_line));
-  if (parser_.saw_stamps())
-    table.notes.emplace_back("passed over the Serial Monitor's times at the start of the lines");
+  if (parser_.saw_stamps()) table.notes.emplace_back("passed over the terminal's times at the start of the lines");
 }
 
 }  // namespace sapwood::tables

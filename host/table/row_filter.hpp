@@ -10,7 +10,7 @@ namespace sapwood::tables {
 
 class RowFilter {
  public:
-  RowFilter(Parser& parser, const TableLayout& layout, const TableOptions& options,
+  RowFilter(Parser& parser, const TableLayout& layout, const NameIndex& names, const TableOptions& options,
             const std::vector<Reading>& readings);
 
   /// False at the end of the table.
@@ -25,11 +25,12 @@ class RowFilter {
   bool leaves_out(const SampleRow& row);
   /// Why it is no row, or nothing.
   [[nodiscard]] std::string fault_of(const SampleRow& row) const;
-  /// The first of the last rows that only sum the others up; `end` if there are none.
-  [[nodiscard]] std::size_t first_total(Table& table, std::size_t end) const;
+  /// Those of the last rows that only sum the others up.
+  [[nodiscard]] std::vector<std::size_t> find_totals(Table& table) const;
 
   Parser& parser_;
   const TableLayout& layout_;
+  const NameIndex& names_;
   const TableOptions& options_;
   /// Columns that are read as text, or not at all, may hold anything.
   Shape shape_;

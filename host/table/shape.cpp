@@ -40,8 +40,9 @@ ColumnShape shape_of_column(const RowList& rows, std::size_t index) {
 SampleRow::SampleRow(const Parser& parser, std::span<const Span> spans, std::size_t number)
     : line(number), starts_quoted(spans[0].begin != 0 && parser.view({spans[0].begin - 1, spans[0].begin}) == "\"") {
   for (const Span span : spans) kinds.push_back(kind_of(cells.emplace_back(tidy(parser.view(span)))));
-  const bool names_column = cells[0] == "#" && filled() > 1 && parser.view({spans[0].end, spans[0].end + 1}) != " ";
-  is_comment = cells[0].starts_with('#') && !names_column && !is_missing(cells[0]);
+  const bool names_column =
+      cells[0].size() == 1 && filled() > 1 && parser.view({spans[0].end, spans[0].end + 1}) != " ";
+  is_comment = (cells[0].starts_with('#') || cells[0] == "%") && !names_column && !is_missing(cells[0]);
 }
 
 std::size_t SampleRow::filled() const {

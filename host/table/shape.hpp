@@ -21,7 +21,7 @@ struct SampleRow {
   std::vector<std::string> cells;
   std::vector<CellKind> kinds;
   bool starts_quoted;
-  /// Whether it starts with #, and that is not a column's whole name. It may be a row all the same.
+  /// Whether it starts with # or MATLAB's %, and that is not a column's whole name. It may be a row all the same.
   bool is_comment;
 };
 

@@ -91,7 +91,7 @@ bool is_day(std::string_view text) {
 }  // namespace
 
 bool is_date(std::string_view cell) {
-  if (cell.size() < 4 || cell.size() > 64) return false;
+  if (cell.size() < 4 || cell.size() > longest_date) return false;
   const std::size_t colon = cell.find(':');
   if (colon == cell.npos || colon == 0 || !is_digit(cell[colon - 1])) return is_day(cell);
   const std::size_t hour = cell.find_last_not_of(digits, colon - 1) + 1;
@@ -99,6 +99,20 @@ bool is_date(std::string_view cell) {
   const bool is_clock =
       colon - hour <= 2 && minutes.size() == 2 && minutes < "60" && std::ranges::count(cell, ':') <= 3;
   return hour == 0 || (hour == 1 && cell[0] == '[') ? is_clock : is_day(cell.substr(0, hour));
+}
+
+std::string_view stamp_of(std::string_view line) {
+  const std::size_t colon = line.substr(0, 40).find(':');
+  if (colon == line.npos) return {};
+  const std::size_t end = line.find_first_not_of("0123456789:.]", colon);
+  if (end == line.npos || (line[end] != ' ' && line[end] != '\t')) return {};
+  const std::size_t first = line[0] == '[' ? 1 : 0;
+  const bool is_time =
+      line.find_first_not_of("0123456789-/.T ", first) == colon && is_date(line.substr(first, end - first));
+  const bool is_tag = end == colon + 1 && line.substr(1).starts_with(" (") && is_digit(line[3]);
+  if (!is_time && !is_tag) return {};
+  const std::string_view next = line.substr(end + 1, line.find(' ', end + 1) - end - 1);
+  return line.substr(0, next == "->" || next == ">" ? end + 1 + next.size() : end);
 }
 
 std::optional<double> parse_time(std::string_view cell) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t few_classes = 20;
 constexpr std::size_t rows_a_class = 5;
+constexpr const char* holds_dates = "it holds dates or times. To keep it, use --feature";
 
 /// What each column of the file is read as, and for.
 struct Selection {
@@ -138,7 +139,7 @@ std::string objection_to_texts(const Column& column, bool is_chosen) {
     dates += is_date(text.text) ? text.count : 0;
     cells += is_missing(text.text) ? 0 : text.count;
   }
-  if (10 * dates > 9 * cells) return "it holds dates or times. To keep it, use --feature";
+  if (10 * dates > 9 * cells) return holds_dates;
   const bool seldom_repeats = count > format::max_categories ? 2 * count > values.cells || column.overflowed()
                                                              : count >= 10 && 10 * count > 9 * values.cells;
   return seldom_repeats ? "it is text that seldom repeats, like an identifier" : "";
@@ -166,7 +167,10 @@ void leave_out_features(const Table& table, Selection& selection, const std::str
   });
   if (selection.features.size() < 2) return;
   leave_out([](const Column& column, bool is_chosen) {
-    const bool is_order = !is_chosen && column.trend().rises() && timeline::names_the_order(column.name());
+    if (is_chosen) return "";
+    // Dates like 20240301, 10/03 or a Unix time show only by their column's name.
+    if (is_one_of(column.name(), {"date", "datetime", "timestamp", "datum", "fecha"})) return holds_dates;
+    const bool is_order = column.trend().rises() && timeline::names_the_order(column.name());
     return is_order ? "it goes with the rows' order, like a row number or a clock. To keep it, use --feature" : "";
   });
   for (const std::size_t index : selection.features) {

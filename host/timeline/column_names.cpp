@@ -75,7 +75,7 @@ Hint hint_of(std::string_view name) {
 }
 
 bool names_the_order(std::string_view name) {
-  if (name == "#" || name == "t") return true;
+  if (name == "#" || name == "t" || name == "X_Value") return true;  // the last is LabVIEW's time
   const Words words = words_of(name);
   // NO and NO2 are gases.
   if (words.empty() || name == "NO" || name.find_first_of("0123456789") < name.find_first_of("([")) return false;
@@ -83,7 +83,8 @@ bool names_the_order(std::string_view name) {
     return true;
   constexpr std::string_view telling =
       " id no nr num number index ind row rownum rowid line entry record sample seq sequence serial sno counter obs "
-      "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime epoch "
+      "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime runtime "
+      "epoch "
       "unix unixtime utc clock tick ticks nummer zeile zeit zeitstempel datum numero número numéro indice índice temps "
       "tiempo tempo hora fecha tijd czas tid № Номер номер Время время 序号 编号 番号 时间 時間 時刻 번호 시간 ";
   const auto tells = [&](const std::string& word) {
@@ -93,7 +94,7 @@ bool names_the_order(std::string_view name) {
     return tells(word) || is_in(word,
                                 " t s m u min h minutes hours days up in of since start boot stamp count rel relative "
                                 "local system device "
-                                "sensor gps rtc log run lfd ");
+                                "sensor gps rtc log logging run fine txt lfd ");
   };
   return (std::ranges::any_of(words, tells) || words == Words{"t", "s"}) && std::ranges::all_of(words, goes_with);
 }
