@@ -3,25 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "host/core/error.hpp"
 #include "host/core/text.hpp"
-#include "host/table/header.hpp"
+#include "host/table/dialect.hpp"
 
 namespace sapwood::tables {
 namespace {
 
-constexpr std::size_t sample_lines = 256;
 constexpr std::size_t sample_rows = 40;
-
-/// The file's first lines, as one dialect has them.
-struct Attempt {
-  Dialect dialect;
-  std::vector<SampleRow> lines{};
-  Shape shape{};
-  std::optional<Header> header{};
-};
 
 void require_text(std::string_view start, const std::string& file) {
   if (start.starts_with("PK\3\4") || start.starts_with("\xD0\xCF\x11\xE0") || start.starts_with("PAR1\x15")) {
@@ -32,35 +22,6 @@ void require_text(std::string_view start, const std::string& file) {
   if (std::ranges::count(start.substr(0, start.find_last_not_of('\0')), '\0') * 4 > std::ssize(start)) {
     throw Error(fmt::format("{} is not UTF-8 text; name its encoding, as in --encoding utf-16", file));
   }
-}
-
-/// Whole lines: 64 KiB of them, or more until the lower half starts two that are no comments.
-std::string_view sample_text(Parser& parser) {
-  for (std::size_t size = std::size_t{1} << 16;; size *= 2) {
-    const std::string_view text = parser.peek(size);
-    if (text.size() < size || size > max_row_bytes) return text;
-    std::size_t starts = 0;
-    for (std::size_t at = size / 2; at < size; ++at) {
-      if ((text[at - 1] == '\n' || text[at - 1] == '\r') && text[at] != '\n' && text[at] != '#') ++starts;
-    }
-    if (starts >= 2) return text.substr(0, text.find_last_of("\r\n"));
-  }
-}
-
-/// The first lines of `text` that hold anything. `above` lines come before it.
-std::vector<SampleRow> split_sample(std::string_view text, const Dialect& dialect, std::size_t above) {
-  Parser parser(open_bytes(text));
-  std::vector<SampleRow> lines;
-  std::vector<Span> spans;
-  for (std::size_t line = 0, rows = 0; rows < sample_lines && (line = parser.next_row(dialect, spans)) != 0;
-       spans.clear()) {
-    spans.resize(std::min(spans.size(), max_columns + 1));
-    SampleRow row(parser, spans, above + line);
-    if (parser.is_bare()) continue;
-    if (!row.is_comment || lines.size() > 100 * sample_lines) ++rows;
-    lines.push_back(std::move(row));
-  }
-  return lines;
 }
 
 /// Passes Excel's "sep=;" or the head of an ARFF file, which set `separator`. Returns the names that the latter gives.
@@ -86,80 +47,6 @@ std::vector<std::string> read_declarations(Parser& parser, char& separator) {
     throw Error(fmt::format("{} is a sparse ARFF file; save it with every value, as Weka's SparseToNonSparse does",
                             parser.name()));
   return names;
-}
-
-/// Whether its first cell is a stamp and then more. After a bare time that must be a number, but no zone like -0500.
-bool has_stamp(const SampleRow& row) {
-  const std::string_view stamp = stamp_of(row.cells[0]);
-  if (stamp.empty() || !is_digit(stamp.back())) return !stamp.empty();
-  const std::string_view rest = trim(std::string_view(row.cells[0]).substr(stamp.size()));
-  const bool is_zone = rest.starts_with('+') || (rest.size() == 5 && rest.starts_with("-0") && is_digit(rest[2]));
-  return !is_zone && parse_amount(rest);
-}
-
-Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above, const NameIndex& expected,
-                bool needs_words) {
-  Attempt result{dialect, split_sample(text, dialect, above)};
-  // Excel pads with commas a file of semicolons that it took for one column.
-  const char other = dialect.separator == ';' ? ',' : ';';
-  const auto padded =
-      std::ranges::count_if(result.lines, [&](const auto& row) { return row.cells.back().ends_with(other); });
-  if ((dialect.separator == ';' || dialect.separator == ',') && 4 * padded > std::ssize(result.lines) && padded > 1) {
-    result.dialect.padding = other;
-  }
-  result.dialect.has_stamps = 2 * std::ranges::count_if(result.lines, has_stamp) > std::ssize(result.lines);
-  if (result.dialect.padding != 0 || result.dialect.has_stamps)
-    result.lines = split_sample(text, result.dialect, above);
-  result.shape = Shape(result.lines);
-  result.header = find_header(result.lines, result.shape, expected, needs_words);
-  return result;
-}
-
-/// How well a dialect explains the lines, most telling first. `heaviest` is the greatest weight of any one's shape.
-auto merit(const Attempt& attempt, std::size_t heaviest) {
-  const Shape& shape = attempt.shape;
-  const bool is_aligned = attempt.dialect.separator == ' ';
-  const std::size_t expected = attempt.header ? attempt.header->expected : 0;
-  const bool has_names = attempt.header && attempt.header->likeness.words != 0;
-  const bool is_table = shape.columns.size() > 1 && (shape.rows > 1 || attempt.lines.size() == 1) &&
-                        (has_names || shape.fits(attempt.lines[0]) || shape.numeric > (is_aligned ? 1U : 0U));
-  if (!is_table) return std::tuple(expected, false, false, std::size_t{attempt.dialect.separator == ','}, shape.rows);
-  // Texts like "lot 12" hold a space, so white space must find two more columns of numbers than another separator.
-  return std::tuple(expected, 2 * shape.weight >= heaviest, has_names, 2 * shape.numeric + (is_aligned ? 2 : 5),
-                    shape.rows);
-}
-
-/// Whether every line fits, below names that no other separator could cut. Trying those would only cost time.
-bool is_beyond_doubt(const Attempt& attempt) {
-  const auto can_be_cut = [](const std::string& name) { return name.find_first_of("\t;,| ") != std::string::npos; };
-  return attempt.header && attempt.shape.columns.size() > 1 && attempt.shape.rows == attempt.lines.size() &&
-         attempt.header->likeness.words + attempt.header->expected != 0 &&
-         std::ranges::none_of(attempt.header->names, can_be_cut);
-}
-
-Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectation& expected, bool needs_words) {
-  const char given = options.separator;
-  const std::string_view text = sample_text(parser);
-  const char trained = expected.trained && expected.trained->separator != 0 ? expected.trained->separator : '\t';
-  std::vector<Dialect> dialects = {{trained}, {'\t'}, {';'}, {','}, {'|'}, {' '}, {' ', true}};
-  if (trained == '\t') dialects.erase(dialects.begin());
-  if (given != 0) dialects = {{given}, {given, true}};
-  const NameIndex names(expected.names);
-  std::vector<Attempt> attempts;
-  std::size_t heaviest = 0;
-  for (Dialect& dialect : dialects) {
-    dialect.missing = expected.trained ? expected.trained->missing : std::vector<std::string>();
-    dialect.missing.insert(dialect.missing.end(), options.missing.begin(), options.missing.end());
-    // A model's lone feature has no separator, and may have decimal commas.
-    const bool is_there = text.find(dialect.separator) != text.npos ||
-                          dialect.separator == (given != 0 ? given : ',') ||
-                          (dialect.separator == ';' && expected.trained && expected.names.size() <= 2);
-    if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
-    attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
-    if (is_beyond_doubt(attempts.back())) return std::move(attempts.back());
-    if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);
-  }
-  return std::move(*std::ranges::max_element(attempts, {}, [&](const Attempt& each) { return merit(each, heaviest); }));
 }
 
 /// Where the rows start in a table with no header. One with a faulty cell is a row too, and reading it will say so.

@@ -1,10 +1,8 @@
 // Lets a table's rows through, and leaves out and counts what plainly does not belong among them.
 #pragma once
 
-#include <array>
-
 #include "host/table/layout.hpp"
-#include "host/table/table.hpp"
+#include "host/table/totals.hpp"
 
 namespace sapwood::tables {
 
@@ -25,8 +23,6 @@ class RowFilter {
   bool leaves_out(const SampleRow& row);
   /// Why it is no row, or nothing.
   [[nodiscard]] std::string fault_of(const SampleRow& row) const;
-  /// Those of the last rows that only sum the others up.
-  [[nodiscard]] std::vector<std::size_t> find_totals(Table& table) const;
 
   Parser& parser_;
   const TableLayout& layout_;
@@ -42,8 +38,7 @@ class RowFilter {
   /// Up to the last row that is more than bare separators.
   std::size_t data_rows_ = 0;
   bool ends_abruptly_ = false;
-  /// The last rows that start with a word or with nothing: each one's number, from 1, and its first cell.
-  std::array<std::pair<std::size_t, std::string>, 4> first_cells_;
+  Totals totals_;
   /// Lines.
   std::vector<std::size_t> strays_;
   std::vector<std::size_t> headers_;

@@ -324,9 +324,10 @@ TEST_CASE("recordings: what would be misread is refused") {
   const auto with = [](const char* pattern) {
     return lines(60, [&](int row) { return fmt::format(fmt::runtime(pattern), xy(row), row, row % 2); });
   };
-  for (const char* pattern : {"12:00:{1:02}.020 > {0}", "ACC {0}"}) {
+  for (const char* pattern : {"12:00:{1:02}.020 ACC {0}", "ACC {0}"}) {
     check_refused([&] { unlabelled(with(pattern)); }, "a number after other text");
   }
+  CHECK(unlabelled(with("12:00:{1:02}.020 > {0}")).samples == unlabelled(plain).samples);
   CHECK(unlabelled(with("2024-05-01 12:00:{1:02} +0200,{0},run 1")).samples == unlabelled(plain).samples);
 
   check_refused([&] { unlabelled("sensor,x,y\n" + with("imu{2},{0}")); }, "'imu0' and 'imu1' take turns");

@@ -11,6 +11,11 @@ def test_a_models_category_is_no_total(desk):
     assert desk.predict("power,hpa\neco,1013.1\nfull,1013.2\nmax,1013.3\n") == ["low", "low", "high"]
 
 
+def test_rows_below_infinite_values_are_no_totals(desk):
+    desk.train("x,z,y\n" + body("{0},{1},{3}"))
+    assert desk.predict("x,z\ninf,inf\n" + body("{0},{1}")) == ["running", *LABELS]
+
+
 def test_a_lone_feature_may_have_decimal_commas(desk):
     desk.train("x;y\n1,25;low\n1,75;high\n")
     assert desk.predict("x\n1,3\n1,7\n") == ["low", "high"]
