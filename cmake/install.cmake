@@ -18,7 +18,7 @@ set(toolchains_dir ${CMAKE_INSTALL_DATADIR}/sapwood/toolchains)
 configure_package_config_file(cmake/sapwood-config.cmake.in sapwood-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS toolchains_dir CMAKE_INSTALL_BINDIR)
 # A 32-bit cross build has to find the package too, for sapwood_generate().
-write_basic_package_version_file(sapwood-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(sapwood-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/sapwood-config.cmake ${PROJECT_BINARY_DIR}/sapwood-config-version.cmake
   cmake/sapwood-generate.cmake DESTINATION ${package_dir})
 
