@@ -18,7 +18,7 @@ fuzz_packages=(clang libclang-rt-dev llvm)
 test_packages=("${build_packages[@]}" "${cortex_m_packages[@]}" "${rv32_packages[@]}" "${avr_packages[@]}"
   libstdc++-arm-none-eabi-dev
   libstdc++-arm-none-eabi-newlib g++-arm-linux-gnueabihf qemu-user clang doctest-dev python3-dev
-  python3-venv)
+  python3-venv time)
 if [[ $(uname -m) == x86_64 ]]; then
   test_packages+=(g++-aarch64-linux-gnu bochs bochsbios bochs-term vgabios)
 else

@@ -82,4 +82,4 @@ class Page:
                 sources = [ROOT / "bench" / f"compare_{name}.py", *(ROOT / "bench" / "comparison").glob("*.py")]
                 words = [argument for argument in arguments if re.fullmatch("[a-z-]+", argument)]
             text = "".join(source.read_text() for source in sources)
-            assert [word for word in words if f'"{word}' not in text] == []
+            assert [word for word in words if not re.search(f'["(]{word}', text)] == [], line
