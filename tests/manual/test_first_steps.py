@@ -19,6 +19,11 @@ int main(void) {
 """
 
 
+def check_that_it_fits(printed, flash_bytes):
+    assert NO_MISMATCH.search(printed)
+    assert int(re.search(r"^flash +\S+ KiB \((\d+) bytes\), for", printed, re.M)[1]) <= flash_bytes
+
+
 def check_that_rowing_is_named(page, firmware):
     rows = [line.split(",") for line in Path("data/shoulder/new.csv").read_text().splitlines()]
     rowing = [",".join(row[3:]) for row in rows if row[1:3] == ["3", "ROW"]]
@@ -31,12 +36,12 @@ def check_that_rowing_is_named(page, firmware):
 def test_readme(page):
     page.take("sh", "scripts/test")  # which runs this test, and the demo
 
-    assert NO_MISMATCH.search(page.run_shell("satellite.csv"))
+    check_that_it_fits(page.run_shell("satellite.csv"), 8192)
     *bands, soil = Path("data/satellite.csv").read_text().splitlines()[1].split(",")
     main = f"#include <stdio.h>\nint main(void) {{ puts(soil_type((uint8_t[]){{{','.join(bands)}}})); }}"
     assert page.run_program("c", page.take("c", "soil.h") + main) == f"{soil}\n"
 
-    assert NO_MISMATCH.search(page.run_shell("shoulder"))
+    check_that_it_fits(page.run_shell("shoulder"), 4096)
     firmware = "void show(const char *text);\n" + page.take("c") + BOARD.replace("ARGUMENTS", "sample")
     check_that_rowing_is_named(page, firmware)
 
@@ -47,7 +52,9 @@ def test_readme(page):
 @pytest.mark.page("docs/tutorial.md")
 def test_tutorial(page):
     page.shows(page.run_shell("head"))
-    page.run_shell("train")
-    page.run_shell("eval")
-    assert NO_MISMATCH.search(page.run_shell("verify"))
+    assert re.search(r"^validation .* whole groups\nbaseline ", page.run_shell("train"), re.M)
+    scores = page.run_shell("eval")
+    assert float(re.search(r"^accuracy +(\S+)", scores, re.M)[1]) > 0.7 and "3 groups" in scores
+    assert "against flash</h2>" in Path("shoulder.html").read_text()
+    check_that_it_fits(page.run_shell("verify"), 4096)
     check_that_rowing_is_named(page, page.take("c") + BOARD.replace("ARGUMENTS", "sample[0], sample[1], sample[2]"))

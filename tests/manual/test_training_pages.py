@@ -40,9 +40,14 @@ def test_the_shared_options_are_taken_by_the_subcommands_listed(options_in_help)
         assert set(re.findall(r"\w+", row[1])) == {name for name in options_in_help if option in options_in_help[name]}
 
 
-@pytest.mark.parametrize(
-    "name", ["command", "estimators", "evaluation", "report", "alarms", "flash-budget", "budget-search"]
-)
+# The other pages also name the options of compilers and scripts.
+PAGES_ON_THE_COMMAND = [
+    *("command", "estimators", "evaluation", "report", "alarms", "flash-budget", "budget-search", "tutorial"),
+    *("recordings", "window-features", "windows", "layouts", "model-description", "convert", "python", "python-files"),
+]
+
+
+@pytest.mark.parametrize("name", PAGES_ON_THE_COMMAND)
 def test_each_option_that_a_page_names_exists(name, options_in_help):
     named = OPTION.findall((ROOT / f"docs/{name}.md").read_text())
     assert set(named) - set().union(*options_in_help.values()) == set()
