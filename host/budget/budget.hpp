@@ -1,4 +1,4 @@
-// Finds the best model whose generated predictor fits a flash budget. docs/flash-budget.md has the method.
+// Finds the best model whose generated predictor fits a flash budget. docs/budget-search.md has the method.
 #pragma once
 
 #include <functional>

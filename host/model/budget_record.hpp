@@ -44,7 +44,7 @@ struct BudgetRecord {
   /// Upper bounds for the final model. Instructions are known on microcontrollers only, and are otherwise 0.
   std::size_t flash_bytes = 0;
   std::uint64_t instructions = 0;
-  /// The name of the score: a Metric's; "class-weighted accuracy"; or "d2" for a loss that aims at a quantile.
+  /// The name of the score: a Metric's; "class-weighted accuracy"; "d2" for a quantile's loss; or "recall" for alarms.
   std::string metric;
   /// For people, such as "5148 held-out rows, in 5 of 5 folds".
   std::string validation;

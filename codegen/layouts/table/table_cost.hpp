@@ -33,7 +33,7 @@ inline bool gets_class_scales(const format::Header& header) {
   return header.n_outputs <= most_class_scales || header.n_trees == 1;
 }
 
-/// Of `description`, only the classes matter. docs/layouts.md says how tight the bounds are.
+/// Of `description`, only the classes matter. docs/layouts.md says how the bounds are found.
 /// With `confidence`, a classifier's cover NAME_predict_confidence too, with any calibration that the model may get.
 TableCost table_cost(const Model& model, const Description& description, Element input, const Cpu& cpu,
                      bool confidence = false);
