@@ -65,8 +65,8 @@ bool is_prefix(std::string_view text) {
 bool is_suffix(std::string_view text) {
   if (text.empty()) return true;
   const auto first = static_cast<unsigned char>(text[0]);
-  const bool starts_well =
-      first == '%' || first == '$' || first == '*' || first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
+  const bool starts_well = first == '%' || first == '$' || (first == '*' && text.size() > 1 && !is_digit(text[1])) ||
+                           first > 0x7F || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
   const std::size_t power = text.find_first_of(digits);
   return starts_well && text.size() <= 12 && (power >= text.size() - 1 || text[power + 1] == '/');
 }

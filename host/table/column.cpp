@@ -203,7 +203,8 @@ bool Column::holds_numbers() {
   const bool are_many = texts_.size() > (!is_uniform     ? few_values
                                          : has_fractions ? 0
                                                          : few_grades) ||
-                        (units.size() == 1 && has_fractions && texts_.size() * 2 > floats_.size());
+                        (units.size() == 1 && (words.values == 0 || texts_.size() >= 10) && has_fractions &&
+                         texts_.size() * 2 > floats_.size());
   for (const auto& [unit, share] : units) {
     const bool has_letters = unit.find_first_not_of(signs) != std::string::npos;
     Share& sum = !has_letters || (are_many && units.size() <= 3) ? numbers : words;

@@ -37,13 +37,25 @@ std::vector<SampleRow> split_sample(std::string_view text, const Dialect& dialec
   return lines;
 }
 
-/// Whether its first cell is a stamp and then more. After a bare time that must be a number, but no zone like -0500.
-bool has_stamp(const SampleRow& row) {
-  const std::string_view stamp = stamp_of(row.cells[0]);
-  if (stamp.empty() || !is_digit(stamp.back())) return !stamp.empty();
-  const std::string_view rest = trim(std::string_view(row.cells[0]).substr(stamp.size()));
-  const bool is_zone = rest.starts_with('+') || (rest.size() == 5 && rest.starts_with("-0") && is_digit(rest[2]));
-  return !is_zone && parse_amount(rest);
+/// Whether most first cells are a stamp and then more. What follows a bare time and a space may be its zone or its
+/// milliseconds, unless the header has such a time too.
+bool have_stamps(const std::vector<SampleRow>& lines) {
+  std::size_t marked = 0;
+  std::size_t bare = 0;
+  bool header_has_one = false;
+  for (const SampleRow& line : lines) {
+    const std::string_view stamp = stamp_of(line.cells[0]);
+    if (stamp.empty()) continue;
+    const std::string_view rest = std::string_view(line.cells[0]).substr(stamp.size());
+    if (!is_digit(stamp.back()) || rest.starts_with('\t')) {
+      ++marked;
+    } else if (parse_amount(trim(rest))) {
+      ++bare;
+    } else {
+      header_has_one = true;
+    }
+  }
+  return 2 * (marked + (header_has_one ? bare : 0)) > lines.size();
 }
 
 Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above, const NameIndex& expected,
@@ -56,7 +68,7 @@ Attempt attempt(std::string_view text, const Dialect& dialect, std::size_t above
   if ((dialect.separator == ';' || dialect.separator == ',') && 4 * padded > std::ssize(result.lines) && padded > 1) {
     result.dialect.padding = other;
   }
-  result.dialect.has_stamps = 2 * std::ranges::count_if(result.lines, has_stamp) > std::ssize(result.lines);
+  result.dialect.has_stamps = have_stamps(result.lines);
   if (result.dialect.padding != 0 || result.dialect.has_stamps)
     result.lines = split_sample(text, result.dialect, above);
   result.shape = Shape(result.lines);
@@ -107,7 +119,7 @@ Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectat
                           (dialect.separator == ';' && expected.trained && expected.names.size() <= 2);
     if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
     attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
-    if (is_beyond_doubt(attempts.back())) return std::move(attempts.back());
+    if (heaviest == 0 && is_beyond_doubt(attempts.back())) return std::move(attempts.back());
     if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);
   }
   return std::move(*std::ranges::max_element(attempts, {}, [&](const Attempt& each) { return merit(each, heaviest); }));

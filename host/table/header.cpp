@@ -39,6 +39,7 @@ bool are_numbered_names(Lines lines, bool among_samples) {
 /// The first of `lines` as a header, if it has the width for one.
 std::optional<Header> as_header(Lines lines, const Shape& shape, const NameIndex& expected) {
   SampleRow line = lines[0];
+  if (line.cells[0] == "%" && line.cells.size() == shape.columns.size()) line.is_comment = false;
   if (line.is_comment) line.cells[0] = trim(std::string_view(line.cells[0]).substr(1));
   if (line.is_comment && line.cells[0].empty() && line.cells.size() > shape.columns.size()) {
     line.cells.erase(line.cells.begin());
@@ -84,13 +85,18 @@ bool holds_units(const SampleRow& line) {
 
 bool is_failed_reading(const SampleRow& line) {
   const auto tells = [](const std::string& cell) {
-    return is_one_of(cell,
-                     {"ovf", "overflow", "err", "error", "fail", "failed", "fault", "timeout", "invalid", "busy"});
+    return cell.starts_with('#') || cell.ends_with('!') ||
+           is_one_of(cell, {"ovf", "err", "error", "fail", "failed", "timeout"});
   };
-  const auto is_dashes = [](const std::string& cell) { return cell.find_first_not_of('-') == cell.npos; };
   const std::size_t given = line.cells.size() - line.count(CellKind::missing);
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(line.cells, tells)) > given ||
-         std::ranges::all_of(line.cells, is_dashes);
+  if (2 * static_cast<std::size_t>(std::ranges::count_if(line.cells, tells)) > given) return true;
+  // Units repeat too. These may as well be columns' names, so they do not count in the choice of the header.
+  const std::string& word = line.cells[0];
+  return given > 1 && std::ranges::count(line.cells, word) == std::ssize(line.cells) && !is_unit(word) &&
+         word.size() > 1 && word.find_first_of("/^") == word.npos &&
+         !is_one_of(word, {"mm",  "cm",  "km",   "kg",  "nm",  "kw",  "kwh",  "hz",    "khz",    "pa",  "hpa",
+                           "kpa", "bar", "mbar", "psi", "rpm", "deg", "degc", "rad",   "db",     "lux", "ppm",
+                           "ohm", "ut",  "µt",   "sec", "min", "%rh", "volt", "volts", "counts", "avg"});
 }
 
 void remember_units(const SampleRow& line, const Names& names, TableForm& form) {

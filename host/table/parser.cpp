@@ -154,12 +154,24 @@ void Parser::split_plain(Span line, char separator, std::vector<Span>& cells) {
   }
 }
 
+bool Parser::are_ditto_marks(Span line, std::size_t first, std::size_t second, char separator) const {
+  const std::string_view text(text_.data(), size_);
+  const auto is_edge = [&](std::size_t at) { return text[at] == separator || text[at] == '\n' || text[at] == '\r'; };
+  const bool ends_line = text[first + 1] != separator;
+  if (!is_edge(first + 1) || !is_edge(second - 1) || ends_line == text.substr(second + 1).starts_with(separator))
+    return false;
+  // From a cell to the one k rows below it, there are k rows' worth of separators.
+  const std::string_view between = text.substr(first, second - first);
+  const auto rows = std::max(std::ranges::count(between, '\n'), std::ranges::count(between, '\r'));
+  const auto separators = std::ranges::count(between, separator);
+  return separators != 0 && separators == rows * std::ranges::count(view(line), separator);
+}
+
 std::size_t Parser::closing_quote(std::size_t open, Span line, char separator) {
   const char mark = text_[open];
   // Neither an apostrophe nor a comment's quote runs on to the next line.
   const std::size_t limit =
       mark == '"' && (text_[line.begin] != '#' || text_[line.begin + 1] != ' ') ? open + max_row_bytes : line.end;
-  const auto is_edge = [&](std::size_t at) { return text_[at] == separator || text_[at] == '\n' || text_[at] == '\r'; };
   for (std::size_t at = open + 1; at < limit && holds(at); ++at) {
     if (text_[at] != mark) continue;
     std::size_t next = at + 1;
@@ -169,12 +181,9 @@ std::size_t Parser::closing_quote(std::size_t open, Span line, char separator) {
       continue;
     }
     while (separator != ' ' && holds(next) && is_space(text_[next]) && text_[next] != separator) ++next;
-    // Two lone quotes in different rows are ditto marks, and would swallow the rows between them.
-    if (at > line.end && is_edge(open + 1) && is_edge(at - 1) &&
-        (text_[open + 1] == separator || text_[at - 1] == separator))
-      break;
+    if (at > line.end && are_ditto_marks(line, open, at, separator)) break;
     if (next == line.end || !holds(next)) return at;
-    if (is_edge(next) || is_space(text_[next])) return at;
+    if (text_[next] == separator || text_[next] == '\n' || text_[next] == '\r' || is_space(text_[next])) return at;
     // A stray quote, as in "5" pipe", is text. A cell that runs on must be well formed, or it could swallow rows.
     if (at > line.end || mark == '\'') break;
   }

@@ -65,6 +65,8 @@ class Parser {
   void split(Span line, const Dialect& dialect, std::vector<Span>& cells);
   /// 0 if the quote at `open` starts no well-formed cell.
   std::size_t closing_quote(std::size_t open, Span line, char separator);
+  /// Whether two quotes are whole cells of one column. As a pair they would swallow the rows between them.
+  [[nodiscard]] bool are_ditto_marks(Span line, std::size_t first, std::size_t second, char separator) const;
   Span unquote(std::uint32_t open, std::size_t close);
 
   Source source_;

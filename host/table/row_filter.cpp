@@ -166,20 +166,18 @@ void RowFilter::finish(Table& table, TableContext& context) {
                                       reason));
     table.left_out.insert(table.left_out.end(), lines.begin(), lines.end());
   };
-  std::vector<bool> keep(data_rows_, true);
-  const auto drop = [&](const auto& rows) {
-    std::vector<std::size_t> lines;
-    for (const std::size_t row : rows) {
-      if (row >= keep.size() || !keep[row]) continue;
-      keep[row] = false;
-      lines.push_back(table.lines.line_of(row));
-    }
-    return lines;
-  };
-  const std::vector<std::size_t> totals = drop(totals_.find(table, data_rows_, shape_.columns[0], starts_with_labels_));
+  std::vector<bool> keep(totals_.first(table, data_rows_, shape_.columns[0], starts_with_labels_), true);
+  std::vector<std::size_t> totals;
+  std::vector<std::size_t> bad;
+  for (std::size_t row = keep.size(); row < data_rows_; ++row) totals.push_back(table.lines.line_of(row));
+  for (const std::size_t row : context.bad_rows) {
+    if (row >= keep.size()) continue;
+    keep[row] = false;
+    bad.push_back(table.lines.line_of(row));
+  }
   note(strays_, "stray line", first_fault_);
   note(headers_, "repeated header", "");
-  note(drop(context.bad_rows), "bad row", context.first_fault);
+  note(bad, "bad row", context.first_fault);
   note(totals, "total", "");
   if (rows_ != data_rows_)
     table.notes.push_back(fmt::format("left out {} at the end", count_text(rows_ - data_rows_, "empty row")));

@@ -107,8 +107,9 @@ std::string_view stamp_of(std::string_view line) {
   const std::size_t end = line.find_first_not_of("0123456789:.]", colon);
   if (end == line.npos || (line[end] != ' ' && line[end] != '\t')) return {};
   const std::size_t first = line[0] == '[' ? 1 : 0;
-  const bool is_time =
-      line.find_first_not_of("0123456789-/.T ", first) == colon && is_date(line.substr(first, end - first));
+  const std::string_view start = line.substr(first, end - first);
+  const bool is_time = line.find_first_not_of("0123456789-/.T ", first) == colon &&
+                       std::ranges::count(start, ':') >= 2 && is_date(start);
   const bool is_tag = end == colon + 1 && line.substr(1).starts_with(" (") && is_digit(line[3]);
   if (!is_time && !is_tag) return {};
   const std::string_view next = line.substr(end + 1, line.find(' ', end + 1) - end - 1);

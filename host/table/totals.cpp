@@ -25,6 +25,7 @@ struct LastRow {
   bool is_named;
   /// The columns in which it sums up the rows above, less those in which it does not. Three either way settle it.
   int votes = 0;
+  bool has_numbers = false;
 };
 
 /// A row that is named as a summary may hold a rounded sum or mean. Any other must hold the very sum, and one that is
@@ -45,7 +46,9 @@ void vote_on_sums(const std::vector<double>& values, std::span<LastRow> rows) {
     };
     const bool sums_up = last.is_named ? is_near(sum, 1e-2) || is_near(sum / count, 1e-2)
                                        : is_near(sum, 1e-4) && sum != 0 && std::ranges::count(values, value) == 1;
-    if (!std::isnan(value) && std::abs(last.votes) < 3) last.votes += sums_up && count > 1 ? 1 : -1;
+    if (std::isnan(value)) continue;
+    last.has_numbers = true;
+    if (std::abs(last.votes) < 3) last.votes += sums_up && count > 1 ? 1 : -1;
   }
 }
 
@@ -54,12 +57,11 @@ void vote_on_sums(const std::vector<double>& values, std::span<LastRow> rows) {
 /// The further words may as well be categories.
 bool is_summary(std::string_view cell) {
   return is_total(cell) || is_one_of(folded(cell.substr(0, cell.find(':'))),
-                                     {"sum", "mean", "average", "avg", "median", "min", "max", "count", "std",
-                                      "mittelwert", "moyenne", "promedio", "平均"});
+                                     {"sum", "mean", "average", "avg", "median", "min", "max", "count", "std", "sd",
+                                      "stdev", "mittelwert", "moyenne", "promedio", "平均"});
 }
 
-std::vector<std::size_t> Totals::find(Table& table, std::size_t end, const ColumnShape& first_column,
-                                      bool holds_labels) const {
+std::size_t Totals::first(Table& table, std::size_t end, const ColumnShape& first_column, bool holds_labels) const {
   std::vector<LastRow> rows;
   for (std::size_t row = std::max(end, starts_.size() + 2) - starts_.size(); row < end; ++row) {
     const auto& [number, cell] = starts_[(row + 1) % starts_.size()];
@@ -76,22 +78,25 @@ std::vector<std::size_t> Totals::find(Table& table, std::size_t end, const Colum
     if (column.texts().empty() || parse_number(column.texts().back().text, column.format()))
       vote_on_sums(column.numbers(), rows);
   }
-  const auto sums_up = [&](const LastRow& last) {
-    if (last.is_named) return last.votes > 0 || (is_total(last.start) && !holds_labels);
-    return last.row >= 4 && last.votes > (last.start.empty() ? 0 : 1);
-  };
-  // A total takes with it the other summaries around it, and a footer below it.
-  const auto first = std::ranges::find_if(rows, sums_up);
-  std::vector<std::size_t> totals;
-  for (auto last = rows.begin(); last != rows.end(); ++last) {
-    if (sums_up(*last) || (first != rows.end() && (last->is_named || (last > first && last->start != "0")))) {
-      totals.push_back(last->row);
-    } else if (last->is_named) {
-      table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
-                                        table.lines.line_of(last->row), quote(last->start)));
-    }
+  // From the end upwards: a footer, which is words alone; then a run of summaries, or one row that has no such name.
+  std::size_t below = rows.size();
+  while (below != 0 && rows[below - 1].start != "0" && !rows[below - 1].is_named && !rows[below - 1].has_numbers)
+    --below;
+  if (below == 0 || (below != rows.size() && !rows[below - 1].has_numbers)) return end;
+  std::size_t first = below;
+  while (first != 0 && rows[first - 1].is_named) --first;
+  for (const LastRow& last : std::span(rows).subspan(first, below - first)) {
+    if (last.votes > 0 || (is_total(last.start) && !holds_labels)) return rows[first].row;
   }
-  return totals;
+  if (first != below) {
+    table.notes.push_back(fmt::format("line {} starts with {}, but is taken as a row, since its numbers are no sums",
+                                      table.lines.line_of(rows[first].row), quote(rows[first].start)));
+  }
+  if (first != below || first < 2) return end;
+  // Numbers alone add up by chance in a short table, and in every row of one that doubles.
+  const LastRow& last = rows[first - 1];
+  const bool is_telling = last.start != "0" ? last.row >= 4 : last.row >= 10 && rows[first - 2].votes <= 0;
+  return is_telling && last.votes > (last.start.empty() ? 0 : 1) ? last.row : end;
 }
 
 }  // namespace sapwood::tables

@@ -19,9 +19,9 @@ class Totals {
     starts_[row % starts_.size()].first = row;
     starts_[row % starts_.size()].second = start;
   }
-  /// Among the rows before `end`, counted from 0. If the first column `holds_labels`, Total may be one of them.
-  std::vector<std::size_t> find(Table& table, std::size_t end, const ColumnShape& first_column,
-                                bool holds_labels) const;
+  /// The first of the rows before `end` that are totals or a footer, counted from 0; `end` if there are none. If the
+  /// first column `holds_labels`, Total may be one of them.
+  std::size_t first(Table& table, std::size_t end, const ColumnShape& first_column, bool holds_labels) const;
 
  private:
   /// The last rows that start with a word or with nothing.

@@ -169,7 +169,7 @@ void leave_out_features(const Table& table, Selection& selection, const std::str
   leave_out([](const Column& column, bool is_chosen) {
     if (is_chosen) return "";
     // Dates like 20240301, 10/03 or a Unix time show only by their column's name.
-    if (is_one_of(column.name(), {"date", "datetime", "timestamp", "datum", "fecha"})) return holds_dates;
+    if (is_one_of(column.name(), {"date", "datetime", "timestamp"})) return holds_dates;
     const bool is_order = column.trend().rises() && timeline::names_the_order(column.name());
     return is_order ? "it goes with the rows' order, like a row number or a clock. To keep it, use --feature" : "";
   });

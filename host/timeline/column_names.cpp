@@ -83,8 +83,7 @@ bool names_the_order(std::string_view name) {
     return true;
   constexpr std::string_view telling =
       " id no nr num number index ind row rownum rowid line entry record sample seq sequence serial sno counter obs "
-      "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime runtime "
-      "epoch "
+      "observation instance instant packet frame time timestamp ts datetime date millis micros elapsed uptime epoch "
       "unix unixtime utc clock tick ticks nummer zeile zeit zeitstempel datum numero número numéro indice índice temps "
       "tiempo tempo hora fecha tijd czas tid № Номер номер Время время 序号 编号 番号 时间 時間 時刻 번호 시간 ";
   const auto tells = [&](const std::string& word) {

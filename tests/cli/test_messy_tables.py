@@ -162,6 +162,35 @@ def test_sums_by_chance_are_no_total(desk):
     assert desk.train("a,b,y\n" + "1,1,p\n-1,1,q\n1,-1,p\n-1,-1,q\n1,1,p\n1,1,q\n") == ""
 
 
+def test_rows_below_or_like_a_total_stay(desk):
+    people = "".join(f"P{i},{36 + i % 5 / 10},c{i % 2}\n" for i in range(12))
+    for name in ("Max", "Suma", "Subtotal"):
+        assert "total" not in desk.train(f"name,temp,y\n{people}{name},36.2,c0\nAnn,36.1,c1\nBob,36.4,c0\n")
+    doubling = "size,bytes,y\n" + "".join(f"{2**i},{8 * 2**i},c{i % 2}\n" for i in range(20))
+    assert desk.train(doubling) == ""
+    assert "" not in desk.predict(doubling) + desk.predict("size,bytes\n1,10\n2,20\n3,30\n4,40\n10,100\n")
+
+
+def test_names_with_spaces_between_tabs(desk):
+    desk.train("Machine name\ttemp\ty\n" + "".join(f"Pump {i % 3}\t{i % 7}\tc{i % 2}\n" for i in range(20)))
+    assert desk.features() == ["Machine name", "temp"]
+    desk.train("% temp y\n" + body("{0} {1} {3}"))
+    assert desk.features() == ["%", "temp"]
+
+
+@pytest.mark.parametrize("labels", [["1:10 5mM", "1:20 5mM"], ["08:00 -> 12:00", "09:00 -> 12:00"]])
+def test_a_label_that_starts_like_a_time_is_whole(desk, labels):
+    desk.train("y,x\n" + "".join(f"{labels[i % 2]},{i % 7}\n" for i in range(20)))
+    assert desk.description()["classes"] == labels
+
+
+@pytest.mark.parametrize("cell", ["\nDear Sir,", ", see\nbelow\n"])
+@pytest.mark.parametrize("pattern", ['"{}",1,2,p\n', '1,"{}",2,p\n', '1,2,p,"{}"\n'])
+def test_a_cell_that_spans_lines_is_no_ditto_mark(desk, pattern, cell):
+    header = pattern.replace('"{}"', "text").replace("1", "a").replace("2", "b").replace("p", "y")
+    assert desk.train(header + pattern.format("ok") * 4 + pattern.format(cell)) == ""
+
+
 def test_a_cell_may_span_lines(desk):
     desk.train("text,y\n" + '"\nA,1\n",p\n"B,\n2,",q\n' * 3)
     assert desk.description()["features"][0]["categories"] == ["A,1", "B,\n2,"]

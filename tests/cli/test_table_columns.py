@@ -19,7 +19,7 @@ def test_a_bad_label_among_numbered_classes_leaves_them_classes(desk):
             for name in ("created_at", "updatedAt", "logged_at_ms", "Recorded on", "last_modified")
         ],
         *[(name, "{4}50") for name in ("uptime", "up_time", "uptime_hours", "total_elapsed")],
-        *[(name, "0.0{4:02}") for name in ("X_Value", "runtime", "SampleTimeFine", "loggingTime(txt)")],
+        *[(name, "0.0{4:02}") for name in ("X_Value", "SampleTimeFine", "loggingTime(txt)")],
         ("Date", "2024{1}"),
         ("unix_time", "17000000{4:02}"),
         ("elapsed", "{4}.5 s"),
@@ -77,7 +77,7 @@ def test_real_rows_and_features_stay(desk):
     assert desk.train("machine_id,x,y\n" + "".join(f"{i // 10},{i % 7},c{i % 2}\n" for i in range(40))) == ""
     assert desk.train("time,z,mode,y\n" + body()) == ""
     assert desk.train("load,y\n" + body("{4},{3}")) == ""
-    for value in ("1.2.1{}", "set {}", "16:{}", "{}G", "Mark {}", "Gen{} x4", "set_{}_rep_2"):
+    for value in ("1.2.1{}", "set {}", "16:{}", "{}*2", "{}G", "Mark {}", "Gen{} x4", "set_{}_rep_2"):
         assert desk.train("x,kind,y\n" + "".join(f"{i % 7},{value.format(i % 3)},c{i % 2}\n" for i in range(30))) == ""
         assert len(desk.description()["features"][1]["categories"]) == 3
     for label in ("total", "id", "y", "rare"):
@@ -132,7 +132,9 @@ def test_swiss_thousands(desk):
     assert desk.description()["features"][0]["range"]["greatest"] == 1025.5
 
 
-@pytest.mark.parametrize("time", ["08:{4:02}:00 PM", "2024-03-01 08:{4:02}:00 -0500", "[08:{4:02}:00]"])
+@pytest.mark.parametrize(
+    "time", ["08:{4:02}:00 PM", "2024-03-01 08:{4:02}:00 -03", "08:00:00 {4:03}", "[08:{4:02}:00]"]
+)
 def test_a_column_of_times_is_no_terminals_stamp(desk, time):
     assert desk.train("when," + HEADER + body(time + ",{0},{1},{2},{3}")).startswith("left out 'when'")
     assert desk.train("when\tx\ty\n" + body(time + "\t{0}\t{3}")).startswith("left out 'when'")

@@ -75,20 +75,22 @@ def test_a_model_remembers_its_row_of_units(desk, units):
 def test_a_failed_first_reading_has_its_line(desk):
     desk.train("x,z,y\n" + body("{0},{1},{3}"))
     rows = body("{0},{1}")
-    for failed in ("ovf,ovf\n", "ERR,timeout\n", "ovf,nan\n", "-,-\n", "ovf,ovf\n" * 2):
+    for failed in ("ovf,ovf\n", "ERR,timeout\n", "ovf,nan\n", "OL,OL\n", "#VALUE!,#DIV/0!\n", "ovf,ovf\n" * 2):
         assert desk.predict("x,z\n" + failed + rows) == [""] * failed.count("\n") + LABELS
     assert desk.predict("x,z\nmg,mg\novf,ovf\n" + rows) == ["", *LABELS]
     for top in (
         "x,z\nmg,rpm\n",
         "x,z\nkm/h,furlongs\n",
         "motion,\nx,z\n",
+        "x,z\n-,-\n",
+        "x,z\nrpm,rpm\n",
         "x,z\nSideways,Upward\n",
         "x,z\nmV,Deg C\nAvg,Smp\n",
     ):
         assert desk.predict(top + rows) == LABELS
     assert desk.predict("x,z\nSideways,Upward\n" + rows, "--units-row") == LABELS
     desk.train(body("{0},{1},{3}"), "--no-header", "--target", "3")
-    for failed in ("ovf,ovf\n", "ERR,timeout\n"):
+    for failed in ("OL,OL\n", "ERR,timeout\n"):
         assert desk.predict(failed + rows) == ["", *LABELS]
 
 
