@@ -44,16 +44,6 @@ std::string ungroup(std::string_view text, NumberFormat format) {
   return plain;
 }
 
-std::optional<double> parse_plain(std::string_view text, char decimal) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
-  if (result.ec == std::errc::invalid_argument || result.ptr != end || std::isnan(value)) return std::nullopt;
-  return value;
-}
-
 /// Whether it is a currency like $ or R$, or a name like "x:" or "ch1=", as serial plotters take them.
 bool is_prefix(std::string_view text) {
   return is_one_of(text, {"", "€", "£", "¥", "₹"}) || (text.size() <= 3 && text.ends_with('$') && text[0] != '-') ||
@@ -104,13 +94,23 @@ bool is_missing(std::string_view cell) {
   return is_one_of(cell, {"", "na", "n/a", "nan", "-nan", "null", "?", "#n/a", "<na>", "none", "\\n"});
 }
 
+bool read_plain_number(std::string_view cell, char decimal, double& value) {
+  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
+  const char* end = cell.data() + cell.size();
+  const auto result = fast_float::from_chars_advanced(
+      cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
+  return result.ec != std::errc::invalid_argument && result.ptr == end && !std::isnan(value);
+}
+
 std::optional<double> parse_number(std::string_view cell, NumberFormat format) {
-  if (const auto value = parse_plain(cell, format.decimal)) return value;
+  double value = 0;
+  if (read_plain_number(cell, format.decimal, value)) return value;
   if (format.thousands == 0 && !cell.starts_with(minus_sign)) return std::nullopt;
   std::string text = tidy(cell);
   replace_all(text, minus_sign, "-");
   replace_all(text, "\u2019", "'");
-  return parse_plain(format.thousands == 0 ? text : ungroup(text, format), format.decimal);
+  if (format.thousands != 0) text = ungroup(text, format);
+  return read_plain_number(text, format.decimal, value) ? std::optional(value) : std::nullopt;
 }
 
 char thousands_in(std::string_view number, char decimal) {

@@ -45,6 +45,8 @@ std::string tidy(std::string_view cell);
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
 /// Whether it is empty, or one of the words for a missing number.
 bool is_missing(std::string_view cell);
+/// One with no grouped digits and no typographic minus. This is quicker than parse_number(), for loops over rows.
+bool read_plain_number(std::string_view cell, char decimal, double& value);
 /// Never NaN.
 std::optional<double> parse_number(std::string_view cell, NumberFormat format);
 /// With either decimal mark.

@@ -13,7 +13,7 @@
 namespace sapwood::tables {
 namespace {
 
-/// Float32 keeps numbers of up to 7 characters apart.
+/// Float32 keeps numbers of up to 7 characters and a minus apart.
 constexpr std::size_t short_number = 7;
 /// Texts like "36 months" may be classes or categories as long as there are no more than this many.
 constexpr std::size_t few_values = 20;
@@ -126,11 +126,13 @@ void Column::append_numbers(const Batch& batch, std::size_t index) {
   std::size_t ahead = 0;
   for (std::size_t row = 0; row < values.size(); ++row) {
     std::string_view cell = batch.cell(row, index);
-    longest = std::max(longest, cell.size());
+    longest = std::max(longest, cell.size() - (cell.starts_with('-') ? 1 : 0));
     if (read_short_decimal(cell, decimal, values[row])) continue;
     const std::size_t untrimmed = cell.size();
     cell = trim(cell);
     if (cell.size() != untrimmed && read_short_decimal(cell, decimal, values[row])) continue;
+    values[row] = NAN;
+    if (cell.empty() || (read_plain_number(cell, decimal, values[row]) && std::isfinite(values[row]))) continue;
     std::optional<double> value = number(cell);
     // A later cell may show what the mark in one like 1,234 means.
     for (; !value && ahead < values.size() && format().thousands == 0; ++ahead) number(trim(batch.cell(ahead, index)));

@@ -106,18 +106,18 @@ Attempt best_attempt(Parser& parser, const TableOptions& options, const Expectat
   const char trained = expected.trained && expected.trained->separator != 0 ? expected.trained->separator : '\t';
   std::vector<Dialect> dialects = {{trained}, {'\t'}, {';'}, {','}, {'|'}, {' '}, {' ', true}};
   if (trained == '\t') dialects.erase(dialects.begin());
-  if (given != 0) dialects = {{given}, {given, true}};
+  std::erase_if(dialects,
+                [&](const Dialect& each) { return each.separator != ',' && text.find(each.separator) == text.npos; });
+  // A model's lone feature has no separator, and may have decimal commas.
+  if (expected.trained && expected.names.size() <= 2) dialects.push_back({';'});
+  if (given != 0) dialects = {{given}};
+  if (given == ' ') dialects.push_back({given, true});
   const NameIndex names(expected.names);
   std::vector<Attempt> attempts;
   std::size_t heaviest = 0;
   for (Dialect& dialect : dialects) {
     dialect.missing = expected.trained ? expected.trained->missing : std::vector<std::string>();
     dialect.missing.insert(dialect.missing.end(), options.missing.begin(), options.missing.end());
-    // A model's lone feature has no separator, and may have decimal commas.
-    const bool is_there = text.find(dialect.separator) != text.npos ||
-                          dialect.separator == (given != 0 ? given : ',') ||
-                          (dialect.separator == ';' && expected.trained && expected.names.size() <= 2);
-    if (!is_there || (dialect.has_wide_gaps && dialect.separator != ' ')) continue;
     attempts.push_back(attempt(text, dialect, parser.lines(), names, needs_words));
     if (heaviest == 0 && is_beyond_doubt(attempts.back())) return std::move(attempts.back());
     if (attempts.back().shape.columns.size() > 1) heaviest = std::max(heaviest, attempts.back().shape.weight);

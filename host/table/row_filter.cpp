@@ -54,7 +54,7 @@ bool RowFilter::looks_usual(std::span<const Span> cells) const {
   }
   for (const std::size_t column : probes_) {
     const std::string_view cell = column < cells.size() ? parser_.view(cells[column]) : "";
-    if (!cell.empty() && (is_digit(cell[0]) || is_digit(cell[cell.size() > 1 ? 1 : 0]))) continue;
+    if (!cell.empty() && is_digit(cell[cell[0] == '-' && cell.size() > 1 ? 1 : 0])) continue;
     const std::size_t reach = shape_.columns[column].kind == CellKind::number ? 2 : cell.size();
     if (std::ranges::none_of(trim(cell).substr(0, reach), is_digit) && !is_missing(trim(cell))) return false;
   }

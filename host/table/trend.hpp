@@ -32,9 +32,10 @@ class Trend {
       const auto rounded = static_cast<float>(value);
       const double other =
           std::exchange(recent_[(std::bit_cast<std::uint32_t>(rounded) * 0x9E3779B1U >> 20) & (slots - 1)], value);
-      if (static_cast<float>(other) != rounded) continue;
+      // One test for both, since either alone is hard to predict.
+      if ((static_cast<float>(other) != rounded ? 1 : 0) + (other == value ? 1 : 0) != 0) continue;
       // Fractions that differ only by a double's rounding, like 0.3 and 0.30000000000000004, are meant to be equal.
-      if (!(std::abs(value - other) >= std::min(1.0, 1e-14 * std::abs(value))) || value == other) continue;
+      if (!(std::abs(value - other) >= std::min(1.0, 1e-14 * std::abs(value)))) continue;
       ++merges_;
       surely_merges_ = surely_merges_ || std::abs(value) > 0x1p24 || ++recent_merges_ > 6;
     }
