@@ -40,15 +40,16 @@ bool ranges_known(const Description& description) {
 
 /// A TableForm as plain values, which can be pickled and saved with a data frame. Its marks are characters' numbers.
 using PlainForm = std::tuple<std::optional<bool>, int, int, int, std::size_t, std::string, Texts,
-                             std::map<std::string, std::string>, std::size_t>;
+                             std::map<std::string, std::string>, std::map<std::string, std::string>, std::size_t>;
 
 PlainForm form_of(const Description& description) {
-  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns] = description.form;
-  return {header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns};
+  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, units_row, columns] =
+      description.form;
+  return {header, separator, decimal, thousands, skip_rows, encoding, missing, units, units_row, columns};
 }
 
 void set_form(Description& description, const PlainForm& form) {
-  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, columns] = form;
+  const auto& [header, separator, decimal, thousands, skip_rows, encoding, missing, units, units_row, columns] = form;
   description.form = {header,
                       static_cast<char>(separator),
                       static_cast<char>(decimal),
@@ -57,6 +58,7 @@ void set_form(Description& description, const PlainForm& form) {
                       encoding,
                       missing,
                       units,
+                      units_row,
                       columns};
 }
 
