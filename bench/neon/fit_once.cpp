@@ -28,6 +28,5 @@ int main(int argc, char** argv) {
            .ok()) {
     return 1;
   }
-  trainer.schedule(0, number(3));
-  return trainer.run().ok() ? 0 : 1;
+  return trainer.schedule(0, number(3)).ok() && trainer.run().ok() ? 0 : 1;
 }
